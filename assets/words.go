@@ -1,0 +1,50 @@
+package assets
+
+import (
+	"slices"
+
+	"kaiwu/engine/api"
+)
+
+// State names a session's state.
+func (c *Catalog) State(state api.State) string { return c.Text("state." + string(state)) }
+
+// Pending says where a message stands, and why.
+func (c *Catalog) Pending(message api.Pending) string {
+	switch {
+	case message.Problem != nil:
+		return c.Error(message.Problem)
+	case message.State == api.Held:
+		return c.Text("held." + string(message.Reason))
+	}
+	return c.Text("message." + string(message.State))
+}
+
+// Session fills in the texts that the engine leaves to its clients.
+func (c *Catalog) Session(session api.Session) api.Session {
+	if session.Problem != nil {
+		session.Error = c.Error(session.Problem)
+	}
+	session.Requests = slices.Clone(session.Requests)
+	for i := range session.Requests {
+		request := &session.Requests[i]
+		if request.Title == "" {
+			request.Title = c.Text("request.unreadable")
+		}
+		request.Options = slices.Clone(request.Options)
+		for j, option := range request.Options {
+			if option.Label == "" {
+				request.Options[j].Label = c.Text("option." + option.ID)
+			}
+		}
+	}
+	return session
+}
+
+// Entry fills in the text of a notice.
+func (c *Catalog) Entry(entry api.Entry) api.Entry {
+	if entry.Notice.Code != "" {
+		entry.Text = c.Error(&entry.Notice)
+	}
+	return entry
+}

@@ -1,0 +1,48 @@
+package api
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"kaiwu/hosts/socket"
+)
+
+// HomeVariable moves all of Kaiwu's settings, data and sockets to one folder.
+const HomeVariable = "KAIWU_HOME"
+
+// Home is where one Kaiwu keeps its files. There is one engine per home.
+type Home struct {
+	Config string
+	Data   string
+}
+
+// FindHome returns the folder in HomeVariable, or else the system's usual places.
+func FindHome() (Home, error) {
+	if dir := os.Getenv(HomeVariable); dir != "" {
+		dir, err := filepath.Abs(dir)
+		return HomeAt(dir), err
+	}
+	return Home{Config: filepath.Join(xdg.ConfigHome, "kaiwu"), Data: filepath.Join(xdg.DataHome, "kaiwu")}, nil
+}
+
+// HomeAt returns the home that keeps everything in dir.
+func HomeAt(dir string) Home { return Home{Config: dir, Data: dir} }
+
+// Environment returns the variables that lead a process in any folder to this home.
+func (h Home) Environment() []string {
+	if h.Config != h.Data {
+		return nil
+	}
+	return []string{HomeVariable + "=" + h.Data}
+}
+
+// SettingsFile is the file that users also edit by hand.
+func (h Home) SettingsFile() string { return filepath.Join(h.Config, "settings.toml") }
+
+// SocketDir holds the sockets of the engine, the relays and the hosts.
+func (h Home) SocketDir() string { return socket.Dir(filepath.Join(h.Data, "run")) }
+
+// EngineSocket is where the engine listens.
+func (h Home) EngineSocket() string { return filepath.Join(h.SocketDir(), "engine") }

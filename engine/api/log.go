@@ -1,0 +1,48 @@
+package api
+
+import "time"
+
+// Entry is one row of a conversation.
+type Entry struct {
+	ID   string    `json:"id"`
+	Kind EntryKind `json:"kind"`
+	// Text is the message; for a tool, a one-line summary of its input. For a notice
+	// with a Notice code the engine leaves it empty and a client fills it in.
+	Text   string    `json:"text"`
+	Time   time.Time `json:"time"`
+	Tool   Tool      `json:"tool,omitzero"`
+	Notice Problem   `json:"notice,omitzero"`
+	// Streaming marks a reply that is not in Claude's transcript yet. It is replaced, under another id, once it is.
+	Streaming bool `json:"streaming,omitempty"`
+}
+
+// EntryKind says who or what an entry comes from.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	UserEntry      EntryKind = "user"
+	AssistantEntry EntryKind = "assistant"
+	ThinkingEntry  EntryKind = "thinking"
+	ToolEntry      EntryKind = "tool"
+	NoticeEntry    EntryKind = "notice"
+)
+
+// Tool is a tool call and, once it is Done, its result.
+type Tool struct {
+	Name   string `json:"name"`
+	Input  string `json:"input"` // JSON
+	Result string `json:"result"`
+	Done   bool   `json:"done"`
+	Failed bool   `json:"failed"`
+}
+
+// LogChange replaces everything from index From on with Entries. The first one of a stream is the whole conversation.
+type LogChange struct {
+	Seq     uint64  `json:"seq"`
+	From    int     `json:"from"`
+	Entries []Entry `json:"entries"`
+}
+
+// Apply returns log with the change made. It reuses log's storage.
+func (c LogChange) Apply(log []Entry) []Entry { return append(log[:c.From], c.Entries...) }

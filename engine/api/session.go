@@ -1,0 +1,86 @@
+// Package api is what the engine and its clients exchange: the wire types, the
+// methods, and the client that calls them.
+package api
+
+import "time"
+
+// Session is everything a client shows about one session, except its conversation.
+type Session struct {
+	ID      string  `json:"id"`
+	Name    string  `json:"name"`
+	Dir     string  `json:"dir"`
+	Runtime Runtime `json:"runtime"`
+	Host    string  `json:"host"`
+	State   State   `json:"state"`
+	// Error is Problem in words. The engine leaves it empty; a client fills it in its own language.
+	Error   string   `json:"error"`
+	Problem *Problem `json:"problem,omitempty"`
+	// LastScreen is what Claude showed when it failed.
+	LastScreen    string      `json:"last_screen,omitempty"`
+	PID           int         `json:"pid"`
+	ClaudeSession string      `json:"claude_session"`
+	Model         string      `json:"model"`
+	Effort        Effort      `json:"effort"`
+	Mode          Mode        `json:"mode"`
+	Pending       []Pending   `json:"pending"`
+	Requests      []Request   `json:"requests"`
+	Recipients    []Recipient `json:"recipients"`
+	// Draft is set while the user's draft holds a message back.
+	Draft *Draft `json:"draft,omitempty"`
+	// SavedDraft is the copy that ClearDraft kept, until it is restored.
+	SavedDraft string `json:"saved_draft,omitempty"`
+	// RestartFor holds controls that could not be changed live and apply when Claude restarts.
+	RestartFor Controls     `json:"restart_for,omitzero"`
+	Can        Capabilities `json:"can"`
+	Created    time.Time    `json:"created"`
+}
+
+// State is what a session is doing.
+type State string
+
+// The states of a session.
+const (
+	Starting State = "starting"
+	Idle     State = "idle"
+	Busy     State = "busy"
+	Waiting  State = "waiting" // a request is open
+	Stopped  State = "stopped"
+	Failed   State = "failed"
+)
+
+// Live reports whether Claude is running in this state.
+func (s State) Live() bool { return s != Stopped && s != Failed }
+
+// Runtime is the way Claude is driven.
+type Runtime string
+
+// The runtimes.
+const (
+	Terminal Runtime = "terminal"
+	SDK      Runtime = "sdk"
+	Legacy   Runtime = "legacy"
+)
+
+// Capabilities say what a session's runtime can do, so that nobody needs to ask which one it is.
+type Capabilities struct {
+	// Attach means there is a terminal, with a screen and an input box.
+	Attach bool `json:"attach"`
+	// LiveControls means that model, effort and mode change without a restart.
+	LiveControls bool `json:"live_controls"`
+}
+
+// Draft is the user's unsent text in the terminal's input box.
+type Draft struct {
+	Text string `json:"text"`
+	// Partial means that some of it is scrolled away or folded, so no copy of that part can be kept.
+	Partial bool `json:"partial"`
+}
+
+// Recipient is someone a message can be sent to.
+type Recipient struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"`
+}
+
+// Lead is the session's main agent.
+const Lead = "lead"

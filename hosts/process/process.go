@@ -1,0 +1,2 @@
+// Package process starts, finds and ends processes the same way on every system.
+package process
