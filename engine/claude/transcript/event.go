@@ -1,0 +1,46 @@
+// Package transcript follows the JSONL file in which Claude Code records a conversation. It only ever reads.
+package transcript
+
+import (
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+// Event is something that the transcript says the lead did.
+type Event struct {
+	Kind EventKind
+	Text string
+	Time time.Time
+	// Controls holds what the record says of model, effort and mode.
+	Controls api.Controls
+}
+
+// EventKind says what happened, and what an Event's Text is.
+type EventKind string
+
+// The kinds of event.
+const (
+	// Prompted: a typed prompt ran as a turn or was absorbed into one. Text is the user's words.
+	Prompted EventKind = "prompted"
+	// Woken: a turn that nobody typed began.
+	Woken EventKind = "woken"
+	// Enqueued: Claude put the typed Text in its queue.
+	Enqueued EventKind = "enqueued"
+	// PulledBack: Text left the queue for the input box.
+	PulledBack EventKind = "pulled-back"
+	// Command: Text, as in "/name args", ran.
+	Command EventKind = "command"
+	// UnknownCommand: Claude dropped Text, as in "/name".
+	UnknownCommand EventKind = "unknown-command"
+	// Blocked: a hook stopped a prompt. Text is Claude's message.
+	Blocked EventKind = "blocked"
+	// Replied: Text is one finished block of a reply.
+	Replied EventKind = "replied"
+	// ToolDone: the call whose tool_use_id is Text has its result.
+	ToolDone EventKind = "tool-done"
+	// Interrupted: the user stopped the turn.
+	Interrupted EventKind = "interrupted"
+	// TurnEnded: the turn finished or failed.
+	TurnEnded EventKind = "turn-ended"
+)
