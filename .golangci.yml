@@ -1,0 +1,98 @@
+version: "2"
+
+linters:
+  default: none
+  enable:
+    - depguard
+    - errcheck
+    - errorlint
+    - govet
+    - ineffassign
+    - misspell
+    - revive
+    - staticcheck
+    - unconvert
+    - unused
+  exclusions:
+    presets:
+      - std-error-handling # Close, Remove and printing
+  settings:
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: file-length-limit
+          arguments: [{ max: 600 }]
+    # Who may import whom. Each rule denies all of kaiwu/ and allows what it lists;
+    # a trailing $ means that package alone, without those below it.
+    depguard:
+      rules:
+        fyne:
+          list-mode: lax
+          files: ["**/cmd/kaiwu/**", "**/engine/**", "**/hosts/**", "**/assets/**"]
+          deny: [{ pkg: fyne.io, desc: the kaiwu executable is pure Go and starts for every hook }]
+        test-kit:
+          list-mode: lax
+          files: ["$all", "!$test", "!**/engine/claudetest/**"]
+          deny: [{ pkg: kaiwu/engine/claudetest, desc: it is for tests and the demo }]
+        clients:
+          list-mode: lax
+          files: ["**/app/**", "**/tray/**", "!$test"]
+          allow: [kaiwu/app, kaiwu/assets, kaiwu/engine/api, kaiwu/hosts/native]
+          deny: [{ pkg: kaiwu/, desc: the desktop is one more client of the engine }]
+        assets:
+          list-mode: lax
+          files: ["**/assets/**", "!$test"]
+          allow: [kaiwu/engine/api]
+          deny: [{ pkg: kaiwu/, desc: assets knows only the wire types }]
+        hosts:
+          list-mode: lax
+          files: ["**/hosts/**", "!$test"]
+          allow: [kaiwu/hosts]
+          deny: [{ pkg: kaiwu/, desc: hosts know nothing of Claude or the engine }]
+        leaves:
+          list-mode: lax
+          files: ["**/hosts/socket/**", "**/hosts/process/**", "**/hosts/grid/**", "!$test"]
+          deny: [{ pkg: kaiwu/, desc: "everyone may import this package, so it imports nothing of ours" }]
+        engine:
+          list-mode: lax
+          files: ["**/engine/**", "!$test"]
+          allow: [kaiwu/engine, kaiwu/hosts]
+          deny: [{ pkg: kaiwu/, desc: "the engine sends codes; wording and windows belong to its clients" }]
+        api:
+          list-mode: lax
+          files: ["**/engine/api/**", "!$test"]
+          allow: [kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
+          deny: [{ pkg: kaiwu/, desc: every client links the wire types }]
+        session:
+          list-mode: lax
+          files: ["**/engine/session/**", "!$test"]
+          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/settings, kaiwu/engine/store]
+          deny: [{ pkg: kaiwu/, desc: a session never knows which runtime it has }]
+        driver:
+          list-mode: lax
+          files: ["**/engine/driver/*.go", "!$test"]
+          allow: [kaiwu/engine/api]
+          deny: [{ pkg: kaiwu/, desc: the runtime interface depends on no runtime }]
+        runtimes:
+          list-mode: lax
+          files: ["**/engine/driver/*/**", "!$test"]
+          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/claude/, kaiwu/hosts]
+          deny: [{ pkg: kaiwu/, desc: a runtime reports to its session through the driver interface }]
+        claude:
+          list-mode: lax
+          files: ["**/engine/claude/**", "!$test"]
+          allow: [kaiwu/engine/api, kaiwu/engine/claude/, kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
+          deny: [{ pkg: kaiwu/, desc: these packages hold knowledge of Claude Code and nothing else }]
+        storage:
+          list-mode: lax
+          files: ["**/engine/store/**", "**/engine/settings/**", "**/engine/workspace/**", "!$test"]
+          allow: [kaiwu/engine/api]
+          deny: [{ pkg: kaiwu/, desc: storage knows only the wire types }]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable:
+    - gofmt
