@@ -15,28 +15,50 @@ import (
 // Model is a scripted Messages API on loopback. What it received is the ground truth of a test.
 type Model struct {
 	server *httptest.Server
+	script func(Prompt) string
 
 	mu      sync.Mutex
 	prompts []Prompt
 	arrived chan struct{} // closed and replaced at every request
 	gates   map[string]chan struct{}
 	calls   int
+	// unanswered holds the texts of the last request at each point of each conversation.
+	unanswered map[string][]string
 }
 
 // Prompt is one request of a conversation: what Claude added since the model last spoke.
 type Prompt struct {
-	// Texts are the user's words, without the reminders that Claude puts around them.
+	// Texts are the user's messages, one each, without the words that Claude puts around them.
+	// Those that were steered into a running turn are included.
 	Texts []string
 	// ToolResults are the results of the model's last tool calls.
 	ToolResults []string
 	Model       string
 	Effort      string
-	Time        time.Time
+	// PlanFile is where Claude wants the plan written, once it has been in plan mode.
+	PlanFile string
+	Time     time.Time
 }
 
-// NewModel starts a server. Close it when done.
-func NewModel() *Model {
-	model := &Model{arrived: make(chan struct{}), gates: map[string]chan struct{}{}}
+// LastText returns the newest of the user's messages, or "" if there is none.
+func (p Prompt) LastText() string {
+	if len(p.Texts) == 0 {
+		return ""
+	}
+	return p.Texts[len(p.Texts)-1]
+}
+
+// NewModel starts a server that takes the last text of each prompt as its script. Close it when done.
+func NewModel() *Model { return NewModelWith(Prompt.LastText) }
+
+// NewModelWith starts a server that asks script for the steps of each reply.
+func NewModelWith(script func(Prompt) string) *Model {
+	model := &Model{
+		script:     script,
+		arrived:    make(chan struct{}),
+		gates:      map[string]chan struct{}{},
+		unanswered: map[string][]string{},
+	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", model.serve)
 	model.server = httptest.NewServer(mux)
@@ -79,13 +101,14 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	prompt := request.prompt(received)
-	// Requests without tools are Claude's own errands, such as naming the session.
-	errand := len(request.Tools) == 0
+	errandReply, errand := request.errand(prompt)
+	script := m.script(prompt)
 
 	m.mu.Lock()
 	m.calls++
 	out := &reply{w: w, id: fmt.Sprintf("%d_%d", received.UnixNano(), m.calls), model: request.Model}
 	if !errand {
+		prompt.Texts = m.withoutHistory(request.position(), prompt.Texts, strings.Contains(script, "@fail "))
 		m.prompts = append(m.prompts, prompt)
 		close(m.arrived)
 		m.arrived = make(chan struct{})
@@ -93,59 +116,34 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	m.mu.Unlock()
 
 	if errand {
-		out.say(`{"title":"Scripted session"}`)
+		out.say(errandReply)
 		out.finish()
 		return
 	}
-	m.play(r.Context(), out, prompt)
+	m.play(r.Context(), out, script)
 }
 
-type messagesRequest struct {
-	Model    string            `json:"model"`
-	Tools    []json.RawMessage `json:"tools"`
-	Messages []struct {
-		Role    string `json:"role"`
-		Content blocks `json:"content"`
-	} `json:"messages"`
-	OutputConfig struct {
-		Effort string `json:"effort"`
-	} `json:"output_config"`
-}
-
-type block struct {
-	Type    string `json:"type"`
-	Text    string `json:"text"`
-	Content blocks `json:"content"`
-}
-
-// blocks is content, which the API takes as a list or as one string.
-type blocks []block
-
-func (b *blocks) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		*b = blocks{{Type: "text"}}
-		return json.Unmarshal(data, &(*b)[0].Text)
+// withoutHistory leaves out messages that an earlier request brought and that got no reply, as after
+// an API error: Claude repeats them as history. A request with nothing new counts as sent again,
+// unless its script fails, which makes Claude try several times.
+func (m *Model) withoutHistory(position string, texts []string, fails bool) []string {
+	earlier := m.unanswered[position]
+	m.unanswered[position] = texts
+	if fails && slices.Equal(texts, earlier) {
+		return nil
 	}
-	return json.Unmarshal(data, (*[]block)(b))
+	if len(texts) > len(earlier) && slices.Equal(texts[:len(earlier)], earlier) {
+		return texts[len(earlier):]
+	}
+	return texts
 }
 
-func (r messagesRequest) prompt(received time.Time) Prompt {
-	prompt := Prompt{Model: r.Model, Effort: r.OutputConfig.Effort, Time: received}
-	for _, message := range r.Messages {
-		if message.Role == "assistant" {
-			prompt.Texts, prompt.ToolResults = nil, nil
-		}
-		if message.Role != "user" {
-			continue
-		}
-		for _, part := range message.Content {
-			if part.Type == "text" && !strings.HasPrefix(part.Text, "<system-reminder>") {
-				prompt.Texts = append(prompt.Texts, part.Text)
-			}
-			for _, result := range part.Content {
-				prompt.ToolResults = append(prompt.ToolResults, result.Text)
-			}
-		}
+// Texts returns every message of the user's that has arrived, in order.
+func (m *Model) Texts() []string {
+	prompts, _ := m.Prompts()
+	var texts []string
+	for _, prompt := range prompts {
+		texts = append(texts, prompt.Texts...)
 	}
-	return prompt
+	return texts
 }

@@ -9,7 +9,7 @@ import (
 
 const longestEcho = 200
 
-// play answers a prompt. Lines of its last text are steps, taken in order:
+// play answers a prompt. Lines of the script are steps, taken in order:
 //
 //	@say TEXT        reply with TEXT, in which \n is a line break
 //	@tool NAME JSON  call a tool
@@ -17,14 +17,13 @@ const longestEcho = 200
 //	@sleep MS        wait
 //	@fail STATUS     answer with an API error
 //
-// A prompt with no steps is echoed, and tool results get "DONE".
-func (m *Model) play(ctx context.Context, out *reply, prompt Prompt) {
-	if len(prompt.Texts) == 0 {
+// A script with no steps is echoed. An empty one, as for tool results, gets "DONE".
+func (m *Model) play(ctx context.Context, out *reply, text string) {
+	if text == "" {
 		out.say("DONE")
 		out.finish()
 		return
 	}
-	text := prompt.Texts[len(prompt.Texts)-1]
 	for line := range strings.Lines(text) {
 		step, argument, _ := strings.Cut(strings.TrimSpace(line), " ")
 		number, _ := strconv.Atoi(argument)
@@ -55,4 +54,20 @@ func wait[T any](ctx context.Context, until <-chan T) {
 	case <-until:
 	case <-ctx.Done():
 	}
+}
+
+// Steps joins steps into one message.
+func Steps(steps ...string) string { return strings.Join(steps, "\n") }
+
+// Bash is the step that runs a shell command.
+func Bash(command string) string { return `@tool Bash {"command":` + quote(command) + `}` }
+
+// Write is the step that writes a file.
+func Write(path, content string) string {
+	return `@tool Write {"file_path":` + quote(path) + `,"content":` + quote(content) + `}`
+}
+
+// Subagent is the step that starts a subagent, whose prompt is a script too.
+func Subagent(script string) string {
+	return `@tool Agent {"description":"helper","subagent_type":"general-purpose","prompt":` + quote(script) + `}`
 }

@@ -1,0 +1,49 @@
+package claudetest
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// Process is a running program of a sandbox. It can be suspended, resumed and killed.
+type Process struct {
+	*process.Process
+	CommandLine string
+}
+
+func (p Process) String() string { return fmt.Sprintf("%d: %s", p.Pid, p.CommandLine) }
+
+// Processes returns what runs in the sandbox's folders or names one of them, lowest id first.
+func (s *Sandbox) Processes() []Process {
+	const separator = string(os.PathSeparator)
+	inside := func(text string) bool {
+		return strings.Contains(text, s.Root+separator) || strings.Contains(text, s.KaiwuHome().SocketDir())
+	}
+	var found []Process
+	pids, _ := process.Pids()
+	for _, pid := range pids {
+		candidate := &process.Process{Pid: pid}
+		// A process that has ended, or is another user's, shows neither.
+		commandLine, _ := candidate.Cmdline()
+		dir, _ := candidate.Cwd()
+		if inside(commandLine) || inside(dir) {
+			found = append(found, Process{candidate, commandLine})
+		}
+	}
+	return found
+}
+
+// Process returns the world's process with this id, and fails the test if there is none.
+func (w *World) Process(pid int) Process {
+	w.t.Helper()
+	for _, process := range w.Processes() {
+		if int(process.Pid) == pid {
+			return process
+		}
+	}
+	w.t.Fatalf("process %d is not running", pid)
+	return Process{}
+}

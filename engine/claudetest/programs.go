@@ -1,0 +1,97 @@
+package claudetest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// PinnedVersion is the Claude Code that tests run unless ClaudeVariable names another.
+const PinnedVersion = "2.1.358"
+
+// Variables that choose what the tests run on.
+const (
+	ClaudeVariable = "KAIWU_TEST_CLAUDE"
+	HostVariable   = "KAIWU_TEST_HOST"
+)
+
+// ModuleRoot returns the nearest folder at or above the working one that holds go.mod.
+func ModuleRoot() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", errors.New("run this from inside Kaiwu's source folder")
+}
+
+// FindClaude returns the path of the Claude Code to test with. A relative ClaudeVariable counts from the module's root.
+func FindClaude() (string, error) {
+	path := os.Getenv(ClaudeVariable)
+	if path == "" {
+		path = filepath.Join(".tools", "claude-"+PinnedVersion, "claude")
+	}
+	if !filepath.IsAbs(path) {
+		root, err := ModuleRoot()
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(root, path)
+	}
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf("no Claude Code to test with; `make test` fetches it: %w", err)
+	}
+	return path, nil
+}
+
+var buildDir string
+
+// Main runs a package's tests and then removes the kaiwu that they built. Call it from TestMain.
+func Main(m *testing.M) {
+	m.Run()
+	_ = os.RemoveAll(buildDir)
+}
+
+// buildKaiwu builds the executable once for all tests of a package.
+var buildKaiwu = sync.OnceValues(func() (string, error) {
+	root, err := ModuleRoot()
+	if err != nil {
+		return "", err
+	}
+	if err := dependOnSources(root); err != nil {
+		return "", err
+	}
+	if buildDir, err = os.MkdirTemp("", "kaiwu-build"); err != nil {
+		return "", err
+	}
+	program := filepath.Join(buildDir, "kaiwu")
+	build := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", program, "./cmd/kaiwu")
+	build.Dir = root
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building kaiwu: %w\n%s", err, output)
+	}
+	return program, nil
+})
+
+// dependOnSources opens every source folder. `go test` notes that, and so does not
+// reuse a cached pass after a change to code that the test runs but does not import.
+func dependOnSources(root string) error {
+	return fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	})
+}

@@ -1,0 +1,79 @@
+package claudetest
+
+import (
+	"slices"
+	"time"
+)
+
+// Patience is how long any wait lasts before the test fails. It allows for a heavily loaded machine.
+const Patience = time.Minute
+
+const pollInterval = 20 * time.Millisecond
+
+func until(limit time.Duration, done func() bool) bool {
+	for start := time.Now(); !done(); time.Sleep(pollInterval) {
+		if time.Since(start) > limit {
+			return false
+		}
+	}
+	return true
+}
+
+// Eventually waits for something that announces no change, such as a file or a process.
+func (w *World) Eventually(what string, done func() bool) {
+	w.t.Helper()
+	if !until(Patience, done) {
+		w.t.Fatalf("timed out waiting for %s", what)
+	}
+}
+
+// AwaitModel waits until the model's record satisfies done.
+func (w *World) AwaitModel(what string, done func([]Prompt) bool) {
+	w.t.Helper()
+	deadline := time.After(Patience)
+	for {
+		prompts, next := w.Model.Prompts()
+		if done(prompts) {
+			return
+		}
+		select {
+		case <-next:
+		case <-deadline:
+			w.t.Fatalf("timed out waiting for the model to get %s", what)
+		}
+	}
+}
+
+// Take waits for count messages to reach the model, and returns all that came since the last Take or Expect.
+func (w *World) Take(count int) []string {
+	w.t.Helper()
+	w.AwaitModel("the next messages", func([]Prompt) bool { return len(w.Model.Texts()) >= w.taken+count })
+	texts := w.Model.Texts()[w.taken:]
+	w.taken += len(texts)
+	return texts
+}
+
+// Expect checks that exactly these messages reached the model, in order, since the last Take or Expect.
+// So a message that arrives twice fails this call or the next.
+func (w *World) Expect(texts ...string) {
+	w.t.Helper()
+	if got := w.Take(len(texts)); !slices.Equal(got, texts) {
+		w.t.Fatalf("the model got %.300q, want %.300q", got, texts)
+	}
+}
+
+// ExpectNothing checks that no message reached the model since the last Take or Expect.
+func (w *World) ExpectNothing() {
+	w.t.Helper()
+	w.Expect()
+}
+
+// LastPrompt returns the model's newest request.
+func (w *World) LastPrompt() Prompt {
+	w.t.Helper()
+	prompts, _ := w.Model.Prompts()
+	if len(prompts) == 0 {
+		w.t.Fatal("the model has had no request")
+	}
+	return prompts[len(prompts)-1]
+}

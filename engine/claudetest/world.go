@@ -1,0 +1,176 @@
+package claudetest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"kaiwu/engine/api"
+)
+
+// World is one test's user. Its methods fail the test instead of returning errors,
+// so call them from the test's own goroutine.
+type World struct {
+	*Sandbox
+	// Host and Runtime apply to the sessions started from now on.
+	Host    string
+	Runtime api.Runtime
+
+	t      testing.TB
+	humans []*Human
+	taken  int
+}
+
+// NewWorld returns a world with `kaiwu` and `claude` on its PATH and a trusted project folder.
+// When the test ends it stops everything, and fails the test if a process is left.
+func NewWorld(t testing.TB) *World {
+	t.Helper()
+	built, err := buildKaiwu()
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := NewPlainWorld(t)
+	// A hard link, so that every process of this Kaiwu has the world's folder in its command line.
+	w.Program = filepath.Join(w.Bin, "kaiwu")
+	w.Check(os.Link(built, w.Program))
+	return w
+}
+
+// NewPlainWorld is NewWorld without Kaiwu, for tests that start Claude themselves.
+func NewPlainWorld(t testing.TB) *World {
+	t.Helper()
+	sandbox, err := NewSandbox(NewModel())
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &World{Sandbox: sandbox, Host: cmp.Or(os.Getenv(HostVariable), "tmux"), Runtime: api.Terminal, t: t}
+	t.Cleanup(w.end)
+	// Without ghost text, an empty box looks empty to a Human.
+	w.Setenv("CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION", "0")
+	w.Trust(w.Project)
+	return w
+}
+
+// Check fails the test at an error.
+func (w *World) Check(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Folder makes a folder that Claude does not trust yet.
+func (w *World) Folder(name string) string {
+	w.t.Helper()
+	dir := filepath.Join(w.Root, "folders", name)
+	w.Check(os.MkdirAll(dir, 0o700))
+	return dir
+}
+
+// Trust records in Claude's own file that the user trusts these folders. Call it while no Claude runs.
+func (w *World) Trust(dirs ...string) {
+	w.t.Helper()
+	var state map[string]json.RawMessage
+	w.Check(json.Unmarshal([]byte(w.ReadFile(w.claudeState())), &state))
+	projects := map[string]json.RawMessage{}
+	if state["projects"] != nil {
+		w.Check(json.Unmarshal(state["projects"], &projects))
+	}
+	for _, dir := range dirs {
+		projects[dir] = json.RawMessage(`{"hasTrustDialogAccepted":true}`)
+	}
+	var err error
+	state["projects"], err = json.Marshal(projects)
+	w.Check(err)
+	data, err := json.Marshal(state)
+	w.Check(err)
+	w.WriteFile(w.claudeState(), string(data))
+}
+
+// ClaudeSettings replaces the user's own settings for Claude with this JSON.
+func (w *World) ClaudeSettings(settings string) {
+	w.t.Helper()
+	w.WriteFile(w.ClaudeSettingsFile(), settings)
+}
+
+// Path returns the path of a file in the project folder.
+func (w *World) Path(name string) string { return filepath.Join(w.Project, name) }
+
+// Exists reports whether the project folder has this file.
+func (w *World) Exists(name string) bool {
+	_, err := os.Stat(w.Path(name))
+	return err == nil
+}
+
+// WriteFile writes a file, which is executable if it starts with "#!".
+func (w *World) WriteFile(path, content string) {
+	w.t.Helper()
+	mode := os.FileMode(0o600)
+	if strings.HasPrefix(content, "#!") {
+		mode = 0o700
+	}
+	w.Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	w.Check(os.WriteFile(path, []byte(content), mode))
+}
+
+// ReadFile returns a file's content.
+func (w *World) ReadFile(path string) string {
+	w.t.Helper()
+	content, err := os.ReadFile(path)
+	w.Check(err)
+	return string(content)
+}
+
+// Engine returns the engine's process, starting one if none runs.
+func (w *World) Engine() Process {
+	w.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	w.Check(w.startEngine(ctx))
+	engine, err := api.EngineStatus.Call(ctx, w.Client(), api.None{})
+	w.Check(err)
+	return w.Process(engine.PID)
+}
+
+func (w *World) end() {
+	if w.t.Failed() {
+		w.describe()
+	}
+	if err := w.StopKaiwu(); err != nil {
+		w.t.Errorf("stopping Kaiwu: %v", err)
+	}
+	for _, human := range w.humans {
+		human.Close()
+	}
+	if !until(Patience/2, func() bool { return len(w.Processes()) == 0 }) {
+		w.t.Errorf("processes are left: %v", w.Processes())
+	}
+	if err := w.Remove(); err != nil {
+		w.t.Error(err)
+	}
+}
+
+// describe logs what is needed to understand a failure.
+func (w *World) describe() {
+	texts := w.Model.Texts()
+	w.t.Logf("the model's last messages: %.200q", texts[max(0, len(texts)-10):])
+	for i, human := range w.humans {
+		w.t.Logf("terminal %d:\n%s", i+1, human.Screen().Text())
+	}
+	log, err := os.ReadFile(filepath.Join(w.KaiwuHome().Data, "engine.log"))
+	if err != nil {
+		return
+	}
+	var sessions []api.Session
+	_ = json.Unmarshal([]byte(w.Try("ls", "--json").Stdout), &sessions) // the log says why not
+	for _, session := range sessions {
+		w.t.Logf("session %s:\n%s\n%.6000s", session.ID,
+			w.Try("screen", session.ID).Stdout, w.Try("show", session.ID, "--json").Stdout)
+	}
+	lines := strings.Split(string(log), "\n")
+	w.t.Logf("engine.log ends:\n%s", strings.Join(lines[max(0, len(lines)-60):], "\n"))
+}
