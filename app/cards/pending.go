@@ -1,0 +1,143 @@
+package cards
+
+import (
+	"fmt"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"kaiwu/app/markdown"
+	"kaiwu/app/text"
+	"kaiwu/app/theme"
+	"kaiwu/app/ui"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+)
+
+const (
+	// briefWait keeps a message that goes straight through from flashing a row.
+	briefWait = 300 * time.Millisecond
+	// draftPatience is how long a draft is left in peace before the user is offered to clear it.
+	draftPatience = 10 * time.Second
+)
+
+type pendingRow struct {
+	shape string
+	view  fyne.CanvasObject
+}
+
+func (d *Dock) pendingRows() []pendingRow {
+	var rows []pendingRow
+	listed, explained := map[string]bool{}, map[api.Reason]bool{}
+	for i, message := range d.session.Pending {
+		if !d.listed[message.ID] && message.Problem == nil && !d.reached(message.Since.Add(briefWait)) {
+			continue
+		}
+		listed[message.ID] = true
+
+		look, icon := calm, icons.Clock
+		var remedy fyne.CanvasObject = ui.Column(0)
+		switch held := message.State == api.Held; {
+		case message.State == api.Unconfirmed || message.State == api.Undelivered:
+			look, icon = alarmed, icons.Alert
+		case held && message.Reason == api.ForConversation:
+			look = asking
+		case held && !explained[message.Reason] && message.Reason == api.ForDraft:
+			look, remedy = asking, d.draftRemedy(message)
+		case held && !explained[message.Reason] && message.Reason == api.ForDialog && len(d.session.Requests) == 0:
+			look, remedy = asking, indented(d.terminalButton())
+		}
+		explained[message.Reason] = true
+
+		words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Words.Pending(message))), ui.Line(text.Quiet.Of(message.Text)))
+		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), remedy))
+		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason), view})
+	}
+	d.listed = listed
+	return rows
+}
+
+func (d *Dock) messageButtons(position int, message api.Pending) []fyne.CanvasObject {
+	if message.State == api.Typed || message.State == api.Queued { // Claude has it
+		return nil
+	}
+	edit := api.QueueEdit{Ref: api.Ref{Session: d.session.ID}, Message: message.ID}
+	change := func(action api.QueueAction, position int) func() {
+		edit := edit
+		edit.Action, edit.Position = action, position
+		return func() { d.actions.EditQueue(edit, d.actions.Report) }
+	}
+	var buttons []fyne.CanvasObject
+	add := func(emphasis ui.Emphasis, label string, action func()) {
+		buttons = append(buttons, d.button(emphasis, d.screen.Say(label), action).Compact())
+	}
+	switch {
+	case message.Problem != nil && message.Problem.Code == api.UnknownCommand:
+		add(ui.Plain, "send_as_text", change(api.SendAsText, 0))
+	case message.State != api.Held:
+		add(ui.Plain, "retry", change(api.Retry, 0))
+	case message.Reason == api.ForBusy || message.Reason == api.ForMode || message.Reason == api.ForConversation:
+		add(ui.Plain, "send_now", change(api.SendNow, 0))
+	}
+	add(ui.Quiet, "edit", func() { d.askEdit(edit, message.Text) })
+	if count := len(d.session.Pending); count > 1 && message.State == api.Held {
+		buttons = append(buttons, ui.NewMenuButton(d.screen, d.screen.Say("move"), func() []*fyne.MenuItem {
+			return []*fyne.MenuItem{ // positions count from 1
+				{Label: d.screen.Say("move_up"), Action: change(api.Move, position), Disabled: position == 0},
+				{Label: d.screen.Say("move_down"), Action: change(api.Move, position+2), Disabled: position == count-1},
+			}
+		}))
+	}
+	add(ui.Quiet, "discard", change(api.Discard, 0))
+	return buttons
+}
+
+func (d *Dock) askEdit(edit api.QueueEdit, current string) {
+	field := ui.NewGrowingEntry(d.screen, "", 3, 12)
+	d.screen.Ask(ui.Question{
+		Title: d.screen.Say("edit_title"), Content: []fyne.CanvasObject{field}, Field: field, Confirm: d.screen.Say("save"),
+		Do: func(done func(error)) {
+			edit.Action, edit.Text = api.EditText, field.Value()
+			d.actions.EditQueue(edit, done)
+		},
+	})
+	field.SetValue(current)
+}
+
+func indented(objects ...fyne.CanvasObject) fyne.CanvasObject {
+	return ui.Panel(&text.Box{}, ui.IconIndent, 0, ui.Column(theme.Gap, objects...))
+}
+
+func (d *Dock) terminalButton(others ...fyne.CanvasObject) fyne.CanvasObject {
+	open := d.sessionButton(ui.Plain, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal).Compact()
+	return ui.Flow(theme.Gap, text.Left, append([]fyne.CanvasObject{open}, others...)...)
+}
+
+func (d *Dock) draftRemedy(message api.Pending) fyne.CanvasObject {
+	interrupt := d.sessionButton(ui.Plain, "interrupt", d.actions.Interrupt).Compact()
+	ui.ShowIf(d.session.State == api.Busy, interrupt)
+	clearBox := d.sessionButton(ui.Plain, "clear_composer", func(session string) {
+		d.actions.ReadDraft(session, func(draft api.Draft) { d.askClear(api.ShownDraft{Ref: api.Ref{Session: session}, Draft: draft}) })
+	}).Compact()
+	ui.ShowIf(d.reached(message.Since.Add(draftPatience)), clearBox)
+	return indented(ui.Paragraph(text.Caption.Of(d.screen.Say("draft_advice"))), d.terminalButton(interrupt, clearBox))
+}
+
+func (d *Dock) askClear(shown api.ShownDraft) {
+	outcome := text.Quiet.Of(d.screen.Say("clear_keeps_copy"))
+	if shown.Draft.Partial {
+		outcome = text.Quiet.In(theme.Danger).Of(d.screen.Say("clear_loses_part"))
+	}
+	d.screen.Ask(ui.Question{
+		Title:   d.screen.Say("clear_title"),
+		Content: []fyne.CanvasObject{verbatim(shown.Draft.Text), ui.Paragraph(outcome)},
+		Confirm: d.screen.Say("clear_composer"), Destructive: true,
+		Do: func(done func(error)) { d.actions.ClearDraft(shown, done) },
+	})
+}
+
+func verbatim(content string) fyne.CanvasObject {
+	return ui.Excerpt(detailHeight, func(sheet *text.Sheet, width float32) float32 {
+		return markdown.CodeBlock{Code: content}.Set(sheet, 0, 0, width)
+	})
+}

@@ -1,0 +1,180 @@
+package cards
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"kaiwu/app/markdown"
+	"kaiwu/app/text"
+	"kaiwu/app/theme"
+	"kaiwu/app/ui"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+)
+
+// detailHeight leaves a card's buttons in view in a small window; more detail scrolls.
+const detailHeight float32 = 200
+
+var requestIcons = map[api.RequestKind]icons.Icon{
+	api.PermissionRequest: icons.Shield,
+	api.TrustRequest:      icons.Folder,
+	api.PlanRequest:       icons.Plan,
+}
+
+// planModes are the modes that an approved plan can be carried out in.
+var planModes = []api.Mode{api.ModeDefault, api.ModeAcceptEdits, api.ModeAuto}
+
+// requestCard answers one request and never another.
+type requestCard struct {
+	*fyne.Container
+	dock    *Dock
+	session string
+	request api.Request
+	pager   *ui.Button
+	answers *fyne.Container // the part that changes as the user answers
+	mode    api.Mode
+	sending bool
+}
+
+func newRequestCard(d *Dock, request api.Request) *requestCard {
+	c := &requestCard{dock: d, session: d.session.ID, request: request, answers: ui.Column(theme.Gap), mode: api.ModeDefault}
+	c.pager = ui.NewButton(ui.Quiet, "", nil).With(icons.Right).Compact()
+
+	title := []text.Span{text.Strong.Of(request.Title)}
+	if named := []api.RequestKind{api.PermissionRequest, api.PlanRequest, api.QuestionRequest}; slices.Contains(named, request.Kind) {
+		title[0].Text = d.screen.SayWith("asks_"+string(request.Kind), api.Args{Name: request.Title})
+	}
+	if request.Agent != "" {
+		title = append(title, text.Quiet.Of("  "+d.screen.SayWith("asked_by", api.Args{Name: request.Agent})))
+	}
+	heading := ui.WithIcon(cmp.Or(requestIcons[request.Kind], icons.Question), theme.Warning, text.Strong.LineHeight(), ui.Paragraph(title...))
+	c.Container = ui.Panel(asking, theme.Pad, theme.Pad, ui.Column(theme.Pad, ui.Row(heading, heading, c.pager), c.detail(), c.answers))
+
+	switch {
+	case len(request.Options) == 0:
+		open := d.sessionButton(ui.Primary, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal)
+		advice := ui.Paragraph(text.Quiet.Of(d.screen.Say("answer_in_terminal")))
+		c.answers.Add(ui.Row(advice, advice, open))
+	case len(request.Questions) > 0:
+		c.answers.Objects = newQuestionnaire(c).page(0)
+	case request.Kind == api.DialogRequest:
+		c.answers.Objects = c.dialogOptions()
+	default:
+		c.answers.Objects = c.fixedOptions()
+	}
+	return c
+}
+
+func (c *requestCard) detail() fyne.CanvasObject {
+	detail := c.request.Detail
+	if detail == "" || len(c.request.Questions) > 0 {
+		return ui.Column(0)
+	}
+	return ui.Excerpt(detailHeight, func(sheet *text.Sheet, width float32) float32 {
+		switch c.request.Kind {
+		case api.PlanRequest:
+			return markdown.Document{Source: detail}.Set(sheet, 0, 0, width-theme.Pad)
+		case api.PermissionRequest:
+			if strings.HasPrefix(detail, "--- ") || strings.Contains(detail, "\n+") || strings.Contains(detail, "\n-") && c.request.Title != "Bash" {
+				return markdown.Diff(detail).Set(sheet, 0, 0, width)
+			}
+			return markdown.CodeBlock{Code: detail}.Set(sheet, 0, 0, width)
+		}
+		return sheet.Paragraph(0, 0, width-theme.Pad, text.Left, statusStyle.Of(detail))
+	})
+}
+
+// turnTo changes the lower part of the card.
+func (c *requestCard) turnTo(answers []fyne.CanvasObject) {
+	c.answers.Objects = answers
+	c.dock.Unsettle()
+	c.dock.screen.Relayout()
+}
+
+func (c *requestCard) fixedOptions() []fyne.CanvasObject {
+	screen := c.dock.screen
+	var notes, buttons []fyne.CanvasObject
+	for i, option := range c.request.Options {
+		emphasis, act := ui.Plain, func() { c.choose(option.ID, "") }
+		switch {
+		case i == 0:
+			emphasis = ui.Primary
+		case option.ID == api.AlwaysTrust, option.ID == api.AlwaysReject:
+			emphasis = ui.Quiet
+		}
+		if option.ID == api.Revise {
+			act = func() { c.explain(option, "changes_hint", true) }
+		}
+		buttons = append(buttons, c.dock.button(emphasis, option.Label, act))
+		if option.ID == api.Deny {
+			buttons = append(buttons, c.dock.button(ui.Quiet, screen.Say("deny_with_reason"), func() { c.explain(option, "reason_hint", false) }))
+		}
+		if option.Detail != "" {
+			label := screen.SayWith("option_means", api.Args{Name: option.Label})
+			notes = append(notes, ui.Paragraph(text.Caption.Of(label+" "), text.Style{Size: theme.Small, Mono: true}.Of(option.Detail)))
+		}
+	}
+	if c.request.Kind == api.PlanRequest {
+		buttons = append(buttons, c.nextMode())
+	}
+	return append(notes, ui.Flow(theme.Gap, text.Left, buttons...))
+}
+
+func (c *requestCard) nextMode() *ui.Button {
+	screen := c.dock.screen
+	label := func() string { return screen.SayWith("mode_after_plan", api.Args{Name: screen.Mode(c.mode)}) }
+	var button *ui.Button
+	button = ui.NewMenuButton(screen, label(), func() []*fyne.MenuItem {
+		return ui.Choices(planModes, c.mode, screen.Mode, func(mode api.Mode) {
+			c.mode = mode
+			button.Label = label()
+			screen.Relayout()
+		})
+	})
+	button.Small = false
+	return button
+}
+
+// explain asks for the words that go with an option.
+func (c *requestCard) explain(option api.Option, hint string, required bool) {
+	screen := c.dock.screen
+	words := ui.NewGrowingEntry(screen, screen.Say(hint), 1, 4)
+	words.OnEnter = func() {
+		if reason := strings.TrimSpace(words.Value()); reason != "" || !required {
+			c.choose(option.ID, reason)
+		}
+	}
+	back := ui.NewButton(ui.Quiet, screen.Say("back"), func() { c.turnTo(c.fixedOptions()) })
+	c.turnTo([]fyne.CanvasObject{words, ui.Flow(theme.Gap, text.Left, c.dock.button(ui.Primary, option.Label, words.OnEnter), back)})
+	screen.Canvas.Focus(words)
+}
+
+func (c *requestCard) dialogOptions() []fyne.CanvasObject {
+	rows := ui.Column(theme.Tight)
+	for _, option := range c.request.Options {
+		rows.Add(newOptionRow(option, icons.Right, c.dock.settled(func() { c.choose(option.ID, "") })))
+	}
+	return []fyne.CanvasObject{rows}
+}
+
+func (c *requestCard) choose(option, words string) {
+	answer := api.Answer{Choices: []api.Choice{{Options: []string{option}, Text: words}}}
+	if option == api.Approve {
+		answer.Mode = c.mode
+	}
+	c.send(answer)
+}
+
+func (c *requestCard) send(answer api.Answer) {
+	if c.sending {
+		return
+	}
+	c.sending, answer.Request = true, c.request.ID
+	c.dock.actions.Answer(api.AnswerRequest{Ref: api.Ref{Session: c.session}, Answer: answer}, func(err error) {
+		c.sending = false
+		c.dock.actions.Report(err)
+	})
+}

@@ -1,0 +1,122 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/hosts/native"
+)
+
+// The wait before another attempt to reach the engine doubles from the first to the last.
+const firstRetry, lastRetry = 500 * time.Millisecond, 8 * time.Second
+
+const shellDeadline = 10 * time.Second
+
+// do runs a function on the UI thread, unless ctx has ended by then.
+func (a *App) do(ctx context.Context, then func()) {
+	a.config.Do(func() {
+		if ctx.Err() == nil {
+			then()
+		}
+	})
+}
+
+// background runs work off the UI thread and gives its error to done on it.
+func (a *App) background(work func() error, done func(error)) {
+	go func() {
+		err := work()
+		a.do(a.ctx, func() { done(err) })
+	}()
+}
+
+// call runs a method whose result is of no interest: the engine's stream brings whatever it changed.
+func call[In, Out any](a *App, method api.Method[In, Out], in In, done func(error)) {
+	a.background(func() error {
+		_, err := method.Call(a.ctx, a.config.Client, in)
+		return err
+	}, done)
+}
+
+// inTurn is background for work that must reach a session in the order in which the user asked for it.
+func (a *App) inTurn(session string, work func() error, done func(error)) {
+	before, finished := a.inOrder[session], make(chan struct{})
+	a.inOrder[session] = finished
+	a.background(func() error {
+		defer close(finished)
+		if before != nil {
+			<-before
+		}
+		return work()
+	}, done)
+}
+
+func (a *App) stayConnected() {
+	for wait := firstRetry; ; wait = min(2*wait, lastRetry) {
+		settings, settingsErr := api.ListSettings.Call(a.ctx, a.config.Client, api.None{})
+		if settingsErr == nil {
+			a.do(a.ctx, func() { a.applySettings(settings) })
+		}
+		connected := false
+		err := api.Watch.Each(a.ctx, a.config.Client, api.Ref{}, func(change api.Change) bool {
+			first := !connected
+			connected, wait = true, firstRetry
+			a.do(a.ctx, func() { a.applyChange(change, first) })
+			if first && !api.EngineGone.Is(settingsErr) { // such as a mistake in the settings file
+				a.do(a.ctx, func() { a.Report(settingsErr) })
+			}
+			return true
+		})
+		a.do(a.ctx, func() {
+			a.offline = err
+			a.changed()
+		})
+		select {
+		case <-a.ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+	}
+}
+
+// rereadSettings picks up what was changed from the command line; the engine has no stream of settings.
+func (a *App) rereadSettings() {
+	if a.offline != nil {
+		return
+	}
+	var settings []api.Setting
+	a.background(func() (err error) {
+		settings, err = api.ListSettings.Call(a.ctx, a.config.Client, api.None{})
+		return err
+	}, func(err error) {
+		if err == nil {
+			a.applySettings(settings)
+			a.changed()
+		}
+	})
+}
+
+// loginShell gives the environment of the user's shell. It is for use off the UI thread.
+type loginShell struct {
+	own  []string
+	last atomic.Pointer[[]string]
+}
+
+// fresh asks the shell again, so that a Claude installed a moment ago is found. The result is usable even with an error.
+func (s *loginShell) fresh(ctx context.Context) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, shellDeadline)
+	defer cancel()
+	env, err := native.LoginEnvironment(ctx, s.own)
+	s.last.Store(&env)
+	return env, err
+}
+
+// recent does not wait for the shell's start-up files a second time.
+func (s *loginShell) recent(ctx context.Context) []string {
+	if last := s.last.Load(); last != nil {
+		return *last
+	}
+	env, _ := s.fresh(ctx)
+	return env
+}

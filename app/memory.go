@@ -1,0 +1,125 @@
+package app
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+const (
+	// saveDelay gathers a burst of typing into one write.
+	saveDelay   = 500 * time.Millisecond
+	keptFolders = 8
+)
+
+// memory is what the app keeps for itself between runs.
+type memory struct {
+	path  string
+	blank bool // there was no file
+
+	writing sync.Mutex
+	mu      sync.Mutex
+	kept    remembered
+	saving  *time.Timer
+}
+
+type remembered struct {
+	Selected string               `json:"selected"`
+	Drafts   map[string]string    `json:"drafts"`
+	Folders  map[string]time.Time `json:"folders"` // when a session was last started there
+}
+
+func recall(home api.Home) *memory {
+	m := &memory{path: filepath.Join(home.Data, "desktop.json")}
+	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}}
+	saved, err := os.ReadFile(m.path)
+	if err == nil {
+		err = json.Unmarshal(saved, &m.kept)
+	}
+	if m.blank = errors.Is(err, fs.ErrNotExist); err != nil && !m.blank {
+		slog.Warn("the saved drafts could not be read", "path", m.path, "error", err)
+	}
+	return m
+}
+
+// Only the UI thread changes kept, so it reads without the lock.
+
+func (m *memory) Draft(session string) string { return m.kept.Drafts[session] }
+
+func (m *memory) SetDraft(session, draft string) {
+	if draft == m.Draft(session) {
+		return
+	}
+	m.change(func() {
+		if m.kept.Drafts[session] = draft; draft == "" {
+			delete(m.kept.Drafts, session)
+		}
+	})
+}
+
+func (m *memory) selected() string { return m.kept.Selected }
+
+func (m *memory) setSelected(session string) {
+	if session != m.selected() {
+		m.change(func() { m.kept.Selected = session })
+	}
+}
+
+func (m *memory) folders() []string {
+	return slices.SortedFunc(maps.Keys(m.kept.Folders), func(a, b string) int {
+		return cmp.Or(m.kept.Folders[b].Compare(m.kept.Folders[a]), cmp.Compare(a, b))
+	})
+}
+
+func (m *memory) noteFolder(folder string, used time.Time) {
+	if !used.After(m.kept.Folders[folder]) {
+		return
+	}
+	m.change(func() {
+		m.kept.Folders[folder] = used
+		if all := m.folders(); len(all) > keptFolders {
+			delete(m.kept.Folders, all[keptFolders])
+		}
+	})
+}
+
+func (m *memory) change(apply func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	apply()
+	if m.saving == nil {
+		m.saving = time.AfterFunc(saveDelay, m.save)
+	}
+}
+
+func (m *memory) save() {
+	m.writing.Lock()
+	defer m.writing.Unlock()
+	m.mu.Lock()
+	if m.saving != nil {
+		m.saving.Stop()
+		m.saving = nil
+	}
+	content, err := json.Marshal(m.kept)
+	m.mu.Unlock()
+
+	if err == nil {
+		err = os.WriteFile(m.path+".new", content, 0o600)
+	}
+	if err == nil {
+		err = os.Rename(m.path+".new", m.path)
+	}
+	if err != nil {
+		slog.Warn("the drafts could not be saved", "path", m.path, "error", err)
+	}
+}

@@ -1,0 +1,180 @@
+package text
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"net/url"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"kaiwu/app/theme"
+	"kaiwu/assets/icons"
+)
+
+// pool hands out the objects of the last frame again before it makes new ones.
+type pool[T any] struct {
+	all  []*T
+	used int
+}
+
+func (p *pool[T]) next() *T {
+	if p.used == len(p.all) {
+		p.all = append(p.all, new(T))
+	}
+	p.used++
+	return p.all[p.used-1]
+}
+
+type tintedIcon struct {
+	name   icons.Icon
+	color  color.NRGBA
+	pixels int
+}
+
+var drawnIcons = map[tintedIcon]image.Image{}
+
+// painter turns sheets into canvas objects, in the order they are to be drawn.
+type painter struct {
+	objects []fyne.CanvasObject
+	boxes   pool[canvas.Rectangle]
+	texts   pool[canvas.Text]
+	// A raster keeps its icon, because Fyne keeps its texture.
+	images map[tintedIcon]*pool[canvas.Raster]
+	// links are those of the last sheet drawn, in its own coordinates.
+	links []*Spot
+}
+
+func (p *painter) begin() {
+	p.objects, p.boxes.used, p.texts.used = p.objects[:0], 0, 0
+	for _, images := range p.images {
+		images.used = 0
+	}
+}
+
+// draw paints what shows of a sheet whose top is at y in a view of this height.
+// Over the boxes and under the text goes highlight, if there is one.
+func (p *painter) draw(sheet *Sheet, y, height float32, highlight *Spot) {
+	p.links = nil
+	shows := func(r Rect) bool { return y+r.Y < height && y+r.Y+r.H > 0 }
+	for _, box := range sheet.boxes {
+		if shows(box.Rect) {
+			const overhang = 2 * theme.CardRadius // keeps the corners of a cut box out of sight
+			top, bottom := max(y+box.Y, -overhang), min(y+box.Y+box.H, height+overhang)
+			p.box(Box{Rect{box.X, top, box.W, bottom - top}, box.Fill, box.Stroke, box.Radius})
+		}
+	}
+	if highlight != nil && !highlight.link {
+		p.box(Box{Rect: Rect{highlight.X, y + highlight.Y, highlight.W, highlight.H}, Fill: theme.Hover, Radius: theme.Radius})
+	}
+	for _, line := range sheet.lines {
+		if shows(line.Rect) {
+			p.line(line, y)
+		}
+	}
+	for _, icon := range sheet.icons {
+		if shows(icon.Rect) {
+			icon.Y += y
+			p.icon(icon)
+		}
+	}
+}
+
+func (p *painter) place(object fyne.CanvasObject, at Rect) {
+	round := func(v float32) float32 { return float32(math.Round(float64(v))) }
+	object.Move(fyne.NewPos(round(at.X), round(at.Y)))
+	object.Resize(fyne.NewSize(at.W, at.H))
+	p.objects = append(p.objects, object)
+}
+
+func (p *painter) box(box Box) {
+	rectangle := p.boxes.next()
+	rectangle.FillColor, rectangle.CornerRadius = box.Fill.Value(), box.Radius
+	rectangle.StrokeColor, rectangle.StrokeWidth = box.Stroke.Value(), 0
+	if box.Stroke != theme.None {
+		rectangle.StrokeWidth = 1
+	}
+	p.place(rectangle, box.Rect)
+}
+
+func (p *painter) line(line line, top float32) {
+	x := line.X
+	if line.align != Left {
+		x += (line.W - Width(line.spans...)) * float32(line.align)
+	}
+	middle := top + line.Y + line.H/2
+	baseline := float32(math.Round(float64(middle + line.size*0.36))) // centres the capitals
+	for _, span := range line.spans {
+		face := span.face()
+		size, ascent := fyne.CurrentApp().Driver().RenderedTextSize(span.Text, face.size, face.style, nil)
+		if span.Color == theme.None {
+			span.Color = theme.Ink
+		}
+		if span.Chip {
+			p.box(Box{Rect: Rect{x - 2, middle - 9, size.Width + 4, 19}, Fill: theme.Hover, Radius: theme.Tight})
+		}
+		text := p.texts.next()
+		text.Text, text.TextSize, text.TextStyle, text.Color = span.Text, face.size, face.style, span.Color.Value()
+		p.place(text, Rect{x, baseline - float32(math.Ceil(float64(ascent))), size.Width, size.Height})
+		if span.Strike {
+			p.box(Box{Rect: Rect{x, middle + 1, size.Width, 1}, Fill: span.Color})
+		}
+		if span.Link != "" {
+			p.links = append(p.links, &Spot{Rect: Rect{x, line.Y, size.Width, line.H}, link: true, Tap: func() { openLink(span.Link) }})
+		}
+		x += size.Width
+	}
+}
+
+func (p *painter) icon(icon icon) {
+	key := tintedIcon{name: icon.name, color: icon.color.Value()}
+	if p.images == nil {
+		p.images = map[tintedIcon]*pool[canvas.Raster]{}
+	}
+	if p.images[key] == nil {
+		p.images[key] = &pool[canvas.Raster]{}
+	}
+	raster := p.images[key].next()
+	raster.Generator = key.draw
+	p.place(raster, icon.Rect)
+}
+
+func (t tintedIcon) draw(pixels, _ int) image.Image {
+	if t.pixels = pixels; drawnIcons[t] == nil {
+		drawnIcons[t] = t.name.Draw(pixels, t.color)
+	}
+	return drawnIcons[t]
+}
+
+// Opens reports whether address is a link that a click may open.
+func Opens(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && slices.Contains([]string{"http", "https", "mailto"}, parsed.Scheme)
+}
+
+func openLink(address string) {
+	if parsed, _ := url.Parse(address); Opens(address) {
+		if err := fyne.CurrentApp().OpenURL(parsed); err != nil {
+			fyne.LogError("open a link", err)
+		}
+	}
+}
+
+// renderer is the fyne.WidgetRenderer of a widget that paints sheets.
+type renderer struct {
+	widget  fyne.CanvasObject
+	painter *painter
+	paint   func()
+}
+
+func (r renderer) Layout(fyne.Size)             { r.paint() }
+func (r renderer) MinSize() fyne.Size           { return fyne.Size{} }
+func (r renderer) Objects() []fyne.CanvasObject { return r.painter.objects }
+func (r renderer) Destroy()                     {}
+
+func (r renderer) Refresh() {
+	r.paint()
+	canvas.Refresh(r.widget)
+}

@@ -1,0 +1,183 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"kaiwu/app/text"
+	"kaiwu/app/theme"
+	"kaiwu/assets/icons"
+)
+
+// Pressable is the base of everything that answers a click, or Space or Enter when it has the focus.
+type Pressable struct {
+	text.Figure
+	// Label names it, also where only an icon is drawn.
+	Label    string
+	OnTapped func()
+	Disabled bool
+
+	hovered, focused bool
+}
+
+// Frame returns the box to draw behind it: as given at rest, changed under the pointer and with the focus.
+func (p *Pressable) Frame(size fyne.Size, fill, hover, stroke theme.Color) text.Box {
+	if p.hovered && !p.Disabled {
+		fill = hover
+	}
+	if p.focused {
+		stroke = theme.Ink
+	}
+	return text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: fill, Stroke: stroke, Radius: theme.Radius}
+}
+
+// Name returns the label.
+func (p *Pressable) Name() string { return p.Label }
+
+// Tapped implements fyne.Tappable.
+func (p *Pressable) Tapped(*fyne.PointEvent) {
+	if !p.Disabled {
+		p.OnTapped()
+	}
+}
+
+// TypedKey implements fyne.Focusable.
+func (p *Pressable) TypedKey(key *fyne.KeyEvent) {
+	switch key.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+		p.Tapped(nil)
+	case fyne.KeyEscape:
+		closeDialogOver(p.Self())
+	}
+}
+
+// TypedRune implements fyne.Focusable.
+func (p *Pressable) TypedRune(rune) {}
+
+// FocusGained implements fyne.Focusable.
+func (p *Pressable) FocusGained() { p.set(&p.focused, true) }
+
+// FocusLost implements fyne.Focusable.
+func (p *Pressable) FocusLost() { p.set(&p.focused, false) }
+
+// MouseIn implements desktop.Hoverable.
+func (p *Pressable) MouseIn(*desktop.MouseEvent) { p.set(&p.hovered, true) }
+
+// MouseMoved implements desktop.Hoverable.
+func (p *Pressable) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (p *Pressable) MouseOut() { p.set(&p.hovered, false) }
+
+func (p *Pressable) set(state *bool, to bool) {
+	*state = to
+	p.Refresh()
+}
+
+// Emphasis is how much a button stands out.
+type Emphasis struct{ ink, fill, hover, stroke theme.Color }
+
+// The kinds of button.
+var (
+	Primary     = Emphasis{theme.OnAccent, theme.Accent, theme.AccentHover, theme.None}
+	Plain       = Emphasis{theme.Ink, theme.Raised, theme.Hover, theme.Border}
+	Quiet       = Emphasis{theme.Muted, theme.None, theme.Hover, theme.None}
+	Destructive = Emphasis{theme.Danger, theme.DangerWash, theme.DangerBorder, theme.DangerBorder}
+)
+
+// The heights of a button.
+const (
+	ButtonHeight      float32 = 30
+	SmallButtonHeight float32 = 26
+)
+
+// Button is a button with a label, an icon or both.
+type Button struct {
+	Pressable
+	Emphasis Emphasis
+	Icon     icons.Icon
+	// IconOnly leaves the label out. Opens adds the sign of a menu.
+	IconOnly, Opens, Small bool
+}
+
+// NewButton returns a button with a label.
+func NewButton(emphasis Emphasis, label string, tapped func()) *Button {
+	b := &Button{Emphasis: emphasis}
+	b.Label, b.OnTapped = label, tapped
+	b.Extend(b, b.draw)
+	return b
+}
+
+// NewIconButton returns a quiet button that shows only its icon.
+func NewIconButton(icon icons.Icon, label string, tapped func()) *Button {
+	b := NewButton(Quiet, label, tapped).With(icon)
+	b.IconOnly = true
+	return b
+}
+
+// NewMenuButton returns a small, quiet button that opens a menu.
+func NewMenuButton(screen *Screen, label string, items func() []*fyne.MenuItem) *Button {
+	b := NewButton(Quiet, label, nil).Compact()
+	b.Opens, b.OnTapped = true, func() { screen.ShowMenu(b, items()...) }
+	return b
+}
+
+// With gives the button an icon.
+func (b *Button) With(icon icons.Icon) *Button {
+	b.Icon = icon
+	return b
+}
+
+// Compact makes the button small.
+func (b *Button) Compact() *Button {
+	b.Small = true
+	return b
+}
+
+// metrics returns the label's style and the room before and after it.
+func (b *Button) metrics() (style text.Style, height, before, after float32) {
+	style, height, before = text.Style{Size: theme.Control}, ButtonHeight, theme.Pad
+	if b.Small {
+		style.Size, height, before = theme.Small, SmallButtonHeight, theme.Gap
+	}
+	after = before
+	if b.Icon != "" {
+		before += theme.IconSize + theme.Tight
+	}
+	if b.Opens {
+		after += theme.Pad + 2
+	}
+	return style, height, before, after
+}
+
+// MinSize implements fyne.CanvasObject.
+func (b *Button) MinSize() fyne.Size {
+	style, height, before, after := b.metrics()
+	if b.IconOnly {
+		return fyne.NewSquareSize(height)
+	}
+	return fyne.NewSize(before+text.Width(style.Of(b.Label))+after, height)
+}
+
+func (b *Button) draw(sheet *text.Sheet, size fyne.Size) {
+	style, height, before, after := b.metrics()
+	look := b.Emphasis
+	if b.Disabled && look.fill != theme.None {
+		look = Emphasis{ink: theme.Faint, fill: theme.Hover}
+	} else if b.Disabled {
+		look.ink = theme.Faint
+	}
+	sheet.Height = height
+	sheet.Box(b.Frame(size, look.fill, look.hover, look.stroke))
+	if b.IconOnly {
+		sheet.Icon(text.Rect{W: size.Width, H: height}, b.Icon, look.ink)
+		return
+	}
+	if b.Icon != "" {
+		sheet.Icon(text.Rect{X: before - theme.IconSize - 6, W: theme.IconSize, H: height}, b.Icon, look.ink)
+	}
+	sheet.Line(text.Rect{X: before, W: size.Width - before - after, H: height}, text.Left, style.In(look.ink).Of(b.Label))
+	if b.Opens {
+		sheet.Icon(text.Rect{X: size.Width - after, W: after - theme.Tight, H: height}, icons.Down, theme.Faint)
+	}
+}

@@ -1,0 +1,104 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"kaiwu/app/text"
+	"kaiwu/app/theme"
+)
+
+const dialogWidth float32 = 520
+
+// Question describes a dialog that has one thing to confirm.
+type Question struct {
+	Title   string
+	Content []fyne.CanvasObject
+	Confirm string
+	// Destructive marks the confirming button as one that loses something.
+	Destructive bool
+	// Field, if there is one, gets the focus and confirms with Enter. Otherwise Cancel has the focus.
+	Field *Entry
+	// Do acts on the confirmation and calls done on the UI thread. After an error the dialog stays open and shows it.
+	Do func(done func(error))
+}
+
+// Dialog is a question shown over the window.
+type Dialog struct {
+	widget.BaseWidget
+	screen   *Screen
+	question Question
+	confirm  *Button
+	problem  *fyne.Container
+	content  fyne.CanvasObject
+}
+
+// Ask opens a dialog.
+func (s *Screen) Ask(question Question) *Dialog {
+	d := &Dialog{screen: s, question: question, problem: Column(0)}
+	d.ExtendBaseWidget(d)
+	d.confirm = NewButton(Primary, question.Confirm, d.Confirm)
+	if question.Destructive {
+		d.confirm.Emphasis = Destructive
+	}
+	cancel := NewButton(Plain, s.Say("cancel"), d.Close)
+	body := Column(theme.Wide,
+		Paragraph(text.Title.Of(question.Title)),
+		Column(theme.Gap, question.Content...),
+		d.problem,
+		Flow(theme.Gap, text.Right, cancel, d.confirm))
+	look := &text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}
+	scrim, card := Fill(&text.Box{Fill: theme.Scrim}), NewOverflow(Panel(look, theme.Margin, theme.Margin, body)).Container
+	d.content = Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
+		width := min(dialogWidth, size.Width-2*theme.Margin)
+		height := min(HeightFor(card, width), size.Height-2*theme.Gap)
+		place(scrim, text.Rect{W: size.Width, H: size.Height})
+		place(card, text.Rect{X: (size.Width - width) / 2, Y: (size.Height - height) * 0.4, W: width, H: height})
+		return size.Height
+	}, scrim, card)
+
+	s.Canvas.Overlays().Add(d)
+	d.Resize(s.Canvas.Size())
+	if question.Field == nil {
+		s.Canvas.Focus(cancel)
+	} else {
+		question.Field.OnEnter = d.Confirm
+		s.Canvas.Focus(question.Field)
+	}
+	return d
+}
+
+// Confirm does what the confirming button does.
+func (d *Dialog) Confirm() {
+	if d.confirm.Disabled {
+		return
+	}
+	d.confirm.Disabled = true
+	d.confirm.Refresh()
+	d.question.Do(func(err error) {
+		if err == nil {
+			d.Close()
+			return
+		}
+		d.confirm.Disabled = false
+		d.problem.Objects = []fyne.CanvasObject{Paragraph(text.Quiet.In(theme.Danger).Of(d.screen.Words.Error(err)))}
+		d.Refresh()
+	})
+}
+
+// Close takes the dialog away.
+func (d *Dialog) Close() {
+	d.screen.Canvas.Overlays().Remove(d)
+	d.screen.Relayout()
+}
+
+// CreateRenderer implements fyne.Widget.
+func (d *Dialog) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.content) }
+
+func closeDialogOver(object fyne.CanvasObject) {
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(object); canvas != nil {
+		if dialog, ok := canvas.Overlays().Top().(*Dialog); ok {
+			dialog.Close()
+		}
+	}
+}

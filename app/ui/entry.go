@@ -1,0 +1,228 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	fynetheme "fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"kaiwu/app/text"
+	"kaiwu/engine/api"
+)
+
+// Fyne 2.7 wraps the whole text again for each key, and takes seconds over one long line.
+// Text beyond these sizes stands in the entry as a short marker, as it does in Claude's own box.
+const (
+	longestLine = 1500 // characters
+	longestText = 16 << 10
+)
+
+// Entry is a text field that is safe to use with an input method. Read and write it through Value and SetValue.
+type Entry struct {
+	widget.Entry
+	// OnEnter is called for Enter. Without it, and with Shift, Enter breaks the line.
+	OnEnter func()
+	// OnEdited is called when the value has changed, and OnFocus when the focus comes or goes.
+	OnEdited func()
+	OnFocus  func(focused bool)
+	// Bare leaves out the border and background.
+	Bare bool
+
+	screen            *Screen
+	rows, least, most int
+	folded            []string // marker, text, marker, text, ...
+	shift             bool
+	// composing counts the keys that an input method has taken and not yet turned into text. Enter
+	// and Backspace are then meant for the input method, yet they reach us too.
+	composing int
+}
+
+// NewEntry returns a field of one line.
+func NewEntry(screen *Screen, placeholder string) *Entry {
+	e := &Entry{screen: screen}
+	e.PlaceHolder, e.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.OnChanged = func(string) {
+		if e.fitRows() {
+			screen.Relayout()
+		}
+		if e.OnEdited != nil {
+			e.OnEdited()
+		}
+	}
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// NewGrowingEntry returns a field that grows with its text from least to most lines.
+func NewGrowingEntry(screen *Screen, placeholder string, least, most int) *Entry {
+	e := NewEntry(screen, placeholder)
+	e.MultiLine, e.Wrapping, e.least, e.most = true, fyne.TextWrapWord, least, most
+	e.fitRows()
+	return e
+}
+
+// Value returns the text, with whatever its markers stand for.
+func (e *Entry) Value() string { return strings.NewReplacer(e.folded...).Replace(e.Text) }
+
+// SetValue replaces the text and puts the cursor at its end.
+func (e *Entry) SetValue(value string) {
+	e.folded = nil
+	e.SetText(e.fold(value))
+	e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+}
+
+func (e *Entry) fold(value string) string {
+	marker := func(long string) string {
+		args := api.Args{Name: fmt.Sprint(len(e.folded)/2 + 1), Count: utf8.RuneCountInString(long)}
+		marker := "[" + e.screen.SayWith("long_text", args) + "]"
+		e.folded = append(e.folded, marker, long)
+		return marker
+	}
+	if len(value) > longestText {
+		return marker(value)
+	}
+	lines := strings.Split(value, "\n")
+	for i, line := range lines {
+		if utf8.RuneCountInString(line) > longestLine {
+			lines[i] = marker(line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (e *Entry) fitRows() (changed bool) {
+	rows := e.least
+	if width := e.Size().Width - 3*fynetheme.InnerPadding(); e.MultiLine && width > 0 {
+		head, _ := text.Head(e.Text, e.most, longestText)
+		rows = min(max(len(text.Wrap(width, text.Body.Of(head+" "))), e.least), e.most)
+	}
+	if rows == e.rows {
+		return false
+	}
+	e.rows = rows
+	e.SetMinRowsVisible(rows)
+	return true
+}
+
+// Resize implements fyne.CanvasObject.
+func (e *Entry) Resize(size fyne.Size) {
+	e.Entry.Resize(size)
+	if e.fitRows() {
+		e.screen.After(0, e.screen.Relayout) // not from within a layout
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
+	renderer := e.Entry.CreateRenderer()
+	if e.Bare { // a theme override would do it too, but loads every font a second time
+		background, border := renderer.Objects()[0], renderer.Objects()[1]
+		background.Hide()
+		border.Hide()
+	}
+	return renderer
+}
+
+// AcceptsTab implements fyne.Tabbable: Tab moves on.
+func (e *Entry) AcceptsTab() bool { return false }
+
+func isShift(key fyne.KeyName) bool {
+	return key == desktop.KeyShiftLeft || key == desktop.KeyShiftRight
+}
+
+func isEnter(key fyne.KeyName) bool { return key == fyne.KeyReturn || key == fyne.KeyEnter }
+
+// KeyDown implements desktop.Keyable.
+func (e *Entry) KeyDown(key *fyne.KeyEvent) {
+	if len(key.Name) == 1 {
+		e.composing++
+	}
+	e.shift = e.shift || isShift(key.Name)
+	e.Entry.KeyDown(key)
+}
+
+// KeyUp implements desktop.Keyable.
+func (e *Entry) KeyUp(key *fyne.KeyEvent) {
+	e.shift = e.shift && !isShift(key.Name)
+	e.Entry.KeyUp(key)
+}
+
+// TypedRune implements fyne.Focusable.
+func (e *Entry) TypedRune(r rune) {
+	e.composing = 0
+	e.Entry.TypedRune(r)
+}
+
+// TypedKey implements fyne.Focusable.
+func (e *Entry) TypedKey(key *fyne.KeyEvent) {
+	switch {
+	case e.composing > 0 && key.Name == fyne.KeyBackspace:
+		e.composing--
+	case e.composing > 0 && (isEnter(key.Name) || key.Name == fyne.KeyEscape):
+		e.composing = 0
+	case e.composing > 0:
+	case isEnter(key.Name) && !e.shift && e.OnEnter != nil:
+		e.OnEnter()
+	case key.Name == fyne.KeyEscape:
+		closeDialogOver(e)
+	default:
+		e.Entry.TypedKey(key)
+	}
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
+	keys, _ := shortcut.(fyne.KeyboardShortcut)
+	if keys != nil && len(keys.Key()) == 1 { // this key was counted, but types nothing
+		e.composing = max(e.composing-1, 0)
+	}
+	switch shortcut := shortcut.(type) {
+	case *fyne.ShortcutPaste:
+		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
+	case *fyne.ShortcutCopy:
+		e.Entry.TypedShortcut(&fyne.ShortcutCopy{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
+	case *fyne.ShortcutCut:
+		e.Entry.TypedShortcut(&fyne.ShortcutCut{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
+	default:
+		if keys != nil && isEnter(keys.Key()) && keys.Mod() == fyne.KeyModifierShortcutDefault {
+			e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+			return
+		}
+		e.Entry.TypedShortcut(shortcut)
+	}
+}
+
+// foldingClipboard keeps markers inside the entry and long text outside it.
+type foldingClipboard struct {
+	fyne.Clipboard
+	entry *Entry
+}
+
+func (c foldingClipboard) Content() string {
+	return c.entry.fold(strings.ReplaceAll(c.Clipboard.Content(), "\r\n", "\n"))
+}
+
+func (c foldingClipboard) SetContent(content string) {
+	c.Clipboard.SetContent(strings.NewReplacer(c.entry.folded...).Replace(content))
+}
+
+// FocusGained implements fyne.Focusable.
+func (e *Entry) FocusGained() {
+	e.Entry.FocusGained()
+	if e.OnFocus != nil {
+		e.OnFocus(true)
+	}
+}
+
+// FocusLost implements fyne.Focusable.
+func (e *Entry) FocusLost() {
+	e.composing, e.shift = 0, false
+	e.Entry.FocusLost()
+	if e.OnFocus != nil {
+		e.OnFocus(false)
+	}
+}

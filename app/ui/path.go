@@ -1,0 +1,28 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const separator = string(filepath.Separator)
+
+// ShortPath writes the user's home folder as "~".
+func ShortPath(path string) string {
+	home, err := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(path+separator, home+separator); ok && err == nil {
+		return strings.TrimSuffix("~"+separator+rest, separator)
+	}
+	return path
+}
+
+// FullPath is the reverse of ShortPath, for what the user typed. A relative path starts at the home folder.
+func FullPath(typed string) string {
+	typed = strings.Trim(strings.TrimSpace(typed), `"`) // Windows copies a path with its quotes
+	if filepath.IsAbs(typed) {
+		return filepath.Clean(typed)
+	}
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, strings.TrimPrefix(typed, "~"))
+}

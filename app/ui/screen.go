@@ -1,0 +1,83 @@
+// Package ui holds the controls and layouts that Kaiwu's views are built from.
+package ui
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"kaiwu/app/theme"
+	"kaiwu/assets"
+	"kaiwu/engine/api"
+)
+
+// Screen is what every view needs from the window that it is in.
+type Screen struct {
+	Canvas fyne.Canvas
+	Words  *assets.Catalog
+	// Do runs a function on the UI thread. It alone may be called from other goroutines.
+	Do func(func())
+	// Now and After are the clock. After runs its function on the UI thread.
+	Now   func() time.Time
+	After func(time.Duration, func())
+}
+
+// NewScreen returns a screen on the real clock.
+func NewScreen(canvas fyne.Canvas, words *assets.Catalog, do func(func())) *Screen {
+	after := func(wait time.Duration, then func()) { time.AfterFunc(wait, func() { do(then) }) }
+	return &Screen{Canvas: canvas, Words: words, Do: do, Now: time.Now, After: after}
+}
+
+// Say returns one of the desktop app's own messages.
+func (s *Screen) Say(id string) string { return s.SayWith(id, api.Args{}) }
+
+// SayWith returns one that has arguments.
+func (s *Screen) SayWith(id string, args api.Args) string { return s.Words.Format("desktop."+id, args) }
+
+// Relayout lays the window out again, after something in it has changed its height.
+func (s *Screen) Relayout() {
+	s.Canvas.Content().Refresh()
+	for _, overlay := range s.Canvas.Overlays().List() {
+		overlay.Refresh()
+	}
+}
+
+// ShowMenu opens a menu below from, or above it where there is no room.
+func (s *Screen) ShowMenu(from fyne.CanvasObject, items ...*fyne.MenuItem) {
+	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), s.Canvas)
+	corner, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(from), menu.MinSize()
+	at := corner.AddXY(0, from.Size().Height+theme.Tight)
+	if at.Y+size.Height > s.Canvas.Size().Height {
+		at.Y = corner.Y - size.Height - theme.Tight
+	}
+	at.X = min(at.X, s.Canvas.Size().Width-size.Width-theme.Gap)
+	menu.ShowAtPosition(at)
+}
+
+// Choices returns a menu item for each value, with the current one ticked.
+func Choices[T comparable](values []T, current T, label func(T) string, choose func(T)) []*fyne.MenuItem {
+	items := make([]*fyne.MenuItem, len(values))
+	for i, value := range values {
+		items[i] = &fyne.MenuItem{Label: label(value), Checked: value == current, Action: func() { choose(value) }}
+	}
+	return items
+}
+
+// ShowIf shows or hides an object.
+func ShowIf(shown bool, object fyne.CanvasObject) {
+	if shown {
+		object.Show()
+	} else {
+		object.Hide()
+	}
+}
+
+// Mode names a permission mode. One that we do not know keeps Claude's name for it.
+func (s *Screen) Mode(mode api.Mode) string {
+	if !slices.Contains(api.Modes, mode) {
+		return string(mode)
+	}
+	return s.Say("mode." + string(mode))
+}

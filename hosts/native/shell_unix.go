@@ -1,0 +1,78 @@
+//go:build !windows
+
+package native
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"kaiwu/hosts/process"
+)
+
+// LoginEnvironment returns own, the app's environment, as the user's login shell would extend it.
+// An app started from a desktop gets a bare PATH and often no locale. If the shell does not
+// answer before ctx ends, the error says why and the result is still fit for use.
+func LoginEnvironment(ctx context.Context, own []string) ([]string, error) {
+	given := parseVariables(own)
+	shell := cmp.Or(given["SHELL"], "/bin/sh")
+	printed, err := askShell(ctx, shell, own)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", shell, err)
+	}
+	return mergeEnvironments(runtime.GOOS, given, parseVariables(printed)).list(), err
+}
+
+func askShell(ctx context.Context, shell string, env []string) ([]string, error) {
+	// The marks set the variables apart from whatever the start-up files print.
+	mark := "KAIWU_" + rand.Text()
+	script := fmt.Sprintf("/usr/bin/env -0 -i %[1]s=begin; /usr/bin/env -0; /usr/bin/env -0 -i %[1]s=end", mark)
+	cmd := exec.CommandContext(ctx, shell, "-i", "-c", script)
+	cmd.Args[0] = "-" + filepath.Base(shell) // every shell takes this for a login; csh refuses -l beside -c
+	cmd.Env = env
+	process.Detach(cmd) // an interactive shell would take over the terminal that the app was started from
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { go func() { _ = cmd.Wait() }() }()
+	defer context.AfterFunc(ctx, func() { _ = cmd.Cancel(); _ = stdout.Close() })()
+
+	printed, err := readBetweenMarks(stdout, mark)
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return printed, err
+}
+
+// readBetweenMarks does not wait for the end of output, which an agent started by the shell holds open.
+func readBetweenMarks(output io.Reader, mark string) ([]string, error) {
+	var printed []string
+	for records := bufio.NewReader(output); ; {
+		record, err := records.ReadString(0)
+		if err != nil {
+			return nil, errors.New("it ended before it printed its environment")
+		}
+		switch record = strings.TrimSuffix(record, "\x00"); {
+		case strings.HasSuffix(record, mark+"=begin"):
+			printed = nil
+		case strings.HasSuffix(record, mark+"=end"):
+			return printed, nil
+		default:
+			printed = append(printed, record)
+		}
+	}
+}

@@ -1,0 +1,200 @@
+// Package tray is Kaiwu's icon and menu in the system tray.
+package tray
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kaiwu/assets"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+)
+
+const (
+	// These widths, in terminal columns, keep a label short of where a desktop would cut it.
+	nameWidth, commandWidth, folderWidth = 20, 44, 56
+	// listedStopped is how many sessions that are not running are listed.
+	listedStopped = 5
+)
+
+// Verb is what a click does.
+type Verb uint8
+
+// The verbs.
+const (
+	Nothing Verb = iota
+	Answer
+	Show
+	OpenTerminal
+	Interrupt
+	Stop
+	Resume
+	NewSession
+	ChooseFolder
+	OpenWindow
+	Quit
+	StopAllAndQuit
+)
+
+// Action is what an item stands for. It is also the item's identity: an item never takes on another.
+type Action struct {
+	Verb                             Verb
+	Session, Request, Option, Folder string
+	// Heading tells apart the items that stand for nothing else.
+	Heading string
+}
+
+// Item is a line of the menu.
+type Item struct {
+	Action           Action
+	Label            string
+	Disabled, Hidden bool
+	Items            []Item
+}
+
+// Menu is the whole tray as data.
+type Menu struct {
+	Icon    icons.Icon
+	Tooltip string
+	// Sections are divided by lines. There are always as many, and none is empty.
+	Sections [][]Item
+}
+
+// State is what the menu is made from.
+type State struct {
+	Words    *assets.Catalog
+	Sessions []api.Session // oldest first
+	Folders  []string      // most recent first
+	// Offline means that the engine is away, so that nothing is known of the sessions.
+	Offline bool
+}
+
+func (s State) say(id string, args api.Args) string { return s.Words.Format("desktop."+id, args) }
+
+func (s State) item(label string, action Action, items ...Item) Item {
+	return Item{Action: action, Label: s.say(label, api.Args{}), Items: items}
+}
+
+// Menu returns the menu for this state.
+func (s State) Menu() Menu {
+	var requests, sessions []Item
+	icon := icons.Logo
+	if s.Offline {
+		icon, s.Sessions = icons.LogoOffline, nil
+	}
+	for _, session := range listed(s.Sessions) {
+		sessions = append(sessions, s.session(session))
+		for _, request := range s.Words.Session(session).Requests {
+			requests = append(requests, s.request(session, request))
+		}
+		if session.State == api.Busy || session.State == api.Starting {
+			icon = icons.LogoWorking
+		}
+	}
+	status := s.say("tray.nothing_needed", api.Args{})
+	switch {
+	case s.Offline:
+		status = s.say("tray.offline", api.Args{})
+	case len(requests) > 0:
+		icon, status = icons.LogoNeedsYou, s.say("tray.needs_you", api.Args{Count: len(requests)})
+	}
+	none := s.item("tray.no_sessions", Action{Heading: "none"})
+	if none.Disabled, none.Hidden = true, len(sessions) > 0; s.Offline {
+		none.Label = s.say("tray.sessions_unknown", api.Args{})
+	}
+	return Menu{Icon: icon, Tooltip: "Kaiwu: " + status, Sections: [][]Item{
+		append([]Item{{Action: Action{Heading: "status"}, Label: status, Disabled: true}}, requests...),
+		append([]Item{none}, sessions...),
+		s.commands(),
+	}}
+}
+
+func listed(sessions []api.Session) []api.Session {
+	var kept []api.Session
+	stopped := 0
+	for _, session := range slices.Backward(sessions) {
+		if !session.State.Live() {
+			stopped++
+		}
+		if session.State.Live() || stopped <= listedStopped {
+			kept = append(kept, session)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+// plain returns text as one line of visible characters that is at most width wide.
+func plain(text string, width int) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return ansi.Truncate(strings.Join(words, " "), width, "…")
+}
+
+func (s State) request(session api.Session, request api.Request) Item {
+	action := Action{Session: session.ID, Request: request.ID}
+	asker := plain(session.Name, nameWidth)
+	if request.Agent != "" {
+		asker += " / " + plain(request.Agent, nameWidth)
+	}
+	args := api.Args{Name: asker, Value: plain(request.Title, commandWidth), Detail: plain(request.Detail, commandWidth)}
+	item := Item{Action: action, Label: s.say("tray.request", args)}
+	switch request.Kind {
+	case api.TrustRequest:
+		item.Label = s.say("tray.trust", args)
+	case api.PermissionRequest:
+		item.Label = s.say("tray.permission", args)
+		// Nothing is allowed from here that the user has not seen in full.
+		seen := request.Detail != "" && args.Detail == request.Detail && args.Value == request.Title
+		for _, option := range request.Options {
+			if option.ID == api.Deny || (option.ID == api.Allow && seen) {
+				item.Items = append(item.Items, Item{Label: option.Label, Action: Action{Verb: Answer, Session: session.ID, Request: request.ID, Option: option.ID}})
+			}
+		}
+	}
+	action.Verb = Show
+	item.Items = append(item.Items, s.item("tray.review", action))
+	return item
+}
+
+func (s State) session(session api.Session) Item {
+	label := "tray.session"
+	if len(session.Pending) > 0 {
+		label = "tray.session_pending"
+	}
+	args := api.Args{Name: plain(session.Name, nameWidth), Value: s.Words.State(session.State), Count: len(session.Pending)}
+	command := func(label string, verb Verb, possible bool) Item {
+		item := s.item(label, Action{Verb: verb, Session: session.ID})
+		item.Disabled = !possible
+		return item
+	}
+	live := session.State.Live()
+	stop, resume := command("stop", Stop, true), command("resume", Resume, true)
+	stop.Hidden, resume.Hidden = !live, live
+	return Item{Action: Action{Session: session.ID}, Label: s.say(label, args), Items: []Item{
+		command("open_terminal", OpenTerminal, live && session.Can.Attach),
+		command("tray.show_conversation", Show, true),
+		command("interrupt", Interrupt, session.State == api.Busy),
+		stop, resume,
+	}}
+}
+
+func (s State) commands() []Item {
+	var folders []Item
+	for _, folder := range s.Folders {
+		label := plain(folder, len(folder))
+		if over := ansi.StringWidth(label) - folderWidth; over > 0 {
+			label = ansi.TruncateLeft(label, over, "…")
+		}
+		folders = append(folders, Item{Action: Action{Verb: NewSession, Folder: folder}, Label: label})
+	}
+	return []Item{
+		s.item("new_session", Action{Heading: "new"}, append(folders, s.item("tray.choose_folder", Action{Verb: ChooseFolder}))...),
+		s.item("tray.open", Action{Verb: OpenWindow}),
+		s.item("tray.quit", Action{Heading: "quit"},
+			s.item("tray.quit_leave", Action{Verb: Quit}),
+			s.item("tray.quit_stop", Action{Verb: StopAllAndQuit})),
+	}
+}
