@@ -1,7 +1,10 @@
 // Package grid is a terminal's screen as data, and the emulator that produces it.
 package grid
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Grid is one complete frame of a screen. It is never changed once made.
 type Grid struct {
@@ -45,4 +48,10 @@ func (g Grid) Text() string {
 		rows[y] = line.Text()
 	}
 	return strings.TrimRight(strings.Join(rows, "\n"), "\n")
+}
+
+// Equal reports whether two frames show the same.
+func (g Grid) Equal(other Grid) bool {
+	return g.Cols == other.Cols && g.CursorX == other.CursorX && g.CursorY == other.CursorY &&
+		slices.EqualFunc(g.Lines, other.Lines, slices.Equal)
 }

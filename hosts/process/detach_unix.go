@@ -7,5 +7,8 @@ import (
 	"syscall"
 )
 
-// Detach makes cmd outlive its parent and the parent's terminal.
-func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// Detach makes cmd outlive its parent and the parent's terminal. Set cmd.Env first.
+func Detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Env = append(cmd.Environ(), DetachedMark)
+}

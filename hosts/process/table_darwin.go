@@ -31,3 +31,6 @@ func entryOf(info *unix.KinfoProc) entry {
 		zombie:  info.Proc.P_stat == zombieState,
 	}
 }
+
+// detached need not look: once its parent has ended, such a process belongs to launchd.
+func detached(int) bool { return false }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -40,4 +42,9 @@ func lookUp(pid int) (entry, bool) {
 	found := entry{pid: pid, zombie: fields[state][0] == 'Z' && string(fields[threads]) == "1"}
 	_, err = fmt.Sscan(string(fields[parent])+" "+string(fields[started]), &found.parent, &found.started)
 	return found, err == nil
+}
+
+func detached(pid int) bool {
+	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return slices.Contains(strings.Split(string(env), "\x00"), DetachedMark)
 }

@@ -1,0 +1,203 @@
+package relay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+)
+
+// leaseTime is how long a lease lasts without a write.
+const leaseTime = 5 * time.Second
+
+// connection is the relay's side of one Client.
+type connection struct {
+	relay *relay
+	conn  net.Conn
+
+	sending sync.Mutex
+	encoder *json.Encoder
+	stale   <-chan struct{} // closes when the State last sent is out of date
+
+	// The lease belongs to the goroutine of work.
+	lease    uint64
+	wrote    bool
+	rollback [][]byte
+	expiry   <-chan time.Time
+}
+
+// serveClients serves the newest connection. It returns when the listener is closed and that one has ended.
+func (r *relay) serveClients(listener net.Listener) {
+	var current sync.WaitGroup
+	defer current.Wait()
+	var previous net.Conn
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		if previous != nil {
+			_ = previous.Close()
+			current.Wait()
+		}
+		previous = conn
+		current.Go((&connection{relay: r, conn: conn, encoder: json.NewEncoder(conn)}).serve)
+	}
+}
+
+func (c *connection) serve() {
+	c.send(message{Version: version})
+	ctx, cancel := context.WithCancel(context.Background())
+	requests := make(chan request, 64)
+	var helpers sync.WaitGroup
+	helpers.Go(func() { c.push(ctx) })
+	helpers.Go(func() { c.work(ctx, requests) })
+	for decoder := json.NewDecoder(c.conn); ; {
+		var req request
+		if decoder.Decode(&req) != nil {
+			break
+		}
+		if req.Op == opStop { // never behind a write that waits
+			c.relay.stop()
+			c.send(message{ID: req.ID})
+			continue
+		}
+		requests <- req
+	}
+	cancel()
+	_ = c.conn.Close()
+	helpers.Wait()
+}
+
+func (c *connection) send(msg message) {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	_ = c.encoder.Encode(msg) // a dead connection shows at the next read
+}
+
+// push sends the State at every change. A slow client skips some.
+func (c *connection) push(ctx context.Context) {
+	running, cancel := c.relay.whileRunning(ctx)
+	defer cancel()
+	_ = c.relay.keyboard.awaitRollback(running)
+	for ctx.Err() == nil {
+		select {
+		case <-c.sendState():
+		case <-ctx.Done():
+		}
+	}
+}
+
+// sendState brings the client up to date, and returns a channel that closes when it no longer is.
+func (c *connection) sendState() <-chan struct{} {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	state, stale := c.relay.state.get()
+	if stale != c.stale {
+		c.stale = stale
+		_ = c.encoder.Encode(message{State: &state})
+		if state.Exit != nil {
+			_ = c.conn.Close()
+		}
+	}
+	return stale
+}
+
+// work answers requests in order, and rolls back a lease that the client has left.
+func (c *connection) work(ctx context.Context, requests <-chan request) {
+	defer c.abandon()
+	running, cancel := c.relay.whileRunning(ctx)
+	defer cancel()
+	for ctx.Err() == nil {
+		select {
+		case req := <-requests:
+			c.send(message{ID: req.ID, Failure: failureOf(c.handle(running, req))})
+		case <-c.expiry:
+			c.abandon()
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *connection) handle(ctx context.Context, req request) error {
+	switch req.Op {
+	case opStart:
+		return c.relay.start(req.Program)
+	case opHold:
+		return c.hold(ctx, req.ID)
+	case opWrite, opRelease, opRollback:
+		if c.lease == 0 || req.Lease != c.lease || ctx.Err() != nil {
+			return ErrLeaseEnded
+		}
+		if req.Op == opWrite {
+			return c.write(ctx, req.Write)
+		}
+		if req.Op == opRelease {
+			c.rollback = nil
+		}
+		c.end(c.bursts())
+		return within(ctx, readPatience, c.relay.keyboard.awaitWritten)
+	default:
+		return fmt.Errorf("this relay cannot %q", req.Op)
+	}
+}
+
+func (c *connection) hold(ctx context.Context, id uint64) error {
+	c.abandon()
+	if state, _ := c.relay.state.get(); state.PID == 0 || ctx.Err() != nil {
+		return ErrNotRunning
+	}
+	if err := c.relay.keyboard.hold(ctx); err != nil {
+		return err
+	}
+	c.lease, c.expiry = id, time.After(leaseTime)
+	c.sendState()
+	return nil
+}
+
+func (c *connection) write(ctx context.Context, w Write) error {
+	defer func() { c.expiry = time.After(leaseTime) }()
+	if len(w.Data) == 0 {
+		return nil
+	}
+	if err := within(ctx, readPatience, c.relay.keyboard.awaitIdle); err != nil {
+		return err
+	}
+	c.rollback, c.wrote = w.Rollback, true
+	if w.Mark != "" {
+		c.relay.state.change(func(s *State) { s.Mark = w.Mark })
+	}
+	return c.relay.keyboard.write(ctx, w.Data)
+}
+
+func (c *connection) bursts() []entry {
+	entries := make([]entry, len(c.rollback))
+	for i, burst := range c.rollback {
+		entries[i] = clientEntry(burst)
+	}
+	return entries
+}
+
+// abandon rolls back any lease for a client that no longer watches the screen, so it pauses instead:
+// for the last write to take effect, and for the next client to see the rollback's.
+func (c *connection) abandon() {
+	if c.lease == 0 {
+		return
+	}
+	settle := entry{client: true, settle: settleTime}
+	var entries []entry
+	if c.wrote {
+		entries = append(entries, settle)
+	}
+	if len(c.rollback) > 0 {
+		entries = append(append(entries, c.bursts()...), settle)
+	}
+	c.end(entries)
+}
+
+func (c *connection) end(first []entry) {
+	c.relay.keyboard.release(first)
+	c.lease, c.wrote, c.rollback, c.expiry = 0, false, nil, nil
+}

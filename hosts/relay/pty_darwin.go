@@ -1,0 +1,3 @@
+package relay
+
+const countUnread = 0x4004667f // FIONREAD

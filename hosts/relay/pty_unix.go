@@ -1,0 +1,151 @@
+//go:build !windows
+
+package relay
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	ptys "github.com/creack/pty"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"kaiwu/hosts/process"
+)
+
+const hasJobControl = true
+
+// leftoverGrace lets what the program left behind end by itself.
+const leftoverGrace = 500 * time.Millisecond
+
+// pty is the program's terminal. Reading gives its output and writing its input.
+type pty struct {
+	*os.File
+	// slave stays open here to show how much input is unread.
+	slave *os.File
+	pid   int
+}
+
+func openPTY(cols, rows int) (*pty, error) {
+	master, slave, err := ptys.Open()
+	if err != nil {
+		return nil, fmt.Errorf("open a pty: %w", err)
+	}
+	p := &pty{File: master, slave: slave}
+	p.resize(cols, rows)
+	return p, nil
+}
+
+func (p *pty) resize(cols, rows int) {
+	_ = ptys.Setsize(p.File, &ptys.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
+}
+
+func (p *pty) unread() bool {
+	slave, err := p.slave.SyscallConn()
+	if err != nil {
+		return false
+	}
+	waiting := 0
+	_ = slave.Control(func(fd uintptr) {
+		// Linux moves input to the slave in the background. A poll finishes that; the count alone would miss it.
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		waiting, _ = unix.IoctlGetInt(int(fd), countUnread)
+	})
+	return waiting > 0
+}
+
+func (p *pty) start(program Program) (pid int, err error) {
+	for _, variable := range program.Env {
+		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
+			_ = os.Setenv("PATH", path) // where exec looks
+		}
+	}
+	// A failed start would blame the executable.
+	if _, err := os.Stat(program.Dir); program.Dir != "" && err != nil {
+		return 0, err
+	}
+	process.AdoptOrphans()
+	cmd := exec.CommandContext(context.Background(), program.Argv[0], program.Argv[1:]...)
+	cmd.Env, cmd.Dir = program.Env, program.Dir
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.slave, p.slave, p.slave
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	p.pid = cmd.Process.Pid
+	return p.pid, nil
+}
+
+// wait returns the exit code once the program and all that it started have ended, which ctx brings about.
+// Reading then comes to an end too.
+func (p *pty) wait(ctx context.Context, grace time.Duration) int {
+	program := process.Identify(p.pid)
+	exited := make(chan int, 1)
+	go reap(p.pid, exited)
+	var code int
+	var family []process.ID
+	select {
+	case code = <-exited:
+	case <-ctx.Done():
+		// Where orphans are not adopted, this is the last chance to see whose they are.
+		family = process.Descendants(p.pid)
+		program.Signal(syscall.SIGTERM, syscall.SIGCONT)
+		kill := time.AfterFunc(grace, func() { program.Signal(syscall.SIGKILL) })
+		code = <-exited
+		kill.Stop()
+	}
+	process.EndAll(leftoverGrace, func() []process.ID {
+		return append(append(process.Descendants(os.Getpid()), process.Session(p.pid)...), family...)
+	})
+	_ = p.slave.Close()
+	return code
+}
+
+// reap collects every child, adopted ones too, and reports the exit code of pid.
+func reap(pid int, exited chan<- int) {
+	for {
+		var status syscall.WaitStatus
+		child, err := syscall.Wait4(-1, &status, 0, nil)
+		switch {
+		case err == syscall.ECHILD: //nolint:errorlint // a bare errno
+			return
+		case child == pid && status.Signaled():
+			exited <- 128 + int(status.Signal())
+			pid = 0
+		case child == pid:
+			exited <- status.ExitStatus()
+			pid = 0
+		}
+	}
+}
+
+// standardTerminal is the terminal that this process runs in.
+type standardTerminal struct{ resized chan os.Signal }
+
+func ownTerminal() (terminal Terminal, restore func(), err error) {
+	before, err := term.MakeRaw(syscall.Stdin)
+	if err != nil {
+		return nil, nil, fmt.Errorf("standard input is not a terminal: %w", err)
+	}
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH)
+	return standardTerminal{resized}, func() { _ = term.Restore(syscall.Stdin, before) }, nil
+}
+
+func (standardTerminal) Read(p []byte) (int, error)  { return os.Stdin.Read(p) }
+func (standardTerminal) Write(p []byte) (int, error) { return os.Stdout.Write(p) }
+func (t standardTerminal) Resized() <-chan os.Signal { return t.resized }
+
+func (standardTerminal) Size() (cols, rows int) {
+	cols, rows, err := term.GetSize(syscall.Stdin)
+	if err != nil || cols < 1 || rows < 1 {
+		return 80, 24
+	}
+	return cols, rows
+}

@@ -1,0 +1,9 @@
+package tmux
+
+import "context"
+
+// Start fails: there is no tmux here.
+func Start(context.Context, Options) (Server, error) { return Server{}, ErrWindows }
+
+// Close has nothing to end.
+func (Server) Close(context.Context) error { return nil }
