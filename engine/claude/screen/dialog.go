@@ -53,7 +53,7 @@ func liveDialog(all rows, g grid.Grid) *Dialog {
 // inactiveDialog reads the dialog that waits above a draft. It has no focus and no hints.
 func inactiveDialog(above rows, cols int) *Dialog {
 	body, bordered := underBorder(above)
-	if !bordered || slices.ContainsFunc(body, func(r row) bool { return !r.blank() && r.indent == 0 }) {
+	if !bordered || slices.ContainsFunc(body, func(r row) bool { return !r.blank() && r.indent == 0 && !r.divider() }) {
 		return nil
 	}
 	return newDialog(body, readList(body, body.last(row.numbered), cols), "", cols)
