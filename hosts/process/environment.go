@@ -1,0 +1,56 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// These work on another process's environment, as a list of NAME=value.
+
+func named(variable, name string) bool {
+	own, _, _ := strings.Cut(variable, "=")
+	return own == name || (runtime.GOOS == "windows" && strings.EqualFold(own, name))
+}
+
+// Getenv returns the value of a variable, or "".
+func Getenv(env []string, name string) string {
+	for _, variable := range slices.Backward(env) {
+		if named(variable, name) {
+			return variable[min(len(name)+1, len(variable)):]
+		}
+	}
+	return ""
+}
+
+// Unsetenv returns a copy of env without the variables of these names.
+func Unsetenv(env []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return named(variable, name) })
+	})
+}
+
+// Setenv returns a copy of env with these NAME=value in place of any of the same name.
+func Setenv(env []string, variables ...string) []string {
+	for _, variable := range variables {
+		name, _, _ := strings.Cut(variable, "=")
+		env = append(Unsetenv(env, name), variable)
+	}
+	return env
+}
+
+// LookPath finds a program on env's PATH. It never looks in a relative folder.
+func LookPath(program string, env []string) (string, error) {
+	if filepath.IsAbs(program) {
+		return exec.LookPath(program)
+	}
+	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
+		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
+			return path, nil
+		}
+	}
+	return "", &exec.Error{Name: program, Err: os.ErrNotExist}
+}
