@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,25 @@ func (c Controls) Check() error {
 		return err
 	}
 	return OneOf(UnknownMode, c.Mode, Modes)
+}
+
+// Or returns c with its empty fields taken from other.
+func (c Controls) Or(other Controls) Controls {
+	return Controls{cmp.Or(c.Model, other.Model), cmp.Or(c.Effort, other.Effort), cmp.Or(c.Mode, other.Mode)}
+}
+
+// Without returns c with the fields emptied that other sets.
+func (c Controls) Without(other Controls) Controls {
+	if other.Model != "" {
+		c.Model = ""
+	}
+	if other.Effort != "" {
+		c.Effort = ""
+	}
+	if other.Mode != "" {
+		c.Mode = ""
+	}
+	return c
 }
 
 // Effort is how hard the model thinks.

@@ -64,6 +64,9 @@ type Ref struct {
 	Session string `json:"session"`
 }
 
+// Target returns the session that a call is about.
+func (r Ref) Target() string { return r.Session }
+
 // Engine describes the running engine.
 type Engine struct {
 	PID     int    `json:"pid"`

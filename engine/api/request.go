@@ -1,5 +1,10 @@
 package api
 
+import (
+	"crypto/rand"
+	"strings"
+)
+
 // Request is something Claude asks the user. Its id is never used for another request.
 type Request struct {
 	ID   string      `json:"id"`
@@ -78,3 +83,16 @@ type Choice struct {
 	// Text is a free answer to a question, the reason for Deny, or the changes for Revise.
 	Text string `json:"text,omitempty"`
 }
+
+// AnswerWith returns the answer that picks one option.
+func AnswerWith(request, option string) Answer {
+	return Answer{Request: request, Choices: []Choice{{Options: []string{option}}}}
+}
+
+// Is reports whether the answer picks just this option.
+func (a Answer) Is(option string) bool {
+	return len(a.Choices) == 1 && len(a.Choices[0].Options) == 1 && a.Choices[0].Options[0] == option
+}
+
+// NewRequestID returns an id that no other request has had.
+func NewRequestID() string { return "q" + strings.ToLower(rand.Text()[:6]) }

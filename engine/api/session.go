@@ -29,6 +29,8 @@ type Session struct {
 	Draft *Draft `json:"draft,omitempty"`
 	// SavedDraft is the copy that ClearDraft kept, until it is restored.
 	SavedDraft string `json:"saved_draft,omitempty"`
+	// Upcoming holds controls that were accepted and change at the next safe moment.
+	Upcoming Controls `json:"upcoming,omitzero"`
 	// RestartFor holds controls that could not be changed live and apply when Claude restarts.
 	RestartFor Controls     `json:"restart_for,omitzero"`
 	Can        Capabilities `json:"can"`

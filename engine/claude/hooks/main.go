@@ -1,0 +1,38 @@
+package hooks
+
+import (
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+// GuardTime is how long Claude waits for an engine that may have to stop a prompt or delay a tool call.
+const GuardTime = 5 * time.Second
+
+// reportTime is how long it waits for other events to be taken. An engine that is stalled reads them later.
+const reportTime = 250 * time.Millisecond
+
+// Main is `kaiwu hook DATA_DIR SESSION EVENT`. Whatever goes wrong, it prints
+// nothing and succeeds: with no engine, Claude works as it does without Kaiwu.
+func Main(args []string) int {
+	payload, err := io.ReadAll(os.Stdin)
+	if err != nil || len(args) != 3 {
+		return 0
+	}
+	patience := reportTime
+	switch args[2] {
+	case PermissionRequest:
+		patience = requestSeconds * time.Second
+	case SessionStart, UserPromptSubmit, PreToolUse:
+		patience = GuardTime
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	client := &api.Client{Home: api.HomeAt(args[0])}
+	reply, _ := api.Hook.Call(ctx, client, api.HookCall{Ref: api.Ref{Session: args[1]}, Payload: payload})
+	_, _ = os.Stdout.Write(reply.Output)
+	return 0
+}

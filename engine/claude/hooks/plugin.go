@@ -1,0 +1,73 @@
+package hooks
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+)
+
+// Before 2.1.358 one event name that Claude does not know silently disables a plugin's
+// whole hooks file. So the newer events have a plugin of their own.
+var plugins = []struct {
+	name   string
+	events []string
+}{
+	{"kaiwu", []string{
+		SessionStart, SessionEnd, UserPromptSubmit, MessageDisplay, PreToolUse, PermissionRequest,
+		PostToolUse, PostToolUseFailure, PreCompact, SubagentStop, Stop, StopFailure,
+	}},
+	{"kaiwu-models", []string{PostModelSwitch}},
+}
+
+// requestSeconds is how long a request can be answered from Kaiwu by its hook. Claude's default is ten minutes.
+const requestSeconds = 24 * 60 * 60
+
+type handler struct {
+	Type    string   `json:"type"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"` // with args, Claude uses no shell
+	Timeout int      `json:"timeout,omitempty"`
+}
+
+type matcher struct {
+	Hooks []handler `json:"hooks"`
+}
+
+// Target says which program a session's hooks run, and where it reports.
+type Target struct {
+	Kaiwu   string
+	DataDir string
+	Session string
+}
+
+// Install writes the plugins below dir and returns the arguments that make Claude load them.
+func Install(dir string, target Target) ([]string, error) {
+	var args []string
+	for _, plugin := range plugins {
+		events := map[string][]matcher{}
+		for _, event := range plugin.events {
+			hook := handler{Type: "command", Command: target.Kaiwu, Args: []string{"hook", target.DataDir, target.Session, event}}
+			if event == PermissionRequest {
+				hook.Timeout = requestSeconds
+			}
+			events[event] = []matcher{{Hooks: []handler{hook}}}
+		}
+		list, _ := json.Marshal(events)
+		root := filepath.Join(dir, plugin.name)
+		if err := write(filepath.Join(root, ".claude-plugin", "plugin.json"), `{"name":"`+plugin.name+`"}`); err != nil {
+			return nil, err
+		}
+		if err := write(filepath.Join(root, "hooks", "hooks.json"), `{"hooks":`+string(list)+`}`); err != nil {
+			return nil, err
+		}
+		args = append(args, "--plugin-dir="+root)
+	}
+	return args, nil
+}
+
+func write(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(content), 0o600)
+}

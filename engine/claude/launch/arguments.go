@@ -1,0 +1,95 @@
+package launch
+
+import (
+	"slices"
+	"strings"
+
+	"kaiwu/engine/api"
+)
+
+// Arguments returns the flags that start Claude with these controls, resuming conversation if it is not empty.
+func Arguments(controls api.Controls, conversation string) []string {
+	var args []string
+	for _, flag := range [][2]string{
+		{"--model", controls.Model},
+		{"--effort", string(controls.Effort)},
+		{"--permission-mode", string(controls.Mode)},
+		{"--resume", conversation},
+	} {
+		if flag[1] != "" {
+			args = append(args, flag[0]+"="+flag[1])
+		}
+	}
+	return args
+}
+
+// Flags that set up a session, as opposed to saying how it begins, by the number of values they take.
+var (
+	lastingSwitches = []string{
+		"--allow-dangerously-skip-permissions", "--bare", "--brief", "--chrome", "--no-chrome", "--ide",
+		"--disable-slash-commands", "--restricted", "--safe-mode", "--strict-mcp-config", "--verbose",
+	}
+	lastingValues = []string{
+		"--agent", "--agents", "--append-system-prompt", "--append-system-prompt-file", "--autocompact", "--fallback-model",
+		"--plugin-dir", "--plugin-url", "--setting-sources", "--settings", "--system-prompt", "--system-prompt-file",
+	}
+	lastingLists = []string{
+		"--add-dir", "--allowedTools", "--allowed-tools", "--betas", "--disallowedTools", "--disallowed-tools",
+		"--mcp-config", "--tools",
+	}
+)
+
+// UserArguments is what Kaiwu needs to know of the arguments that a user gave to Claude.
+type UserArguments struct {
+	// Lasting are given again at a resume. A first prompt is not among them.
+	Lasting  []string
+	Controls api.Controls
+	// Conversation is the one that they resume in place.
+	Conversation string
+}
+
+// ReadArguments reads the arguments of `kaiwu claude`.
+func ReadArguments(args []string) UserArguments {
+	var read UserArguments
+	for i, arg := range args {
+		name, value, joined := strings.Cut(arg, "=")
+		var following []string
+		if !joined {
+			following = valuesAt(args[i+1:])
+		}
+		if len(following) > 0 {
+			value = following[0]
+		}
+		switch {
+		case arg == "--":
+			return read
+		case slices.Contains(lastingSwitches, name):
+			read.Lasting = append(read.Lasting, arg)
+		case slices.Contains(lastingValues, name):
+			read.Lasting = append(read.Lasting, name+"="+value)
+		case slices.Contains(lastingLists, name):
+			read.Lasting = append(append(read.Lasting, arg), following...)
+		case name == "--dangerously-skip-permissions":
+			read.Controls.Mode = api.ModeBypass
+			read.Lasting = append(read.Lasting, "--allow-dangerously-skip-permissions")
+		case name == "--permission-mode":
+			read.Controls.Mode = api.Mode(strings.Replace(value, "manual", string(api.ModeDefault), 1))
+		case name == "--model":
+			read.Controls.Model = value
+		case name == "--effort":
+			read.Controls.Effort = api.Effort(value)
+		case (name == "--resume" || name == "-r") && !slices.Contains(args, "--fork-session"):
+			read.Conversation = value
+		}
+	}
+	return read
+}
+
+// valuesAt returns the arguments up to the next flag.
+func valuesAt(args []string) []string {
+	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.ContainsAny(arg, " \n") }
+	if end := slices.IndexFunc(args, isFlag); end >= 0 {
+		return args[:end]
+	}
+	return args
+}

@@ -1,0 +1,90 @@
+// Package launch knows how Claude Code is found and started: its variables, folders and arguments.
+package launch
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kaiwu/engine/api"
+	"kaiwu/hosts/process"
+)
+
+// parentMarks tell a Claude that another one started it; it then keeps no transcript, or will not start.
+var parentMarks = []string{
+	"CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID",
+	"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+	"CLAUDE_CODE_EXECPATH", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_ENV_FILE",
+	api.SessionVariable,
+}
+
+// Environment returns the caller's environment as a Claude of its own gets it, with extra added.
+func Environment(caller []string, extra ...string) []string {
+	return process.Setenv(process.Unsetenv(caller, parentMarks...), extra...)
+}
+
+// ForTerminal adds what makes Claude's screen safe to share.
+func ForTerminal(env []string) []string {
+	// Without colour, ghost text looks exactly like a draft.
+	env = process.Unsetenv(env, "NO_COLOR", "FORCE_COLOR")
+	return process.Setenv(env,
+		// Otherwise Left on an empty box forks the conversation into a background process.
+		"CLAUDE_CODE_DISABLE_AGENT_VIEW=1",
+		// Marks where each frame ends, so that none is read half drawn.
+		"CLAUDE_CODE_FORCE_SYNC_OUTPUT=1")
+}
+
+func home(env []string) string {
+	for _, name := range []string{"HOME", "USERPROFILE"} {
+		if dir := process.Getenv(env, name); dir != "" {
+			return dir
+		}
+	}
+	dir, _ := os.UserHomeDir()
+	return dir
+}
+
+// ClaudeDir is where a Claude with this environment keeps its transcripts and status files.
+func ClaudeDir(env []string) string {
+	if dir := process.Getenv(env, "CLAUDE_CONFIG_DIR"); dir != "" {
+		return dir
+	}
+	return filepath.Join(home(env), ".claude")
+}
+
+// StateFile is where Claude records the account and the trusted folders.
+func StateFile(env []string) string {
+	if dir := process.Getenv(env, "CLAUDE_CONFIG_DIR"); dir != "" {
+		return filepath.Join(dir, ".claude.json")
+	}
+	return filepath.Join(home(env), ".claude.json")
+}
+
+// backendVariables decide which endpoint and account a conversation is sent to.
+var backendVariables = []string{
+	"ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
+	"CLAUDE_CODE_USE_BEDROCK", "ANTHROPIC_BEDROCK_BASE_URL",
+	"CLAUDE_CODE_USE_VERTEX", "ANTHROPIC_VERTEX_BASE_URL", "ANTHROPIC_VERTEX_PROJECT_ID",
+	"CLAUDE_CODE_USE_FOUNDRY", "ANTHROPIC_FOUNDRY_BASE_URL", "ANTHROPIC_FOUNDRY_RESOURCE",
+}
+
+// Fingerprint differs when env leads to another endpoint or account. It is too short to give a secret away.
+func Fingerprint(env []string) string {
+	var state struct {
+		Account struct {
+			ID string `json:"accountUuid"`
+		} `json:"oauthAccount"`
+	}
+	if data, err := os.ReadFile(StateFile(env)); err == nil {
+		_ = json.Unmarshal(data, &state) // no readable account is an account too
+	}
+	parts := []string{state.Account.ID, ClaudeDir(env)}
+	for _, name := range backendVariables {
+		parts = append(parts, strings.TrimRight(process.Getenv(env, name), "/"))
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:4])
+}

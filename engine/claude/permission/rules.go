@@ -1,0 +1,57 @@
+package permission
+
+import (
+	"encoding/json"
+	"strings"
+
+	"kaiwu/engine/api"
+)
+
+type rule struct {
+	Tool    string `json:"toolName"`
+	Content string `json:"ruleContent,omitempty"`
+}
+
+// change is one of Claude's permission updates.
+type change struct {
+	Type        string   `json:"type"`
+	Rules       []rule   `json:"rules,omitempty"`
+	Behavior    string   `json:"behavior,omitempty"`
+	Mode        api.Mode `json:"mode,omitempty"`
+	Destination string   `json:"destination"`
+}
+
+// sessionRules returns what "allow for this session" allows: the rules that Claude suggests, or else
+// just this command or file. Claude's other suggestions, such as a looser mode, are never taken up.
+func (c Call) sessionRules() []rule {
+	var suggestions []change
+	_ = json.Unmarshal(c.Suggestions, &suggestions) // they are optional
+	var rules []rule
+	for _, suggestion := range suggestions {
+		if suggestion.Type == "addRules" && suggestion.Behavior == "allow" {
+			rules = append(rules, suggestion.Rules...)
+		}
+	}
+	switch in := c.input(); {
+	case len(rules) > 0:
+		return rules
+	case c.Tool == "Bash" && in.Command != "" && !strings.ContainsAny(in.Command, "*\n"):
+		return []rule{{Tool: "Bash", Content: in.Command}}
+	case (c.Tool == "Write" || c.Tool == "Edit") && strings.HasPrefix(in.FilePath, "/") && !strings.ContainsAny(in.FilePath, `*?[\`):
+		return []rule{{Tool: "Edit", Content: "/" + in.FilePath}}
+	case strings.HasPrefix(c.Tool, "mcp__"):
+		return []rule{{Tool: c.Tool}}
+	}
+	return nil
+}
+
+func describe(rules []rule) string {
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		names[i] = rule.Tool
+		if rule.Content != "" {
+			names[i] += "(" + rule.Content + ")"
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/settings"
+	"kaiwu/hosts/process"
+)
+
+// The findings of doctor that are not errors elsewhere.
+const (
+	settingsFine   api.Code = "doctor.settings_fine"
+	claudeFound    api.Code = "doctor.claude_found"
+	claudeSilent   api.Code = "doctor.claude_silent"
+	loggedIn       api.Code = "doctor.logged_in"
+	loggedOut      api.Code = "doctor.logged_out"
+	hostFound      api.Code = "doctor.host_found"
+	terminalOn     api.Code = "doctor.terminal_on"
+	terminalOff    api.Code = "doctor.terminal_off"
+	liveControlOn  api.Code = "doctor.live_control_on"
+	liveControlOff api.Code = "doctor.live_control_off"
+)
+
+type findings []api.Check
+
+func (f *findings) add(ok bool, finding *api.Problem) {
+	*f = append(*f, api.Check{OK: ok, Finding: *finding})
+}
+
+// passed adds good, or else the error.
+func (f *findings) passed(good *api.Problem, err error) bool {
+	if err != nil {
+		good = api.AsProblem(err)
+	}
+	f.add(err == nil, good)
+	return err == nil
+}
+
+func (f *findings) either(ok bool, good, bad api.Code) {
+	if !ok {
+		good = bad
+	}
+	f.add(ok, good.Err())
+}
+
+func (e *engine) doctor(ctx context.Context, caller api.Caller) ([]api.Check, error) {
+	var found findings
+	current, err := e.settings()
+	found.passed(settingsFine.With(api.Args{Path: e.home.SettingsFile()}), err)
+	found.checkClaude(ctx, current.Claude.Path, launch.Environment(caller.Env))
+
+	tmux, err := process.LookPath("tmux", caller.Env)
+	if err != nil {
+		err = api.TmuxMissing.Err()
+	}
+	found.passed(hostFound.With(api.Args{Name: "tmux", Path: tmux}), err)
+
+	features := settings.LoadFeatures(caller.Env)
+	found.add(features.Why.Code != settings.FeaturesUnreadable, &features.Why)
+	found.either(features.UnifiedTerminal, terminalOn, terminalOff)
+	found.either(features.RuntimeControl, liveControlOn, liveControlOff)
+	return found, nil
+}
+
+func (f *findings) checkClaude(ctx context.Context, configured string, env []string) {
+	silent := func(path string, err error) error {
+		return claudeSilent.With(api.Args{Path: path, Detail: err.Error()})
+	}
+	var version string
+	claude, err := launch.Find(configured, env)
+	if err == nil {
+		if version, err = launch.Version(ctx, claude, env); err != nil {
+			err = silent(claude, err)
+		}
+	}
+	if !f.passed(claudeFound.With(api.Args{Path: claude, Value: version}), err) {
+		return
+	}
+	if ok, err := launch.LoggedIn(ctx, claude, env); err != nil {
+		f.passed(nil, silent(claude, err))
+	} else {
+		f.either(ok, loggedIn, loggedOut)
+	}
+}

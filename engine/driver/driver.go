@@ -1,0 +1,96 @@
+// Package driver is what a session needs from a runtime, whichever it is.
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+// Runtime is one way of running Claude.
+type Runtime interface {
+	// Start returns once Claude's process runs.
+	Start(ctx context.Context, launch Launch, observer Observer) (Process, error)
+	// Adopt takes over what an earlier engine started, and settles the messages that were on their way.
+	// It does not wait: the observer hears the status, or the exit if Claude is gone.
+	Adopt(adoption Adoption, observer Observer) Process
+	// History reads a conversation while no Claude runs.
+	History(transcript string) ([]api.Entry, error)
+}
+
+// Launch describes a Claude to start.
+type Launch struct {
+	Session string
+	Name    string
+	Dir     string
+	Claude  string
+	// Env stays in memory.
+	Env      []string
+	Args     []string
+	Controls api.Controls
+	// Conversation is the one to resume, if any.
+	Conversation string
+	Host         string
+	Cols, Rows   int
+	// LiveControls is false when the deployment has turned them off.
+	LiveControls bool
+	// Remember stores what Adopt will need. It is called before Claude starts.
+	Remember func(handle json.RawMessage) error
+}
+
+// Adoption describes a Claude that an earlier engine started.
+type Adoption struct {
+	Session      string
+	Handle       json.RawMessage
+	Conversation string
+	Transcript   string
+	Controls     api.Controls
+	OnTheirWay   []Message
+}
+
+// ErrNotNow means that nothing was done because something is in the way. A Status follows when it is gone.
+var ErrNotNow = errors.New("not now")
+
+// Process is a running Claude. Its methods may be called from any goroutine; they take turns.
+type Process interface {
+	// Deliver hands a message over; receipts follow. After any error the message has not reached Claude.
+	Deliver(ctx context.Context, message Message) error
+	// Interrupt aborts the turn. With takeBack, messages that Claude has queued are Returned first, where that is possible.
+	Interrupt(ctx context.Context, takeBack bool) error
+	// Answer settles a request. The answer has been checked against the request's options.
+	Answer(ctx context.Context, answer api.Answer) error
+	// SetMode and SetModel fail with api.RestartRequired when the change cannot be made and verified.
+	SetMode(ctx context.Context, mode api.Mode) error
+	// SetModel changes the model, the effort or both. It is called only between turns.
+	SetModel(ctx context.Context, model string, effort api.Effort) error
+	// Hook takes one of Claude's hook events and returns the hook's output. ctx ends when the hook does.
+	Hook(ctx context.Context, payload []byte) []byte
+	// Stop ends Claude and all that it started, and returns after the observer has heard of the exit.
+	Stop(ctx context.Context) error
+	// Leave is called when the engine stops. The observer hears no more.
+	Leave()
+}
+
+// Terminal is a Process with a screen and an input box.
+type Terminal interface {
+	Attach() api.AttachCommand
+	Screen() string
+	Draft() (api.Draft, error)
+	ClearDraft(ctx context.Context, shown api.Draft) error
+	RestoreDraft(ctx context.Context, text string) error
+}
+
+// Message is one attempt to deliver a message.
+type Message struct {
+	ID   string
+	Text string
+	// Literal keeps a leading /name from being a command.
+	Literal bool
+	// Conversation is the one it was written for.
+	Conversation string
+	// Began tells this attempt from others, and Claude's record of it from older records of the same text.
+	Began time.Time
+}

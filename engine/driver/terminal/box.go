@@ -1,0 +1,191 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/driver"
+)
+
+// probe is pasted to find out whether the box is really empty. It is narrow, and means nothing to Claude.
+const probe = "¦"
+
+// Keys that remove a probe in vim's NORMAL mode too, where Backspace only moves.
+// Home and End are doubled because a pending Ctrl+X of the user's swallows one key.
+const (
+	removeBeforeCaret = prompt.Left + prompt.Delete
+	removeFirst       = prompt.Home + prompt.Home + prompt.Delete
+	moveToEnd         = prompt.End + prompt.End
+)
+
+// mostClearingRounds is enough for some 3,000 rows.
+const mostClearingRounds = 400
+
+// boxMemory is what is known about the input box beyond what the screen shows. It holds until the user's next key.
+type boxMemory struct {
+	// keys is the count of the user's keys when finding was made.
+	keys    uint64
+	finding finding
+	// own are the latest texts that Kaiwu put into the box, in full and as they were shown.
+	own []prompt.Outline
+	// writing is true while what the box shows is Kaiwu's work in progress.
+	writing bool
+	// littered means that one of them may have been left there, and should go without waiting for the next message.
+	littered bool
+	// restUntil delays the next write after one that failed.
+	restUntil time.Time
+	// failures counts the writes in a row that never showed.
+	failures int
+	// enterSubmits is true once Claude has shown that it does not know the safer submit keys.
+	enterSubmits bool
+}
+
+type finding int
+
+const (
+	// wasEmpty: the box was empty with no key unread, so any text in it now did not come from the keys.
+	wasEmpty finding = iota
+	// wasDisturbed: the same, but something may have come into it that is not drawn yet.
+	wasDisturbed
+	// holdsSpaces: it looks empty, and holds spaces behind the caret.
+	holdsSpaces
+	// holdsTheirs: Kaiwu put the user's own text there.
+	holdsTheirs
+)
+
+func (b *boxMemory) note(keys uint64, found finding) { b.keys, b.finding = keys, found }
+
+func (b *boxMemory) knows(keys uint64, findings ...finding) bool {
+	return b.keys == keys && slices.Contains(findings, b.finding)
+}
+
+// shows reports whether the box shows this text and nothing else, as far as can be seen.
+func shows(box screen.Box, text prompt.Outline) bool {
+	shown := prompt.OutlineOf(box.Text)
+	return !box.Shell && shown != "" && (shown == text || (box.Partial && shown.Ends(text)))
+}
+
+func looksEmpty(box screen.Box) bool { return box.Content != screen.Draft }
+
+// holdsOwnText reports whether the box holds a text of Kaiwu's, with no key of the user's since.
+func (c *claude) holdsOwnText() bool {
+	return c.view.Box != nil && c.box.knows(c.frame.Keys, wasEmpty, wasDisturbed) &&
+		slices.ContainsFunc(c.box.own, func(own prompt.Outline) bool { return shows(*c.view.Box, own) })
+}
+
+// draft returns the user's text in the box, if there is any.
+func (c *claude) draft() (api.Draft, bool) {
+	switch box := c.view.Box; {
+	case box == nil || c.holdsOwnText() || c.box.writing:
+		return api.Draft{}, false
+	case box.Content == screen.Blank && c.box.knows(c.frame.Keys, holdsSpaces):
+		return api.Draft{Text: " "}, true
+	default:
+		return api.Draft{Text: box.Text, Partial: box.Partial}, box.Content == screen.Draft
+	}
+}
+
+// write is withKeys for work that puts text into the box. It begins with a box that is proved empty.
+func (c *claude) write(ctx context.Context, work func(*hand) error) error {
+	return c.withKeys(ctx, func(h *hand) error {
+		var blocked, leftover, proved bool
+		c.update(func() {
+			_, hasDraft := c.draft()
+			blocked, leftover, proved = hasDraft || c.atDialog(), c.holdsOwnText(), c.box.knows(h.keys, wasEmpty)
+			c.box.writing = !blocked
+		})
+		if blocked {
+			return driver.ErrNotNow
+		}
+		defer c.update(func() { c.box.writing = false })
+		if leftover {
+			if err := h.clear(); err != nil {
+				return err
+			}
+		}
+		if leftover || !proved {
+			if err := h.proveEmpty(); err != nil {
+				return err
+			}
+		}
+		return work(h)
+	})
+}
+
+// proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and spaces behind the caret.
+func (h *hand) proveEmpty() error {
+	before := h.view().Box
+	if err := h.press(prompt.Paste(probe), []byte(removeBeforeCaret)); err != nil {
+		return err
+	}
+	box, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return strings.Contains(box.Text, probe) })
+	if err != nil && h.view().Box == nil {
+		h.reviseUndo([]byte(prompt.Backspace)) // an unread Ctrl+R has made it a search term
+	}
+	if err != nil {
+		return err
+	}
+	if box.Text != probe || box.Shell || box.Partial {
+		return driver.ErrNotNow
+	}
+	found, remove := wasEmpty, removeFirst
+	if before == nil || before.Content == screen.Blank {
+		remove = removeBeforeCaret + removeFirst
+		if err := h.press(moveToEnd+prompt.Paste(probe), []byte(remove)); err != nil {
+			return err
+		}
+		if box, err = h.awaitBox(echoPatience, func(box screen.Box) bool { return strings.Count(box.Text, probe) == 2 }); err != nil {
+			return err
+		}
+		if box.Text != probe+probe {
+			found = holdsSpaces
+		}
+	}
+	if err := h.press(remove); err != nil {
+		return err
+	}
+	if _, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return !strings.Contains(box.Text, probe) }); err != nil {
+		return err
+	}
+	h.c.update(func() { h.c.box.note(h.keys, found) })
+	if found == holdsSpaces {
+		return driver.ErrNotNow
+	}
+	return nil
+}
+
+// clear empties the box. Ctrl+C and Esc would be quicker, but both can interrupt a turn.
+func (h *hand) clear() error {
+	burst := strings.Repeat(prompt.KillForward, 14) + strings.Repeat(prompt.KillBack, 16)
+	for round, stalls := 0, 0; round < mostClearingRounds && stalls < 3; round++ {
+		frame := look(h.c, func() int { return h.c.frames })
+		if err := h.press(burst, h.undo...); err != nil {
+			return err
+		}
+		if err := h.awaitFor(time.Second, func() bool { return h.c.frames != frame }); errors.Is(err, errNoEcho) {
+			stalls++
+		}
+		if view := h.view(); view.Box == nil {
+			return driver.ErrNotNow
+		} else if looksEmpty(*view.Box) {
+			h.reviseUndo()
+			return nil
+		}
+	}
+	return errNoEcho
+}
+
+// tidyUp takes out a text of Kaiwu's that a hook sent back, or that a dialog kept from being undone.
+func (c *claude) tidyUp() {
+	if !c.box.littered || c.box.writing || c.atDialog() || !c.holdsOwnText() {
+		return
+	}
+	c.box.littered = false
+	go func() { _ = c.write(c.ctx, func(*hand) error { return nil }) }()
+}

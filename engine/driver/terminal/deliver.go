@@ -1,0 +1,153 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/rivo/uniseg"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/driver"
+	"kaiwu/hosts/grid"
+)
+
+const (
+	// restAfterFailure lets the screen settle before a write is tried again.
+	restAfterFailure = 150 * time.Millisecond
+	mostFailures     = 3
+	// patiencePerKiB is added for Claude to take in a long text.
+	patiencePerKiB = 200 * time.Millisecond
+	// submitTime is far more than Claude needs to act on submit keys that it knows.
+	submitTime = 700 * time.Millisecond
+)
+
+// Deliver implements driver.Process: it pastes the text, sees it alone in the box, and submits it once.
+func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
+	text := prompt.Prepare(message.Text, message.Literal)
+	if prompt.OutlineOf(text) == "" {
+		return api.MessageEmpty.Err()
+	}
+	err := c.write(ctx, func(h *hand) error {
+		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation }) {
+			return driver.ErrNotNow
+		}
+		box, err := h.paste(text)
+		if err != nil {
+			return err
+		}
+		return h.submit(newFlight(message, text), box)
+	})
+	if err == nil {
+		c.update(func() { c.box.failures = 0 })
+		return nil
+	}
+	givenUp := false
+	c.update(func() {
+		c.box.restUntil = time.Now().Add(restAfterFailure)
+		if errors.Is(err, errNoEcho) {
+			c.box.failures++
+			givenUp = c.box.failures%mostFailures == 0
+		}
+	})
+	if givenUp {
+		return api.NotTaken.Err()
+	}
+	return driver.ErrNotNow
+}
+
+// paste puts text into an empty box, and returns the box once it shows the text and nothing else.
+func (h *hand) paste(text string) (screen.Box, error) {
+	c, outline := h.c, prompt.OutlineOf(text)
+	var size grid.Grid
+	c.update(func() {
+		size = c.frame.Grid
+		c.box.own, c.box.littered = append(lastOf(c.box.own), outline), true
+		c.box.note(h.keys, wasDisturbed)
+		if c.box.enterSubmits {
+			text += " " // or Enter would complete a name, or break the line after a backslash
+		}
+	})
+	keys, rows := prompt.Paste(text), 1
+	arrived := func(box screen.Box) bool { return box.Chip && prompt.IsChip(box.Text) }
+	if !prompt.Folds(text) {
+		keys, rows = prompt.Pastes(text, len(size.Lines)), prompt.Rows(text, size.Cols)
+		arrived = func(box screen.Box) bool { return shows(box, outline) }
+	}
+	undo := prompt.Bursts(prompt.KillBack, 2*rows)
+	if err := h.press(keys, undo...); err != nil {
+		return screen.Box{}, err
+	}
+	patience := echoPatience + time.Duration(min(len(text), 256<<10)>>10)*patiencePerKiB
+	box, err := h.awaitBox(patience, arrived)
+	shown := prompt.OutlineOf(box.Text)
+	if errors.Is(err, errNoEcho) && outline.Within(shown) {
+		// Text that is not ours came into the box, so take out no more than ours.
+		h.reviseUndo(prompt.Bursts(prompt.Backspace, uniseg.GraphemeClusterCount(text))...)
+	}
+	if err == nil && box.Partial && shown.Within(outline[:len(outline)-1]) {
+		err = h.awaitLastPiece(patience, arrived)
+	}
+	if err == nil && box.Chip {
+		c.update(func() { c.box.own = append(c.box.own, shown) })
+	}
+	return box, err
+}
+
+// awaitLastPiece is for a text that repeats itself, whose end looks like an earlier part of it.
+func (h *hand) awaitLastPiece(patience time.Duration, arrived func(screen.Box) bool) error {
+	if err := h.press(prompt.Paste(probe), append(h.undo, []byte(prompt.KillBack))...); err != nil {
+		return err
+	}
+	if _, err := h.awaitBox(patience, func(box screen.Box) bool { return strings.HasSuffix(box.Text, probe) }); err != nil {
+		return err
+	}
+	if err := h.press(removeBeforeCaret+prompt.End, h.undo...); err != nil {
+		return err
+	}
+	_, err := h.awaitBox(echoPatience, arrived)
+	return err
+}
+
+// submit presses the submit keys, once. It fails only if the message is certain not to have been submitted.
+func (h *hand) submit(f *flight, box screen.Box) error {
+	c, keys, undo := h.c, prompt.Submit, h.undo
+	f.keys, f.unseen, f.armed = h.keys, box.Partial, true
+	c.update(func() {
+		c.flights.add(f)
+		c.box.littered = false
+		if c.box.enterSubmits {
+			keys = prompt.Enter
+		}
+	})
+	withdraw := func() { c.flights.drop(f); c.box.littered = true }
+	if err := h.pressMarked(keys, mark(f.began, false), nil); errors.Is(err, driver.ErrNotNow) {
+		c.update(withdraw)
+		return err
+	}
+	// Not "until it is empty": a draft that the user has stashed comes straight back.
+	taken := func() bool { return !f.armed || c.view.Box == nil || c.view.Box.Text != box.Text }
+	if h.awaitFor(submitTime, taken) != nil && h.provesIgnored(box, taken) {
+		c.update(func() { withdraw(); c.box.enterSubmits = !c.box.enterSubmits })
+		_ = h.pressMarked(prompt.End, mark(f.began.Add(-time.Nanosecond), false), undo)
+		return errNoEcho
+	}
+	c.update(func() {
+		f.submitted = time.Now()
+		c.box.note(h.keys, wasEmpty)
+	})
+	return nil
+}
+
+// provesIgnored tells a slow Claude from one that does not know the submit keys, such as 2.1.200.
+// Keys are handled in order: if a later one moves the caret in our text, the submit keys did nothing.
+func (h *hand) provesIgnored(box screen.Box, taken func() bool) bool {
+	if h.press(prompt.Left) != nil {
+		return false
+	}
+	moved := func() bool { return taken() || *h.c.view.Box != box }
+	return h.await(moved) == nil && errors.Is(h.awaitFor(submitTime, taken), errNoEcho)
+}

@@ -1,0 +1,130 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/claude/status"
+	"kaiwu/engine/driver"
+)
+
+const (
+	// mostEscapes allows for Esc first closing a menu and then leaving vim's INSERT mode.
+	mostEscapes = 3
+	// menuPatience is how long after Esc a turn that goes on shows that it only closed a draft's menu.
+	menuPatience = 700 * time.Millisecond
+)
+
+// Interrupt implements driver.Process.
+func (c *claude) Interrupt(ctx context.Context, takeBack bool) error {
+	return c.withKeys(ctx, func(h *hand) error {
+		if takeBack {
+			if look(c, c.atDialog) {
+				return driver.ErrNotNow // a message must not dismiss a dialog
+			}
+			if err := h.takeBackQueue(); err != nil {
+				return err
+			}
+		}
+		return h.abortTurn()
+	})
+}
+
+// takeBackQueue pulls Kaiwu's messages out of Claude's queue, or Esc would run them at once.
+// Up pulls everything into the box, so it leaves them if the user has a draft or a queued prompt too.
+func (h *hand) takeBackQueue() error {
+	c := h.c
+	var queued []*flight
+	var text string
+	var cols int
+	c.update(func() {
+		c.readTranscript()
+		queued = slices.DeleteFunc(slices.Clone(c.flights.list), func(f *flight) bool { return !f.enqueued })
+		if !c.view.Queued || c.view.Box == nil || c.view.Box.Content != screen.Empty || len(c.flights.theirs) > 0 {
+			queued = nil
+		}
+		for _, f := range queued {
+			f.recalled, text = true, text+f.text+"\n"
+		}
+		cols = c.frame.Grid.Cols
+	})
+	if len(queued) == 0 {
+		return nil
+	}
+	defer c.update(func() {
+		for _, f := range queued {
+			f.recalled = false
+		}
+	})
+	if err := h.pressMarked(prompt.Up, mark(time.Now(), true), prompt.Bursts(prompt.KillBack, 2*prompt.Rows(text, cols))); err != nil {
+		return err
+	}
+	// If the queue has just been run, Up brings an old prompt instead. Only Claude's records tell which happened.
+	if _, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return !looksEmpty(box) }); err != nil {
+		return err
+	}
+	if err := h.clear(); err != nil {
+		return err
+	}
+	return h.await(func() bool {
+		return !slices.ContainsFunc(queued, func(f *flight) bool { return slices.Contains(c.flights.list, f) })
+	})
+}
+
+// abortTurn presses Esc until the turn is over, and at most once more than is seen to be needed:
+// twice while Claude is idle, it would clear a draft.
+func (h *hand) abortTurn() error {
+	c, start, before := h.c, time.Now(), h.view()
+	over := func() bool { return !c.busy() || c.turn.ended.After(start) }
+	if before.Box != nil && looksEmpty(*before.Box) {
+		// Claude may put the aborted prompt back.
+		c.update(func() { c.box.note(h.keys, wasDisturbed) })
+	}
+	mayHaveMenu := before.Box != nil && strings.ContainsAny(before.Box.Text, "/@")
+	for range mostEscapes {
+		var done, elsewhere bool
+		var shown screen.View
+		c.update(func() {
+			c.readStatus()
+			done, shown = over(), c.view
+			elsewhere = c.view.Box == nil && (c.files.status.Activity != status.Waiting || c.files.status.InCommand())
+		})
+		if done {
+			break
+		}
+		if elsewhere {
+			return driver.ErrNotNow // Esc would only close what the user has open
+		}
+		if err := h.press(prompt.Escape); err != nil {
+			return err
+		}
+		acted := func() bool { return over() || (shown.VimInsert && !c.view.VimInsert) }
+		if mayHaveMenu {
+			mayHaveMenu = false
+			_ = h.awaitFor(menuPatience, acted)
+		} else if err := h.await(acted); err != nil {
+			return errors.Join(err, h.resumeInsert(before))
+		}
+	}
+	return h.resumeInsert(before)
+}
+
+// resumeInsert returns vim to INSERT with the caret where it was, or the user's next letters would be commands.
+func (h *hand) resumeInsert(before screen.View) error {
+	if now := h.view(); !before.VimInsert || now.VimInsert || before.Box == nil || !boxIsOpen(now) {
+		return nil
+	}
+	key := "a"
+	if before.Box.CursorCol == 0 {
+		key = "i"
+	}
+	if err := h.press(key); err != nil {
+		return err
+	}
+	return h.await(func() bool { return h.c.view.VimInsert })
+}

@@ -1,0 +1,135 @@
+// Package terminal drives Claude's own TUI, which it shares with the user, through a relay.
+//
+// Four sources feed one state under one lock. Hooks and the transcript say what happened, the
+// status file says whether Claude is busy, and the screen says only whether it is safe to type
+// and which dialog is up. Every write to the terminal happens in withKeys, one at a time.
+package terminal
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
+	"kaiwu/hosts"
+	"kaiwu/hosts/relay"
+)
+
+// Runtime is the unified terminal.
+type Runtime struct {
+	Home api.Home
+	// Kaiwu is the executable that relays and hooks run.
+	Kaiwu string
+	// Say words the little that Kaiwu shows inside the terminal.
+	Say func(*api.Problem) string
+}
+
+// Texts that are shown in the terminal.
+const (
+	detachHint       api.Code = "terminal.detach_hint"
+	blockedAsMixed   api.Code = "terminal.blocked_mixed"
+	blockedAsForeign api.Code = "terminal.blocked_conversation"
+)
+
+// handle is the way back to a running Claude. It is stored, so fields may only be added.
+type handle struct {
+	Terminal     hosts.Terminal `json:"terminal"`
+	ClaudeDir    string         `json:"claude_dir"`
+	Started      time.Time      `json:"started"`
+	LiveControls bool           `json:"live_controls"`
+}
+
+// filesOf returns the folder for what a session needs while its Claude runs.
+func (r *Runtime) filesOf(session string) string {
+	return filepath.Join(r.Home.Data, "sessions", session)
+}
+
+func (r *Runtime) exitFile(session string) string {
+	return filepath.Join(r.filesOf(session), "exit.json")
+}
+
+// Start implements driver.Runtime.
+func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Observer) (driver.Process, error) {
+	_ = os.Remove(r.exitFile(l.Session))
+	plugins, err := hooks.Install(r.filesOf(l.Session), hooks.Target{Kaiwu: r.Kaiwu, DataDir: r.Home.Data, Session: l.Session})
+	if err != nil {
+		return nil, explainStart(err, l.Host, r.Home.Data)
+	}
+	terminal, client, err := hosts.Open(ctx, hosts.Spec{
+		Want: hosts.Kind(l.Host), Name: l.Session, SocketDir: r.Home.SocketDir(), ConfigDir: r.filesOf(l.Session),
+		Kaiwu: r.Kaiwu, Env: l.Env, Cols: l.Cols, Rows: l.Rows,
+		Title: l.Name, DetachHint: r.Say(detachHint.With(api.Args{Value: hosts.DetachKey})),
+	})
+	if err != nil {
+		_ = os.RemoveAll(r.filesOf(l.Session))
+		return nil, explainStart(err, l.Host, r.Home.Data)
+	}
+	c := r.newClaude(l.Session, observer)
+	c.handle = handle{Terminal: terminal, ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now(), LiveControls: l.LiveControls}
+	stored, _ := json.Marshal(c.handle)
+	if err = l.Remember(stored); err == nil {
+		err = client.Start(ctx, relay.Program{
+			Argv: slices.Concat([]string{l.Claude}, plugins, launch.Arguments(l.Controls, l.Conversation), l.Args),
+			Env:  launch.ForTerminal(l.Env), Dir: l.Dir, ExitFile: r.exitFile(l.Session),
+		})
+		if err != nil {
+			err = api.ClaudeNotStarted.With(api.Args{Path: l.Claude, Detail: err.Error()})
+		}
+	}
+	if err != nil {
+		client.Close()
+		c.cleanUp()
+		return nil, err
+	}
+	go c.follow(client, func() {})
+	return c, nil
+}
+
+func explainStart(err error, host, dir string) error {
+	switch {
+	case errors.Is(err, syscall.ENOSPC):
+		return api.DiskFull.With(api.Args{Path: dir})
+	case errors.Is(err, hosts.ErrTmuxMissing):
+		return api.TmuxMissing.Err()
+	}
+	return api.HostFailed.With(api.Args{Name: host, Detail: err.Error()})
+}
+
+// Adopt implements driver.Runtime.
+func (r *Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driver.Process {
+	c := r.newClaude(adoption.Session, observer)
+	_ = json.Unmarshal(adoption.Handle, &c.handle) // an unreadable handle leads to no relay
+	c.adopted, c.controls = true, adoption.Controls
+	c.conversation, c.transcriptPath = adoption.Conversation, adoption.Transcript
+	for _, message := range adoption.OnTheirWay {
+		c.flights.adopt(message, c.handle.Started)
+	}
+	go func() {
+		client, err := c.handle.Terminal.Dial(c.ctx)
+		if err != nil {
+			c.finish(nil)
+			return
+		}
+		c.follow(client, c.catchUp)
+	}()
+	return c
+}
+
+// History implements driver.Runtime.
+func (*Runtime) History(path string) ([]api.Entry, error) {
+	if path == "" {
+		return nil, nil
+	}
+	reader := transcript.NewReader(path)
+	_, err := reader.Read()
+	return reader.Entries(), err
+}

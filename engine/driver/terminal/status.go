@@ -1,0 +1,74 @@
+package terminal
+
+import (
+	"cmp"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/status"
+	"kaiwu/engine/driver"
+)
+
+// typistsPause is how long the user must have left the keys alone before Kaiwu writes.
+const typistsPause = 200 * time.Millisecond
+
+// turn tells the lead's own turn from background work, which the status file counts as busy too.
+type turn struct {
+	began, ended time.Time
+	// lastBusy is when the lead was last seen to be busy.
+	lastBusy time.Time
+}
+
+func (t *turn) begin(at time.Time) { t.began = later(t.began, at) }
+func (t *turn) end(at time.Time)   { t.ended = later(t.ended, at) }
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func (c *claude) busy() bool {
+	// Between a turn and the next one from its own queue, Claude is idle for a moment.
+	return c.view.Queued || (c.files.status.Activity != status.Idle && c.turn.began.After(c.turn.ended))
+}
+
+func (c *claude) status() driver.Status {
+	obstacle := c.obstacle()
+	now := driver.Status{
+		Ready: c.ready, Busy: c.busy(), Obstacle: obstacle, Deciding: c.tools.deciding(), Requests: c.requests(),
+		Problem: c.problem, PID: c.frame.PID, Host: string(c.handle.Terminal.Kind), Controls: c.controls,
+		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
+		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
+	}
+	if draft, ok := c.draft(); ok && obstacle == api.ForDraft {
+		now.Draft = &draft
+	}
+	return now
+}
+
+// obstacle returns what keeps a message from being written now.
+func (c *claude) obstacle() api.Reason {
+	_, hasDraft := c.draft()
+	switch {
+	case !c.ready && c.view.Dialog == nil:
+		return api.ForStarting
+	case c.steering:
+		return api.ForBusy
+	case c.atDialog():
+		return api.ForDialog
+	case hasDraft:
+		return api.ForDraft
+	case !c.clock.past(c.frame.LastKey.Add(typistsPause)):
+		return cmp.Or(c.told.Obstacle, api.ForDraft)
+	case !c.clock.past(c.box.restUntil), c.awaitingAcceptance():
+		return api.ForBusy
+	}
+	return ""
+}
+
+// atDialog reports whether keys could go anywhere but to the lead's input box.
+func (c *claude) atDialog() bool {
+	return !boxIsOpen(c.view) || c.files.status.Activity == status.Waiting || c.leadIsAsking()
+}

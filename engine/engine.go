@@ -1,0 +1,157 @@
+// Package engine is the one process per user that keeps the list of sessions and serves the API.
+package engine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"kaiwu/assets"
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+	"kaiwu/engine/driver/terminal"
+	"kaiwu/engine/session"
+	"kaiwu/engine/settings"
+	"kaiwu/engine/store"
+)
+
+// adoptionPatience is how long clients wait at start-up for relays that are slow to answer.
+const adoptionPatience = time.Second
+
+type engine struct {
+	home     api.Home
+	version  string
+	services *session.Services
+	stop     context.CancelFunc
+
+	// starting is held while a name or conversation is checked and taken.
+	starting sync.Mutex
+
+	mu       sync.Mutex
+	sessions []*session.Session // oldest first; replaced, never changed in place
+	changed  chan struct{}      // closed and replaced when any of them changes
+}
+
+func open(ctx context.Context, home api.Home, version string) (*engine, error) {
+	kaiwu, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	database, err := store.Open(ctx, filepath.Join(home.Data, "kaiwu.db"))
+	if err != nil {
+		return nil, err
+	}
+	saved, err := database.Load(ctx)
+	if err != nil {
+		_ = database.Close()
+		return nil, err
+	}
+	e := &engine{home: home, version: version, changed: make(chan struct{})}
+	e.services = &session.Services{
+		Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce,
+		Runtimes: map[api.Runtime]driver.Runtime{api.Terminal: &terminal.Runtime{Home: home, Kaiwu: kaiwu, Say: e.say}},
+	}
+	e.restore(ctx, saved)
+	return e, nil
+}
+
+func (e *engine) restore(ctx context.Context, saved []store.Saved) {
+	var sessions []*session.Session
+	var adoptions []<-chan struct{}
+	for _, one := range saved {
+		restored, known := session.Restore(e.services, one)
+		sessions, adoptions = append(sessions, restored), append(adoptions, known)
+	}
+	e.edit(func([]*session.Session) []*session.Session { return sessions })
+	ctx, cancel := context.WithTimeout(ctx, adoptionPatience)
+	defer cancel()
+	for _, known := range adoptions {
+		select {
+		case <-known:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (e *engine) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), adoptionPatience)
+	defer cancel()
+	sessions, _ := e.list()
+	for _, s := range sessions {
+		s.Leave(ctx)
+	}
+	_ = e.services.Store.Close()
+}
+
+func (e *engine) settings() (settings.Settings, error) { return settings.Load(e.home.SettingsFile()) }
+
+// say words a text for the terminal, where there is no client to do it.
+func (e *engine) say(text *api.Problem) string {
+	return assets.Open(func() string {
+		current, _ := e.settings()
+		return current.Language
+	}).Error(text)
+}
+
+// list returns the sessions, and a channel that closes when the list or any of them changes.
+func (e *engine) list() ([]*session.Session, <-chan struct{}) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.sessions, e.changed
+}
+
+func (e *engine) edit(change func([]*session.Session) []*session.Session) {
+	e.mu.Lock()
+	e.sessions = change(slices.Clone(e.sessions))
+	e.mu.Unlock()
+	e.announce()
+}
+
+func (e *engine) announce() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	close(e.changed)
+	e.changed = make(chan struct{})
+}
+
+// find takes an id, a name, or a unique prefix of an id, in that order.
+func (e *engine) find(ref string) (*session.Session, error) {
+	sessions, _ := e.list()
+	for _, matches := range []func(*api.Session) bool{
+		func(s *api.Session) bool { return s.ID == ref },
+		func(s *api.Session) bool { return s.Name == ref },
+		func(s *api.Session) bool { return ref != "" && strings.HasPrefix(s.ID, ref) },
+	} {
+		var found *session.Session
+		var ids []string
+		for _, s := range sessions {
+			if view := s.View(); matches(view) {
+				found, ids = s, append(ids, view.ID)
+			}
+		}
+		if len(ids) > 1 {
+			return nil, api.AmbiguousSession.With(api.Args{Value: ref, Choices: strings.Join(ids, ", ")})
+		} else if found != nil {
+			return found, nil
+		}
+	}
+	return nil, api.UnknownSession.With(api.Args{Value: ref})
+}
+
+func (e *engine) remove(ctx context.Context, s *session.Session) error {
+	if err := s.Remove(ctx); err != nil {
+		return err
+	}
+	e.forget(s)
+	return nil
+}
+
+func (e *engine) forget(s *session.Session) {
+	e.edit(func(sessions []*session.Session) []*session.Session {
+		return slices.DeleteFunc(sessions, func(other *session.Session) bool { return other == s })
+	})
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/session"
+)
+
+const (
+	// largestCall leaves room for a hook that carries a big tool result.
+	largestCall = 128 << 20
+	// acceptAgain is the pause after a failure such as running out of file descriptors.
+	acceptAgain = 100 * time.Millisecond
+)
+
+// handler answers one call. ctx ends when the client hangs up.
+type handler func(ctx context.Context, input json.RawMessage, out *json.Encoder) error
+
+type routes map[string]handler
+
+// serve returns when ctx ends or a client stops the engine.
+func (e *engine) serve(ctx context.Context, listener net.Listener) {
+	ctx, e.stop = context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	routes := e.routes()
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			slog.Error("accepting a client", "error", err)
+			time.Sleep(acceptAgain)
+		default:
+			go routes.answer(conn)
+		}
+	}
+}
+
+func (r routes) answer(conn net.Conn) {
+	defer conn.Close()
+	var call api.Call
+	if err := json.NewDecoder(io.LimitReader(conn, largestCall)).Decode(&call); err != nil {
+		return
+	}
+	ctx, hungUp := context.WithCancel(withCaller(context.Background(), call.Inside))
+	defer hungUp()
+	go func() {
+		_, _ = io.Copy(io.Discard, conn)
+		hungUp()
+	}()
+	out := json.NewEncoder(conn)
+	var err error = api.UnknownMethod.With(api.Args{Value: call.Method})
+	if handle, known := r[call.Method]; known {
+		err = handle(ctx, call.Input, out)
+	}
+	if err != nil {
+		_ = out.Encode(api.Result[*api.None]{Problem: api.AsProblem(err)})
+	}
+}
+
+func stream[In, Out any](r routes, name api.Stream[In, Out], serve func(ctx context.Context, in In, send func(Out) error) error) {
+	r[string(name)] = func(ctx context.Context, input json.RawMessage, out *json.Encoder) error {
+		var in In
+		if err := json.Unmarshal(input, &in); err != nil {
+			return err
+		}
+		return serve(ctx, in, func(output Out) error { return out.Encode(api.Result[Out]{Output: output}) })
+	}
+}
+
+func method[In, Out any](r routes, name api.Method[In, Out], serve func(context.Context, In) (Out, error)) {
+	stream(r, api.Stream[In, Out](name), func(ctx context.Context, in In, send func(Out) error) error {
+		output, err := serve(ctx, in)
+		if err != nil {
+			return err
+		}
+		return send(output)
+	})
+}
+
+// addressed is the input of a method that is about one session.
+type addressed interface{ Target() string }
+
+func query[In addressed, Out any](e *engine, r routes, name api.Method[In, Out], serve func(context.Context, *session.Session, In) (Out, error)) {
+	method(r, name, func(ctx context.Context, in In) (none Out, err error) {
+		s, err := e.find(in.Target())
+		if err != nil {
+			return none, err
+		}
+		return serve(ctx, s, in)
+	})
+}
+
+func action[In addressed](e *engine, r routes, name api.Method[In, api.None], serve func(context.Context, *session.Session, In) error) {
+	query(e, r, name, func(ctx context.Context, s *session.Session, in In) (api.None, error) {
+		return api.None{}, serve(ctx, s, in)
+	})
+}

@@ -1,0 +1,131 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+)
+
+// Start is what the engine has worked out for one start of Claude.
+type Start struct {
+	// Launch lacks only what the session itself knows: its identity and controls.
+	Launch     driver.Launch
+	Runtime    api.Runtime
+	HostChoice string
+	Backend    string
+	ClaudeDir  string
+	// Fresh means that the session's last conversation cannot be resumed, so it gets a new one.
+	Fresh bool
+}
+
+// Start starts Claude and returns once its process runs.
+func (s *Session) Start(ctx context.Context, start Start) error {
+	launch := start.Launch
+	var r *run
+	err := s.do(func() error {
+		if s.current.Load() != nil {
+			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
+		}
+		r = s.beginRun()
+		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, s.record.Dir
+		launch.Controls = s.startingControls()
+		launch.Env = append(slices.Clip(launch.Env), api.SessionVariable+"="+s.record.ID)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	launch.Remember = func(handle json.RawMessage) error {
+		return s.commit(func() error { s.remember(start, launch.Controls, handle); return nil })
+	}
+	r.process, err = s.services.Runtimes[start.Runtime].Start(ctx, launch, r)
+	close(r.started)
+	if err != nil {
+		r.Exited(driver.Exit{Failed: true, Problem: api.AsProblem(err)})
+	}
+	return s.caughtUp(err)
+}
+
+func (s *Session) remember(start Start, controls api.Controls, handle json.RawMessage) {
+	record := &s.record
+	record.Handle, record.Runtime, record.Backend, record.ClaudeDir = handle, start.Runtime, start.Backend, start.ClaudeDir
+	record.HostChoice = start.HostChoice
+	record.Failed, record.Problem, record.LastScreen = false, nil, ""
+	record.Chosen = controls.Or(record.Chosen)
+	record.Verified, record.Upcoming, record.RestartFor = api.Controls{}, api.Controls{}, api.Controls{}
+	if start.Fresh {
+		record.Conversation, record.Transcript = "", ""
+	}
+	for _, m := range s.outbox.messages {
+		if m.State == api.Held {
+			m.Problem, m.interrupted, m.anyMode = nil, false, false
+		}
+	}
+}
+
+// Stop ends Claude and all that it started. Held messages stay.
+func (s *Session) Stop(ctx context.Context) error {
+	process, err := s.process(ctx)
+	if api.NotRunning.Is(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_ = s.do(func() error {
+		if r := s.current.Load(); r != nil {
+			r.stopping = true
+		}
+		return nil
+	})
+	return s.caughtUp(process.Stop(ctx))
+}
+
+// Remove stops the session and forgets it.
+func (s *Session) Remove(ctx context.Context) error {
+	if err := s.Stop(ctx); err != nil {
+		return err
+	}
+	return s.do(func() error {
+		if s.current.Load() != nil {
+			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
+		}
+		err := s.services.Store.Remove(ctx, s.record.ID)
+		s.closed = err == nil
+		return err
+	})
+}
+
+// Leave saves the session and lets go of its Claude, because the engine stops.
+func (s *Session) Leave(ctx context.Context) {
+	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
+	if process, err := s.process(ctx); err == nil {
+		process.Leave()
+	}
+}
+
+// Interrupt aborts the turn.
+func (s *Session) Interrupt(ctx context.Context) error {
+	process, err := s.process(ctx)
+	if err != nil {
+		return err
+	}
+	return s.caughtUp(boxError(process.Interrupt(ctx, false)))
+}
+
+// Hook passes a hook event on. It does not go through the mailbox: Claude is waiting.
+func (s *Session) Hook(ctx context.Context, payload []byte) []byte {
+	// An event counts even if its hook has stopped waiting for the answer.
+	process, err := s.process(context.WithoutCancel(ctx))
+	if err != nil {
+		return nil
+	}
+	return process.Hook(ctx, payload)
+}
+
+// caughtUp returns err once the view shows all that the process has reported.
+func (s *Session) caughtUp(err error) error {
+	return s.do(func() error { s.settle(); return err })
+}

@@ -1,0 +1,117 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+	"kaiwu/engine/store"
+)
+
+// Send returns once the message is on disk. A message that was accepted before is ignored.
+func (s *Session) Send(ctx context.Context, m api.Message) error {
+	if err := checkMessage(m); err != nil {
+		return err
+	}
+	if m.Delivery == "" {
+		current, err := s.settings()
+		if err != nil {
+			return err
+		}
+		m.Delivery = current.BusySend
+	}
+	return s.commit(func() error {
+		accepted, err := s.services.Store.Accepted(ctx, s.record.ID, m.ID)
+		if err == nil && !accepted {
+			s.outbox.add(store.Message{ID: m.ID, To: api.Lead, Text: m.Text, Delivery: m.Delivery, Mode: m.Mode})
+		}
+		return err
+	})
+}
+
+func checkMessage(m api.Message) error {
+	if m.ID == "" {
+		return api.UnknownMessage.Err()
+	}
+	for _, err := range []error{
+		api.CheckText(m.Text),
+		api.OneOf(api.UnknownRecipient, m.To, []string{api.Lead}),
+		api.OneOf(api.UnknownDelivery, m.Delivery, api.Deliveries),
+		api.Controls{Mode: m.Mode}.Check(),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// EditQueue changes a message that is still in Kaiwu's hands.
+func (s *Session) EditQueue(edit api.QueueEdit) error {
+	return s.commit(func() error {
+		m, err := s.outbox.find(edit.Message)
+		if err != nil {
+			return err
+		}
+		if m.withClaude() {
+			return api.MessageInFlight.With(api.Args{Value: m.ID})
+		}
+		switch edit.Action {
+		case api.EditText:
+			m.Text = edit.Text
+			return api.CheckText(edit.Text)
+		case api.Move:
+			s.outbox.move(m, edit.Position)
+		case api.Discard:
+			s.outbox.finish(m)
+		case api.SendNow:
+			m.Delivery, m.Stale = api.Steer, false
+			m.hold()
+		case api.Retry, api.SendAsText:
+			m.Literal, m.Stale = m.Literal || edit.Action == api.SendAsText, false
+			m.hold()
+		default:
+			return api.UnknownMethod.With(api.Args{Value: string(edit.Action)})
+		}
+		return nil
+	})
+}
+
+func (s *Session) receive(receipt driver.Receipt) {
+	m := s.outbox.get(receipt.Message)
+	if m == nil {
+		return
+	}
+	// After Retry a message is held again, and only proof that the last attempt did run still matters.
+	if !m.withClaude() && m.State != api.Unconfirmed && receipt.Fate != driver.Delivered {
+		return
+	}
+	switch receipt.Fate {
+	case driver.Queued:
+		m.State, m.Problem = api.Queued, nil
+	case driver.Delivered:
+		s.outbox.finish(m)
+	case driver.Returned:
+		m.hold()
+	case driver.PulledBack:
+		s.outbox.finish(m)
+		s.notify(api.NoticePulledBack.With(api.Args{Detail: m.Text}))
+	case driver.Refused:
+		m.State, m.Problem = api.Undelivered, receipt.Problem
+	case driver.Lost:
+		m.State, m.Problem = api.Unconfirmed, receipt.Problem
+	}
+}
+
+// onTheirWay lists the messages that a new engine has to settle.
+func (s *Session) onTheirWay() []driver.Message {
+	var attempts []driver.Message
+	for _, m := range s.outbox.messages {
+		if m.withClaude() || m.State == api.Unconfirmed {
+			attempts = append(attempts, m.attempt(s.record.Conversation))
+		}
+	}
+	slices.SortFunc(attempts, func(a, b driver.Message) int { return a.Began.Compare(b.Began) })
+	return attempts
+}

@@ -1,0 +1,108 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/settings"
+)
+
+// Answer settles the request that the answer names.
+func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
+	requests := s.View().Requests
+	i := slices.IndexFunc(requests, func(request api.Request) bool { return request.ID == answer.Request })
+	if i < 0 {
+		return api.RequestClosed.With(api.Args{Value: answer.Request})
+	}
+	if err := checkAnswer(requests[i], answer); err != nil {
+		return err
+	}
+	process, err := s.process(ctx)
+	if err != nil {
+		return err
+	}
+	policy := ""
+	switch {
+	case answer.Is(api.AlwaysTrust):
+		answer, policy = api.AnswerWith(answer.Request, api.Trust), settings.Trust
+	case answer.Is(api.AlwaysReject):
+		answer, policy = api.AnswerWith(answer.Request, api.Reject), settings.Reject
+	}
+	if err = process.Answer(ctx, answer); err == nil && policy != "" {
+		err = settings.Set(s.services.SettingsFile, settings.KeyWorkspaceTrust, policy)
+	}
+	return s.caughtUp(err)
+}
+
+func checkAnswer(request api.Request, answer api.Answer) error {
+	questions, free := request.Questions, len(request.Questions) > 0
+	if !free {
+		questions = []api.Question{{Options: request.Options}}
+	}
+	if len(request.Options) == 0 && !free {
+		return api.AnswerInTerminal.Err()
+	}
+	incomplete := api.AnswerIncomplete.With(api.Args{Count: len(questions)})
+	if len(answer.Choices) != len(questions) {
+		return incomplete
+	}
+	for i, choice := range answer.Choices {
+		var ids []string
+		for _, option := range questions[i].Options {
+			ids = append(ids, option.ID)
+		}
+		for _, id := range choice.Options {
+			if err := api.OneOf(api.UnknownOption, id, ids); err != nil {
+				return err
+			}
+		}
+		unanswered := slices.Contains(choice.Options, "") || len(choice.Options) == 0 && (!free || choice.Text == "")
+		if unanswered || (len(choice.Options) > 1 && !questions[i].Multiple) {
+			return incomplete
+		}
+	}
+	return api.Controls{Mode: answer.Mode}.Check()
+}
+
+// applyPolicies answers the new requests for which the user has given a standing answer.
+func (s *Session) applyPolicies(r *run) {
+	checked := r.byPolicy
+	r.byPolicy = map[string]bool{}
+	for _, request := range r.status.Requests {
+		if answering, seen := checked[request.ID]; seen {
+			r.byPolicy[request.ID] = answering
+			continue
+		}
+		option := s.standingAnswer(request)
+		r.byPolicy[request.ID] = option != ""
+		if option == "" {
+			continue
+		}
+		go func() {
+			<-r.started
+			if err := r.process.Answer(r.ctx, api.AnswerWith(request.ID, option)); err != nil {
+				r.post(func(*Session) { r.byPolicy[request.ID] = false }) // ask after all
+			}
+		}()
+	}
+}
+
+func (s *Session) standingAnswer(request api.Request) string {
+	if request.Kind != api.TrustRequest && request.Kind != api.ResumeRequest {
+		return ""
+	}
+	current, err := s.settings()
+	if err != nil {
+		return ""
+	}
+	// The policies' values are the ids of the options that they choose.
+	policy := current.Claude.WorkspaceTrust
+	if request.Kind == api.ResumeRequest {
+		policy = current.Claude.ResumeLarge
+	}
+	if slices.ContainsFunc(request.Options, func(option api.Option) bool { return option.ID == policy }) {
+		return policy
+	}
+	return ""
+}

@@ -1,0 +1,62 @@
+package session
+
+import (
+	"context"
+	"errors"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+)
+
+// Terminal returns the session's terminal, if it is running and has one.
+func (s *Session) Terminal(ctx context.Context) (driver.Terminal, error) {
+	process, err := s.process(ctx)
+	if err != nil {
+		return nil, err
+	}
+	terminal, ok := process.(driver.Terminal)
+	if !ok {
+		return nil, api.NoTerminal.With(api.Args{Name: s.View().Name})
+	}
+	return terminal, nil
+}
+
+// ClearDraft clears the box if it still holds the draft that was shown. The copy is on disk first.
+func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
+	terminal, err := s.Terminal(ctx)
+	if err != nil {
+		return err
+	}
+	if now, err := terminal.Draft(); err != nil {
+		return err
+	} else if now != shown {
+		return api.DraftChanged.Err()
+	}
+	if err := s.commit(func() error { s.record.SavedDraft = shown.Text; return nil }); err != nil {
+		return err
+	}
+	return s.caughtUp(boxError(terminal.ClearDraft(ctx, shown)))
+}
+
+// RestoreDraft puts the copy back into an empty box.
+func (s *Session) RestoreDraft(ctx context.Context) error {
+	terminal, err := s.Terminal(ctx)
+	if err != nil {
+		return err
+	}
+	text := s.View().SavedDraft
+	if text == "" {
+		return api.NoSavedDraft.Err()
+	}
+	if err := terminal.RestoreDraft(ctx, text); err != nil {
+		return boxError(err)
+	}
+	return s.commit(func() error { s.record.SavedDraft = ""; return nil })
+}
+
+func boxError(err error) error {
+	if errors.Is(err, driver.ErrNotNow) {
+		return api.BoxNotFree.Err()
+	}
+	return err
+}

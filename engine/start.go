@@ -1,0 +1,209 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/status"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
+	"kaiwu/engine/session"
+	"kaiwu/engine/settings"
+	"kaiwu/engine/store"
+)
+
+var runtimes = []api.Runtime{api.Terminal, api.SDK, api.Legacy}
+
+func (e *engine) create(ctx context.Context, in api.NewSession) (api.Session, error) {
+	ctx = context.WithoutCancel(ctx)
+	own := launch.ReadArguments(in.ClaudeArgs)
+	controls := in.Controls.Or(own.Controls)
+	if err := checkNew(in); err != nil {
+		return api.Session{}, err
+	}
+	if err := refuseInside(ctx, e.loosensCaller(ctx, controls.Mode)); err != nil {
+		return api.Session{}, err
+	}
+	first, isControl := prompt.Controls(in.Prompt)
+	if controls = first.Or(controls); isControl {
+		in.Prompt = ""
+	}
+	start, err := e.prepare(in.Caller, in.Dir, in.Runtime, in.Host)
+	if err != nil {
+		return api.Session{}, err
+	}
+	start.Launch.Args, start.Launch.Conversation = in.ClaudeArgs, in.Conversation
+	start.Launch.Cols, start.Launch.Rows = in.Cols, in.Rows
+	record := store.Session{
+		Name: strings.TrimSpace(in.Name), Dir: in.Dir, Created: time.Now().Round(0), Runtime: start.Runtime,
+		ClaudeArgs: own.Lasting, Chosen: controls,
+	}
+	if conversation := cmp.Or(in.Conversation, own.Conversation); conversation != "" {
+		if record.Transcript = transcript.Find(start.ClaudeDir, conversation); record.Transcript != "" {
+			record.Conversation = conversation
+		} else if in.Conversation != "" {
+			return api.Session{}, api.UnknownConversation.With(api.Args{Value: conversation})
+		}
+	}
+
+	e.starting.Lock()
+	defer e.starting.Unlock()
+	s, err := e.add(ctx, record, start, in.Prompt)
+	if err != nil {
+		return api.Session{}, err
+	}
+	return *s.View(), nil
+}
+
+func checkNew(in api.NewSession) error {
+	if in.Prompt != "" {
+		if err := api.CheckText(in.Prompt); err != nil {
+			return err
+		}
+	}
+	return in.Controls.Check()
+}
+
+// add starts a new session, and leaves nothing of it if that fails.
+func (e *engine) add(ctx context.Context, record store.Session, start session.Start, firstPrompt string) (*session.Session, error) {
+	record.ID = e.newID()
+	if record.Name == "" {
+		record.Name = e.nameFor(record.Dir)
+	} else if err := e.checkName(record.Name, nil); err != nil {
+		return nil, err
+	}
+	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation); err != nil {
+		return nil, err
+	}
+	s := session.New(e.services, record)
+	e.edit(func(sessions []*session.Session) []*session.Session { return append(sessions, s) })
+	err := s.Start(ctx, start)
+	if err == nil && firstPrompt != "" {
+		err = s.Send(ctx, api.Message{ID: api.NewMessageID(), Text: firstPrompt})
+	}
+	if err != nil {
+		_ = s.Remove(ctx) // with a full disk, there is nothing stored to remove
+		e.forget(s)
+	}
+	return s, err
+}
+
+func (e *engine) resume(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
+	return e.startAgain(ctx, s, in, func(context.Context) error {
+		if view := s.View(); view.State.Live() {
+			return api.AlreadyRunning.With(api.Args{Name: view.Name})
+		}
+		return nil
+	})
+}
+
+func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
+	return e.startAgain(ctx, s, in, s.Stop)
+}
+
+// startAgain makes sure that Claude can start before it calls makeWay.
+func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.ResumeSession, makeWay func(context.Context) error) (api.Session, error) {
+	ctx = context.WithoutCancel(ctx)
+	record := s.Record()
+	start, err := e.prepare(in.Caller, record.Dir, cmp.Or(in.Runtime, record.Runtime), record.HostChoice)
+	if err != nil {
+		return api.Session{}, err
+	}
+	if start.Backend != record.Backend && !in.AnyBackend {
+		return api.Session{}, api.OtherBackend.With(api.Args{Name: record.Name})
+	}
+	if err := makeWay(ctx); err != nil {
+		return api.Session{}, err
+	}
+
+	e.starting.Lock()
+	defer e.starting.Unlock()
+	record = s.Record()
+	start.Launch.Args = record.ClaudeArgs
+	// Claude refuses to resume a conversation in which nothing was said.
+	if start.Fresh = !transcript.Resumable(record.Transcript); !start.Fresh {
+		if start.ClaudeDir != record.ClaudeDir {
+			return api.Session{}, api.OtherClaudeDir.With(api.Args{Name: record.Name, Path: record.ClaudeDir})
+		}
+		start.Launch.Conversation = record.Conversation
+	}
+	if err := e.checkNotOpen(start.ClaudeDir, start.Launch.Conversation); err != nil {
+		return api.Session{}, err
+	}
+	err = s.Start(ctx, start)
+	return *s.View(), err
+}
+
+// prepare works out a start from the caller's environment and the settings.
+func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, host string) (session.Start, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !filepath.IsAbs(dir) {
+		return session.Start{}, api.FolderMissing.With(api.Args{Path: dir})
+	}
+	current, err := e.settings()
+	if err != nil {
+		return session.Start{}, err
+	}
+	features := settings.LoadFeatures(caller.Env)
+	if runtime, err = e.chooseRuntime(runtime, current, features); err != nil {
+		return session.Start{}, err
+	}
+	hostSetting, _ := settings.Pick(settings.Defaults(), settings.KeyTerminalHost)
+	if err := api.OneOf(api.UnknownHost, host, hostSetting.Choices); err != nil {
+		return session.Start{}, err
+	}
+	claude, err := launch.Find(current.Claude.Path, caller.Env)
+	if err != nil {
+		return session.Start{}, err
+	}
+	env := launch.Environment(caller.Env, append(e.home.Environment(), "PWD="+dir)...)
+	return session.Start{
+		Runtime: runtime, HostChoice: host, Backend: launch.Fingerprint(env), ClaudeDir: launch.ClaudeDir(env),
+		Launch: driver.Launch{
+			Claude: claude, Env: env, Host: cmp.Or(host, current.Claude.TerminalHost), LiveControls: features.RuntimeControl,
+		},
+	}, nil
+}
+
+func (e *engine) chooseRuntime(wanted api.Runtime, current settings.Settings, features settings.Features) (api.Runtime, error) {
+	if err := api.OneOf(api.UnknownRuntime, wanted, runtimes); err != nil {
+		return "", err
+	}
+	if wanted == "" {
+		wanted = api.SDK
+		if current.Claude.UnifiedTerminal && features.UnifiedTerminal {
+			wanted = api.Terminal
+		}
+	}
+	switch {
+	case wanted == api.Terminal && !features.UnifiedTerminal:
+		return "", api.TerminalDisabled.Err()
+	case e.services.Runtimes[wanted] == nil:
+		return "", api.RuntimeUnavailable.With(api.Args{Value: string(wanted)})
+	}
+	return wanted, nil
+}
+
+// checkNotOpen keeps a conversation from getting a second Claude, Kaiwu's or any other.
+func (e *engine) checkNotOpen(claudeDir, conversation string) error {
+	if conversation == "" {
+		return nil
+	}
+	sessions, _ := e.list()
+	holder := status.Holder(claudeDir, conversation, 0)
+	if i := slices.IndexFunc(sessions, func(s *session.Session) bool {
+		return s.View().State.Live() && s.View().ClaudeSession == conversation
+	}); i >= 0 {
+		return api.ConversationOpen.With(api.Args{Count: sessions[i].View().PID})
+	} else if holder != 0 {
+		return api.ConversationOpen.With(api.Args{Count: holder})
+	}
+	return nil
+}

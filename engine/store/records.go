@@ -1,0 +1,65 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+// These types are stored as JSON. Fields may be added; renaming or removing one needs a migration.
+
+// Session is what is remembered of a session. Its environment never is.
+type Session struct {
+	ID      string      `json:"id"`
+	Name    string      `json:"name"`
+	Dir     string      `json:"dir"`
+	Created time.Time   `json:"created"`
+	Runtime api.Runtime `json:"runtime"`
+	Host    string      `json:"host,omitempty"`
+	// HostChoice is the host that was asked for by name, if one was.
+	HostChoice string `json:"host_choice,omitempty"`
+	// ClaudeArgs are the user's own arguments that a resume gives again.
+	ClaudeArgs []string `json:"claude_args,omitempty"`
+	// Backend is the fingerprint of the endpoint and account.
+	Backend   string `json:"backend"`
+	ClaudeDir string `json:"claude_dir"`
+
+	// Handle is the runtime's way back to a running Claude. It is empty when none runs.
+	Handle     json.RawMessage `json:"handle,omitempty"`
+	Failed     bool            `json:"failed,omitempty"`
+	Problem    *api.Problem    `json:"problem,omitempty"`
+	LastScreen string          `json:"last_screen,omitempty"`
+
+	Conversation string `json:"conversation,omitempty"`
+	Transcript   string `json:"transcript,omitempty"`
+
+	// Verified is what Claude last reported, and Chosen what the user asked for at some time.
+	Verified api.Controls `json:"verified,omitzero"`
+	Chosen   api.Controls `json:"chosen,omitzero"`
+	// Upcoming waits for a safe moment, and RestartFor for the next start.
+	Upcoming   api.Controls `json:"upcoming,omitzero"`
+	RestartFor api.Controls `json:"restart_for,omitzero"`
+
+	SavedDraft string `json:"saved_draft,omitempty"`
+	// Notices are Kaiwu's own rows in the present conversation.
+	Notices []api.Entry `json:"notices,omitempty"`
+}
+
+// Message is a message in a session's outbox.
+type Message struct {
+	ID       string       `json:"id"`
+	Position int          `json:"position"`
+	To       string       `json:"to"`
+	Text     string       `json:"text"`
+	Literal  bool         `json:"literal,omitempty"`
+	Delivery api.Delivery `json:"delivery"`
+	Mode     api.Mode     `json:"mode,omitempty"`
+
+	State   api.MessageState `json:"state"`
+	Problem *api.Problem     `json:"problem,omitempty"`
+	// Stale means that the conversation it was written for is no longer the present one.
+	Stale bool `json:"stale,omitempty"`
+	// Began is the time of the latest attempt to deliver it.
+	Began time.Time `json:"began,omitzero"`
+}

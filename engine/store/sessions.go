@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+)
+
+// Saved is a session with its outbox in order.
+type Saved struct {
+	Session Session
+	Outbox  []Message
+}
+
+// Update is a set of changes to one session, made together or not at all.
+type Update struct {
+	ID string
+	// Session is nil when it has not changed.
+	Session  *Session
+	Messages []Message
+	// Finished are the ids of messages that have left the outbox.
+	Finished []string
+}
+
+// Empty reports whether there is nothing to write.
+func (u Update) Empty() bool { return u.Session == nil && len(u.Messages) == 0 && len(u.Finished) == 0 }
+
+// Load returns all sessions, oldest first.
+func (s *Store) Load(ctx context.Context) ([]Saved, error) {
+	rows, err := s.db.QueryContext(ctx, `
+		SELECT data, (SELECT json_group_array(json(data) ORDER BY data ->> 'position')
+		              FROM messages WHERE session = sessions.id AND data IS NOT NULL)
+		FROM sessions ORDER BY rowid`)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	var all []Saved
+	for rows.Next() {
+		var session, outbox []byte
+		var saved Saved
+		if err = rows.Scan(&session, &outbox); err == nil {
+			err = json.Unmarshal(session, &saved.Session)
+		}
+		if err == nil {
+			err = json.Unmarshal(outbox, &saved.Outbox)
+		}
+		if err != nil {
+			return nil, s.explain(err)
+		}
+		all = append(all, saved)
+	}
+	return all, s.explain(rows.Err())
+}
+
+// Save writes an update.
+func (s *Store) Save(ctx context.Context, update Update) error {
+	const putSession = `INSERT INTO sessions (id, data) VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
+	const putMessage = `INSERT INTO messages (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
+	return s.write(ctx, func(tx *sql.Tx) error {
+		if update.Session != nil {
+			if _, err := tx.ExecContext(ctx, putSession, update.ID, encode(update.Session)); err != nil {
+				return err
+			}
+		}
+		for _, message := range update.Messages {
+			if _, err := tx.ExecContext(ctx, putMessage, update.ID, message.ID, encode(&message)); err != nil {
+				return err
+			}
+		}
+		for _, id := range update.Finished {
+			if _, err := tx.ExecContext(ctx, putMessage, update.ID, id, nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Accepted reports whether the session has ever stored a message with this id.
+func (s *Store) Accepted(ctx context.Context, session, message string) (bool, error) {
+	var found bool
+	row := s.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM messages WHERE session = ? AND id = ?)`, session, message)
+	err := row.Scan(&found)
+	return found, s.explain(err)
+}
+
+// Remove forgets a session and its messages.
+func (s *Store) Remove(ctx context.Context, session string) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM sessions WHERE id = ?`, session)
+	return s.explain(err)
+}
+
+func encode[T Session | Message](record *T) string {
+	data, _ := json.Marshal(record) // plain data cannot fail
+	return string(data)
+}

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/session"
+)
+
+// Watchers compare the present with what they sent last. So a slow client
+// gets fewer, larger changes, and no session ever waits for one.
+
+func (e *engine) watch(ctx context.Context, ref api.Ref, send func(api.Change) error) error {
+	var only *session.Session
+	if ref.Session != "" {
+		var err error
+		if only, err = e.find(ref.Session); err != nil {
+			return err
+		}
+	}
+	var seq uint64
+	sent := map[string]*api.Session{}
+	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+		change := api.Change{Seq: seq, Sessions: []api.Session{}, Removed: []string{}}
+		now := make(map[string]*api.Session, len(sent))
+		for _, s := range sessions {
+			if only != nil && s != only {
+				continue
+			}
+			view := s.View()
+			if now[view.ID] = view; sent[view.ID] != view {
+				change.Sessions = append(change.Sessions, *view)
+			}
+		}
+		for id := range sent {
+			if now[id] == nil {
+				change.Removed = append(change.Removed, id)
+			}
+		}
+		if sent = now; seq > 0 && len(change.Sessions)+len(change.Removed) == 0 {
+			return nil
+		}
+		seq++
+		return send(change)
+	})
+}
+
+func (e *engine) watchLog(ctx context.Context, ref api.Ref, send func(api.LogChange) error) error {
+	s, err := e.find(ref.Session)
+	if err != nil {
+		return err
+	}
+	var seq uint64
+	var state *session.Log
+	var sent []api.Entry
+	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+		if !slices.Contains(sessions, s) {
+			return api.UnknownSession.With(api.Args{Value: ref.Session})
+		}
+		if s.Log() == state {
+			return nil
+		}
+		state = s.Log()
+		entries, err := s.Entries(state)
+		if err != nil {
+			return err
+		}
+		same := 0
+		for same < min(len(entries), len(sent)) && entries[same] == sent[same] {
+			same++
+		}
+		if seq > 0 && same == len(entries) && same == len(sent) {
+			return nil
+		}
+		change := api.LogChange{Seq: seq, From: same, Entries: entries[same:]}
+		seq, sent = seq+1, entries
+		return send(change)
+	})
+}
+
+func (e *engine) atEveryChange(ctx context.Context, step func([]*session.Session) error) error {
+	for {
+		sessions, changed := e.list()
+		if err := step(sessions); err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
