@@ -144,6 +144,9 @@ func (a *App) applySettings(settings []api.Setting) {
 		if a.window != nil {
 			a.window.follow("")
 			a.window = newWindow(a)
+			if a.wanted {
+				a.window.appeared()
+			}
 		}
 	}
 }

@@ -64,6 +64,11 @@ func newWindow(a *App) *window {
 	content := ui.Arrange(w.arrange, w.sidebar.Container, w.problems, w.pane, w.welcome)
 	floor := container.NewGridWrap(smallestWindow, ui.Column(0))
 	a.frame.SetContent(container.NewStack(floor, content))
+	screen.Canvas.SetOnTypedRune(func(r rune) { // a click on the conversation or a button leaves nothing focused
+		if w.focusComposer(); screen.Canvas.Focused() != nil {
+			screen.Canvas.Focused().TypedRune(r)
+		}
+	})
 	return w
 }
 
@@ -104,6 +109,10 @@ func (w *window) arrangePane(_ []fyne.CanvasObject, size fyne.Size, place ui.Pla
 func (w *window) appeared() {
 	w.update()
 	w.dock.Unsettle()
+	w.focusComposer()
+}
+
+func (w *window) focusComposer() {
 	if w.pane.Visible() && w.screen.Canvas.Overlays().Top() == nil {
 		w.composer.Focus()
 	}
@@ -129,6 +138,9 @@ func (w *window) update() {
 	session, ok := w.selected()
 	online := w.app.offline == nil
 	if session.ID != w.shown {
+		if w.shown == "" {
+			defer w.focusComposer()
+		}
 		w.shown, w.loaded = session.ID, false
 		w.conversation.Clear()
 		w.cards.ScrollToTop()
@@ -186,7 +198,7 @@ func (w *window) welcomeView() fyne.CanvasObject {
 
 func (w *window) listProblems() {
 	w.problems.Objects = nil
-	if offline := w.app.offline; api.EngineGone.Is(offline) {
+	if offline := w.app.offline; api.EngineGone.Is(offline) || api.EngineNotRunning.Is(offline) {
 		w.problems.Add(cards.Problem(w.screen.Say("reconnecting")))
 	} else if offline != nil {
 		w.problems.Add(cards.Problem(w.screen.Words.Error(offline)))

@@ -4,6 +4,7 @@ package cards
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -16,8 +17,8 @@ import (
 	"kaiwu/engine/api"
 )
 
-// settleTime is how long the dock ignores clicks after it has changed: they were aimed at what was there before.
-const settleTime = 500 * time.Millisecond
+// SettleTime is how long the dock ignores clicks after it has changed: they were aimed at what was there before.
+const SettleTime = 500 * time.Millisecond
 
 // Actions are what the dock can ask for. No method blocks. One that is given a done function
 // calls it on the UI thread; any other reports its own failure.
@@ -119,7 +120,8 @@ func (d *Dock) frontCard() *requestCard {
 	request := d.session.Requests[at]
 	d.front = request.ID
 	key := d.session.ID + "/" + request.ID
-	if d.requests[key] == nil {
+	if card := d.requests[key]; card == nil || !reflect.DeepEqual(card.request, request) {
+		d.Unsettle()
 		d.requests[key] = newRequestCard(d, request)
 	}
 	card := d.requests[key]
@@ -145,7 +147,7 @@ func (d *Dock) reached(moment time.Time) bool {
 // settled wraps an action so that it does nothing just after the dock has changed.
 func (d *Dock) settled(action func()) func() {
 	return func() {
-		if d.screen.Now().Sub(d.changed) >= settleTime {
+		if d.screen.Now().Sub(d.changed) >= SettleTime {
 			action()
 		}
 	}

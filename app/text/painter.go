@@ -5,7 +5,9 @@ import (
 	"image/color"
 	"math"
 	"net/url"
+	"runtime"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -89,7 +91,7 @@ func (p *painter) place(object fyne.CanvasObject, at Rect) {
 	p.objects = append(p.objects, object)
 }
 
-func (p *painter) box(box Box) {
+func (p *painter) box(box Box) *canvas.Rectangle {
 	rectangle := p.boxes.next()
 	rectangle.FillColor, rectangle.CornerRadius = box.Fill.Value(), box.Radius
 	rectangle.StrokeColor, rectangle.StrokeWidth = box.Stroke.Value(), 0
@@ -97,6 +99,7 @@ func (p *painter) box(box Box) {
 		rectangle.StrokeWidth = 1
 	}
 	p.place(rectangle, box.Rect)
+	return rectangle
 }
 
 func (p *painter) line(line line, top float32) {
@@ -104,28 +107,58 @@ func (p *painter) line(line line, top float32) {
 	if line.align != Left {
 		x += (line.W - Width(line.spans...)) * float32(line.align)
 	}
+	under := len(p.objects) // where a chip goes, to lie under the line's text
 	middle := top + line.Y + line.H/2
 	baseline := float32(math.Round(float64(middle + line.size*0.36))) // centres the capitals
 	for _, span := range line.spans {
-		face := span.face()
-		size, ascent := fyne.CurrentApp().Driver().RenderedTextSize(span.Text, face.size, face.style, nil)
 		if span.Color == theme.None {
 			span.Color = theme.Ink
 		}
+		left := x
+		x = p.span(span, x+span.padding(), baseline) + span.padding()
 		if span.Chip {
-			p.box(Box{Rect: Rect{x - 2, middle - 9, size.Width + 4, 19}, Fill: theme.Hover, Radius: theme.Tight})
+			chip := p.box(Box{Rect: Rect{left, middle - 9, x - left, 19}, Fill: theme.Hover, Radius: theme.Tight})
+			p.objects = slices.Insert(p.objects[:len(p.objects)-1], under, fyne.CanvasObject(chip))
 		}
-		text := p.texts.next()
-		text.Text, text.TextSize, text.TextStyle, text.Color = span.Text, face.size, face.style, span.Color.Value()
-		p.place(text, Rect{x, baseline - float32(math.Ceil(float64(ascent))), size.Width, size.Height})
 		if span.Strike {
-			p.box(Box{Rect: Rect{x, middle + 1, size.Width, 1}, Fill: span.Color})
+			p.box(Box{Rect: Rect{left, middle + 1, x - left, 1}, Fill: span.Color})
 		}
 		if span.Link != "" {
-			p.links = append(p.links, &Spot{Rect: Rect{x, line.Y, size.Width, line.H}, link: true, Tap: func() { openLink(span.Link) }})
+			p.links = append(p.links, &Spot{Rect: Rect{left, line.Y, x - left, line.H}, link: true, Tap: func() { openLink(span.Link) }})
 		}
-		x += size.Width
 	}
+}
+
+// span draws text and returns where it ends. Fyne 2.7 takes a text's baseline from the font of its first
+// character but its height from the theme's. Text that starts in Chinese therefore sits low, and in
+// the monospace face loses its feet; so such a start is drawn by itself.
+func (p *painter) span(span Span, x, baseline float32) float32 {
+	isChinese := func(r rune) bool { return r >= '\u2e80' && r <= '\uffef' }
+	rest := strings.TrimLeft(span.Text, " ")
+	if after := strings.TrimLeftFunc(rest, isChinese); after != rest {
+		if indent := span.Text[:len(span.Text)-len(rest)]; indent != "" {
+			x = p.run(span.Of(indent), x, baseline)
+		}
+		start, lift := span.Of(rest[:len(rest)-len(after)]), float32(0)
+		if start.Mono = false; runtime.GOOS == "linux" {
+			lift = 1 // Noto Sans CJK is taller than the Chinese fonts of other systems
+		}
+		x = p.run(start, x, baseline-lift)
+		if span.Text = after; after != "" {
+			return p.span(span, x, baseline)
+		}
+		return x
+	}
+	return p.run(span, x, baseline)
+}
+
+func (p *painter) run(span Span, x, baseline float32) float32 {
+	face := span.face()
+	size, ascent := fyne.CurrentApp().Driver().RenderedTextSize(span.Text, face.size, face.style, nil)
+	text := p.texts.next()
+	text.Text, text.TextSize, text.TextStyle, text.Color = span.Text, face.size, face.style, span.Color.Value()
+	p.place(text, Rect{x, baseline - float32(math.Ceil(float64(ascent))), size.Width, size.Height})
+	return x + size.Width
 }
 
 func (p *painter) icon(icon icon) {

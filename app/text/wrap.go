@@ -54,6 +54,14 @@ func (s Style) In(color theme.Color) Style {
 // LineHeight is the distance between two lines.
 func (s Style) LineHeight() float32 { return float32(math.Round(float64(s.face().size) * 1.55)) }
 
+// padding is the room on each side of a span.
+func (s Style) padding() float32 {
+	if s.Chip {
+		return 3
+	}
+	return 0
+}
+
 type face struct {
 	size  float32
 	style fyne.TextStyle
@@ -90,13 +98,16 @@ func join(spans []Span) paragraph {
 			advances[face] = map[rune]float32{}
 		}
 		known := advances[face]
-		for _, r := range text {
+		for i, r := range text {
 			advance, ok := known[r]
 			if !ok {
 				if r != '\n' && !unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
 					advance = fyne.MeasureText(string(r), face.size, face.style).Width
 				}
 				known[r] = advance
+			}
+			if i == 0 {
+				advance += 2 * span.padding()
 			}
 			after := p.offset[len(p.offset)-1] + float64(advance)
 			size, _ := joined.WriteRune(r)

@@ -31,9 +31,6 @@ func (p *Pressable) Frame(size fyne.Size, fill, hover, stroke theme.Color) text.
 	return text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: fill, Stroke: stroke, Radius: theme.Radius}
 }
 
-// Name returns the label.
-func (p *Pressable) Name() string { return p.Label }
-
 // Tapped implements fyne.Tappable.
 func (p *Pressable) Tapped(*fyne.PointEvent) {
 	if !p.Disabled {

@@ -28,6 +28,7 @@ type Dialog struct {
 	widget.BaseWidget
 	screen   *Screen
 	question Question
+	first    fyne.Focusable
 	confirm  *Button
 	problem  *fyne.Container
 	content  fyne.CanvasObject
@@ -59,12 +60,10 @@ func (s *Screen) Ask(question Question) *Dialog {
 
 	s.Canvas.Overlays().Add(d)
 	d.Resize(s.Canvas.Size())
-	if question.Field == nil {
-		s.Canvas.Focus(cancel)
-	} else {
-		question.Field.OnEnter = d.Confirm
-		s.Canvas.Focus(question.Field)
+	if d.first = cancel; question.Field != nil {
+		d.first, question.Field.OnEnter = question.Field, d.Confirm
 	}
+	s.Canvas.Focus(d.first)
 	return d
 }
 
@@ -83,6 +82,7 @@ func (d *Dialog) Confirm() {
 		d.confirm.Disabled = false
 		d.problem.Objects = []fyne.CanvasObject{Paragraph(text.Quiet.In(theme.Danger).Of(d.screen.Words.Error(err)))}
 		d.Refresh()
+		d.screen.Canvas.Focus(d.first)
 	})
 }
 

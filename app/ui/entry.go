@@ -29,7 +29,7 @@ type Entry struct {
 	// OnEdited is called when the value has changed, and OnFocus when the focus comes or goes.
 	OnEdited func()
 	OnFocus  func(focused bool)
-	// Bare leaves out the border and background.
+	// Bare leaves out the border and background. Set it before the entry is first used.
 	Bare bool
 
 	screen            *Screen
@@ -61,7 +61,6 @@ func NewEntry(screen *Screen, placeholder string) *Entry {
 func NewGrowingEntry(screen *Screen, placeholder string, least, most int) *Entry {
 	e := NewEntry(screen, placeholder)
 	e.MultiLine, e.Wrapping, e.least, e.most = true, fyne.TextWrapWord, least, most
-	e.fitRows()
 	return e
 }
 
@@ -106,6 +105,14 @@ func (e *Entry) fitRows() (changed bool) {
 	e.rows = rows
 	e.SetMinRowsVisible(rows)
 	return true
+}
+
+// HeightFor returns the height of as many lines as the entry now shows.
+func (e *Entry) HeightFor(float32) float32 {
+	if e.rows == 0 {
+		e.fitRows()
+	}
+	return e.MinSize().Height
 }
 
 // Resize implements fyne.CanvasObject.

@@ -1,0 +1,155 @@
+package app
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"kaiwu/app/cards"
+	"kaiwu/app/uitest"
+	"kaiwu/engine/api"
+	"kaiwu/engine/claudetest"
+)
+
+func TestMain(m *testing.M) { claudetest.Main(m) }
+
+// seat is a user at the app, on a real engine.
+type seat struct {
+	*uitest.User
+	app   *App
+	world *claudetest.World
+}
+
+func sitDown(t *testing.T, world *claudetest.World) *seat {
+	world.Kaiwu("config", "set", "language", "en") // which also starts the engine
+	s := &seat{User: uitest.New(t), world: world}
+	s.app = Start(Config{Fyne: s.App, Client: world.Client(), Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}})
+	t.Cleanup(s.app.Close)
+	s.Window = s.app.frame
+	s.app.Show()
+	s.See("New session")
+	return s
+}
+
+func (s *seat) send(text string) {
+	s.Type(text)
+	s.Press(fyne.KeyReturn)
+}
+
+// clickCard waits for a card's button, and then for the moment in which the card ignores clicks to pass.
+func (s *seat) clickCard(label string) {
+	s.See(label)
+	settled := false
+	s.app.window.screen.After(cards.SettleTime, func() { settled = true })
+	s.Await("the card to settle", func() bool { return settled })
+	s.Click(label)
+}
+
+func TestNewSessionNamesABadFolderAndKeepsWhatWasTyped(t *testing.T) {
+	s := sitDown(t, claudetest.NewWorld(t))
+	s.Click("New session")
+	s.Field().SetValue(filepath.Join(s.world.Root, "proj"))
+	s.See("project")
+	s.Window.Canvas().FocusNext()
+	s.send("第一条")
+	s.Await("the error", func() bool { return strings.Count(strings.ReplaceAll(s.Text(), "\n", ""), s.world.Root) == 2 })
+
+	s.Click("project")
+	s.Click("Start")
+	s.See("ECHO 第一条")
+	s.world.Expect("第一条")
+}
+
+func TestClearComposerLetsTheMessageThroughAndTheDraftComesBack(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	human := world.Start().Attach()
+	s := sitDown(t, world)
+	s.See("Claude is ready")
+	human.Type("half a thought")
+	human.See("half a thought")
+
+	s.send("from the app")
+	s.See("Terminal draft is blocking delivery")
+	s.clickCard("Clear composer")
+	s.See("half a thought", "keeps a copy")
+	world.ExpectNothing()
+	s.Click("Clear composer")
+	s.See("ECHO from the app", "Idle")
+	world.Expect("from the app")
+	human.SeeNo("half a thought")
+
+	s.clickCard("Restore draft")
+	human.See("half a thought")
+}
+
+func TestTheAppOutlivesTheEngineWithTheUsersText(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	world.Start().Ask("before")
+	s := sitDown(t, world)
+	s.See("ECHO before")
+	s.Type("typed meanwhile")
+
+	world.Check(world.Engine().Kill())
+	s.Await("the app to notice", func() bool { return s.app.offline != nil })
+	s.See("Reconnecting")
+	s.SeeNo("idle")
+	s.Press(fyne.KeyReturn) // this client starts no engine
+	s.Await("the text to come back", func() bool { return s.Field().Value() == "typed meanwhile" })
+
+	world.Engine()
+	s.See("idle")
+	s.Press(fyne.KeyReturn)
+	s.See("ECHO before", "ECHO typed meanwhile")
+	world.Expect("typed meanwhile")
+}
+
+func TestDraftsSurviveARestartAndAChangeOfLanguage(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	world.Start()
+	s := sitDown(t, world)
+	s.Type("未发送")
+	s.app.Close()
+
+	s = sitDown(t, world)
+	world.Kaiwu("config", "set", "language", "zh-CN")
+	s.app.Show()
+	s.See("新建会话", "未发送")
+	if !slices.Equal(s.app.memory.folders(), []string{world.Project}) {
+		t.Errorf("recent folders: %v", s.app.memory.folders())
+	}
+}
+
+func TestASessionIsRenamedStoppedResumedAndRemoved(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	session := world.Start()
+	session.Ask("remember this")
+	s := sitDown(t, world)
+	fromMenu := func(label string) {
+		s.Click("More")
+		s.Click(label)
+	}
+	fromMenu("Rename…")
+	s.send("接口")
+	s.See("接口", "idle")
+	fromMenu("Stop")
+	s.See("stopped")
+
+	s.app.shell.own = append(world.Env(), "ANTHROPIC_AUTH_TOKEN=another-made-up-token")
+	s.clickCard("Resume")
+	s.See("another backend")
+	if state := session.Show().State; state != api.Stopped {
+		t.Fatalf("the session is %s before the user agreed", state)
+	}
+	s.Click("Resume anyway")
+	s.See("idle", "ECHO remember this")
+
+	fromMenu("Remove…")
+	s.Click("Remove")
+	s.See("One Claude, here and in your terminal")
+	if left := world.Sessions(); len(left) > 0 {
+		t.Errorf("still listed: %v", left)
+	}
+}

@@ -1,0 +1,139 @@
+package composer
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"kaiwu/app/ui"
+	"kaiwu/app/uitest"
+	"kaiwu/engine/api"
+)
+
+// asked records what the composer asks for.
+type asked struct {
+	sent     []api.Message
+	finish   func(error)
+	set      []api.SetControls
+	reported error
+	drafts   map[string]string
+}
+
+func (a *asked) Send(message api.Message, done func(error)) {
+	a.sent, a.finish = append(a.sent, message), done
+}
+func (a *asked) Set(controls api.SetControls, _ func(error)) { a.set = append(a.set, controls) }
+func (a *asked) Interrupt(string)                            {}
+func (a *asked) Report(err error)                            { a.reported = err }
+func (a *asked) Draft(session string) string                 { return a.drafts[session] }
+func (a *asked) SetDraft(session, draft string)              { a.drafts[session] = draft }
+
+var first, second = api.Session{ID: "first", State: api.Idle, Mode: api.ModeDefault}, api.Session{ID: "second", State: api.Idle}
+
+func open(t *testing.T) (*uitest.User, *Composer, *asked) {
+	user, record := uitest.New(t), &asked{drafts: map[string]string{}}
+	composer := New(user.Screen, record, record)
+	composer.ShowSession(first)
+	user.Open(ui.Column(0, composer.Container))
+	composer.Focus()
+	return user, composer, record
+}
+
+func expectField(t *testing.T, user *uitest.User, want string) {
+	t.Helper()
+	if got := user.Field().Value(); got != want {
+		t.Fatalf("the field holds %.80q, want %.80q", got, want)
+	}
+}
+
+func TestEnterSendsAndShiftEnterBreaksTheLine(t *testing.T) {
+	user, composer, record := open(t)
+	user.Type("  ")
+	user.Press(fyne.KeyReturn)
+	oneLine := composer.Size().Height
+	user.Type("one")
+	user.Press(desktop.KeyShiftLeft, fyne.KeyReturn)
+	user.Type("二")
+	if len(record.sent) > 0 || composer.Size().Height <= oneLine {
+		t.Fatalf("sent %v; the height went from %v to %v", record.sent, oneLine, composer.Size().Height)
+	}
+	user.Press(fyne.KeyReturn)
+	if len(record.sent) != 1 || record.sent[0].Text != "  one\n二" || record.sent[0].Session != "first" {
+		t.Fatalf("sent %v", record.sent)
+	}
+	expectField(t, user, "")
+}
+
+func TestKeysMeantForAnInputMethodNeitherSendNorDelete(t *testing.T) {
+	user, _, record := open(t)
+	user.Type("你")
+	for _, key := range []fyne.KeyName{fyne.KeyH, fyne.KeyA, fyne.KeyX, fyne.KeyBackspace, fyne.KeyO, fyne.KeyReturn} {
+		user.Press(key) // the input method takes each, so no character follows
+	}
+	user.Type("hao")
+	expectField(t, user, "你hao")
+
+	user.Press(fyne.KeyBackspace)
+	user.Press(fyne.KeyA) // Ctrl+A is a key with no character too
+	user.Field().TypedShortcut(&fyne.ShortcutSelectAll{})
+	user.Press(fyne.KeyReturn)
+	if len(record.sent) != 1 || record.sent[0].Text != "你ha" {
+		t.Fatalf("sent %v", record.sent)
+	}
+}
+
+func TestAFailedSendGivesTheTextBackToItsSession(t *testing.T) {
+	user, composer, record := open(t)
+	user.Type("precious")
+	user.Press(fyne.KeyReturn)
+	user.Type("typed since")
+	record.finish(api.DiskFull.Err())
+	expectField(t, user, "precious\ntyped since")
+	if !api.DiskFull.Is(record.reported) {
+		t.Errorf("reported %v", record.reported)
+	}
+
+	user.Press(fyne.KeyReturn)
+	composer.ShowSession(second)
+	user.Type("for the second")
+	record.finish(api.EngineGone.Err())
+	expectField(t, user, "for the second")
+	composer.ShowSession(first)
+	expectField(t, user, "precious\ntyped since")
+	composer.ShowSession(second)
+	expectField(t, user, "for the second")
+}
+
+func TestAVeryLongPasteIsFoldedAndSentWhole(t *testing.T) {
+	user, _, record := open(t)
+	long := strings.Repeat("长x", 10_000)
+	user.App.Clipboard().SetContent(long)
+	user.Type("see ")
+	user.Field().TypedShortcut(&fyne.ShortcutPaste{Clipboard: user.App.Clipboard()})
+	user.Type(" please")
+	user.See("see [Long text #1, 20000 characters] please")
+	user.Click("Send")
+	if record.sent[0].Text != "see "+long+" please" {
+		t.Errorf("sent %.60q", record.sent[0].Text)
+	}
+}
+
+func TestControlsShowOnlyWhatTheEngineVerified(t *testing.T) {
+	user, _, record := open(t)
+	user.Click("Ask first")
+	user.Click("Plan only")
+	if len(record.set) != 1 || record.set[0].Controls != (api.Controls{Mode: api.ModePlan}) {
+		t.Fatalf("set %v", record.set)
+	}
+	user.See("Ask first")
+
+	user.Click("Steer")
+	user.Click("Queue: wait until the turn ends")
+	user.Type("later")
+	user.Press(fyne.KeyReturn)
+	if record.sent[0].Delivery != api.AfterTurn {
+		t.Errorf("sent %v", record.sent)
+	}
+}
