@@ -94,8 +94,10 @@ func collect(watcher *fsnotify.Watcher, batches chan<- batch) {
 				return
 			}
 			pending[filepath.Clean(event.Name)] |= event.Op
-		case <-watcher.Errors:
-			pending[lost] = fsnotify.Create
+		case err := <-watcher.Errors:
+			if err != nil {
+				pending[lost] = fsnotify.Create
+			}
 		case ready <- pending:
 			pending = batch{}
 		}

@@ -44,7 +44,9 @@ func (r row) border() bool {
 func (r row) divider() bool { return !r.blank() && strings.Trim(r.text, " ─╌") == "" }
 
 // reply reports the first row of a reply or tool call. The bullet differs on macOS.
-func (r row) reply() bool { return strings.HasPrefix(r.text, "●") || strings.HasPrefix(r.text, "⏺") }
+func (r row) reply() bool {
+	return strings.HasPrefix(r.text, "●") || strings.HasPrefix(r.text, "⏺")
+}
 
 // all reports whether the row has visible text and all of it passes test.
 func (r row) all(test func(grid.Span) bool) bool {

@@ -11,7 +11,9 @@ import (
 type Event struct {
 	Kind EventKind
 	Text string
-	Time time.Time
+	// Prompt is the text that was Blocked, where Claude repeats it.
+	Prompt string
+	Time   time.Time
 	// Controls holds what the record says of model, effort and mode.
 	Controls api.Controls
 }
@@ -23,24 +25,24 @@ type EventKind string
 const (
 	// Prompted: a typed prompt ran as a turn or was absorbed into one. Text is the user's words.
 	Prompted EventKind = "prompted"
-	// Woken: a turn that nobody typed began.
+	// Woken: a turn that nobody typed began, or a Stop hook made one go on.
 	Woken EventKind = "woken"
 	// Enqueued: Claude put the typed Text in its queue.
 	Enqueued EventKind = "enqueued"
 	// PulledBack: Text left the queue for the input box.
 	PulledBack EventKind = "pulled-back"
-	// Command: Text, as in "/name args", ran.
+	// Command: Text, as in "/name args" or "!ls", ran. A turn may follow. Commands that only open a dialog leave no record.
 	Command EventKind = "command"
 	// UnknownCommand: Claude dropped Text, as in "/name".
 	UnknownCommand EventKind = "unknown-command"
-	// Blocked: a hook stopped a prompt. Text is Claude's message.
+	// Blocked: a hook stopped a prompt. Text is Claude's message, if it gave one.
 	Blocked EventKind = "blocked"
 	// Replied: Text is one finished block of a reply.
 	Replied EventKind = "replied"
 	// ToolDone: the call whose tool_use_id is Text has its result.
 	ToolDone EventKind = "tool-done"
-	// Interrupted: the user stopped the turn.
+	// Interrupted: the user stopped the turn. No TurnEnded follows.
 	Interrupted EventKind = "interrupted"
-	// TurnEnded: the turn finished or failed.
+	// TurnEnded: the turn finished, or failed with the API error in Text.
 	TurnEnded EventKind = "turn-ended"
 )
