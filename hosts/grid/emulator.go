@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
@@ -15,6 +16,7 @@ type Emulator struct {
 	term     *vt.Emulator
 	filter   filter
 	updating bool
+	noWrap   bool
 	// last is the character that ended the previous write, which the next write may add to.
 	last       []byte
 	lastColumn int
@@ -39,6 +41,9 @@ func (e *Emulator) reset(cols, rows int) {
 		return func(mode ansi.Mode) {
 			if mode == ansi.ModeSynchronizedOutput {
 				e.updating = on
+			}
+			if mode == ansi.ModeAutoWrap {
+				e.noWrap = !on
 			}
 		}
 	}
@@ -76,13 +81,49 @@ func (e *Emulator) draw(output []byte, textFrom int) {
 	for text := output[textFrom:]; len(text) > 0; text = text[len(last):] {
 		last, _ = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 	}
-	_, _ = e.term.Write(output[:len(output)-len(last)])
+	e.print(output[:len(output)-len(last)])
 	e.lastColumn = e.term.CursorPosition().X
-	_, _ = e.term.Write(last)
+	e.print(last)
 	if e.term.CursorPosition().X < e.lastColumn {
 		e.lastColumn = 0 // it wrapped
 	}
 	e.last = append(e.last[:0], last...)
+}
+
+// print writes whole characters and sequences. Wide characters go one by one, to see where each lands.
+func (e *Emulator) print(output []byte) {
+	from := 0
+	for i := 0; i+1 < len(output); {
+		if output[i]|output[i+1] < utf8.RuneSelf {
+			i++
+			continue
+		}
+		character, width := ansi.FirstGraphemeCluster(output[i:], ansi.GraphemeWidth)
+		if width == 2 && output[i] >= utf8.RuneSelf {
+			_, _ = e.term.Write(output[from:i])
+			e.printWide(character)
+			from = i + len(character)
+		}
+		i += len(character)
+	}
+	_, _ = e.term.Write(output[from:])
+}
+
+// printWide works around x/vt 0.1.1, which loses wide characters at the right edge instead of wrapping.
+func (e *Emulator) printWide(character []byte) {
+	at, cols := e.term.CursorPosition(), e.term.Width()
+	switch {
+	case at.X < cols-2 || e.noWrap:
+		_, _ = e.term.Write(character)
+	case at.X == cols-2:
+		// Two narrow cells leave the cursor about to wrap, and have the right style.
+		_, _ = e.term.WriteString("  ")
+		cell := *e.term.CellAt(at.X, at.Y)
+		cell.Content, cell.Width = string(character), 2
+		e.term.SetCell(at.X, at.Y, &cell)
+	default:
+		_, _ = e.term.WriteString("\r\n" + string(character))
+	}
 }
 
 // Updating reports whether the program is in the middle of a synchronized update (mode 2026).

@@ -20,12 +20,15 @@ func draw(cols, rows int, writes ...string) Grid {
 
 func TestOutputReadsTheSameWhereverItIsCut(t *testing.T) {
 	for name, c := range map[string]struct{ output, want string }{
-		"title with byte 9C": {"❯ \x1b]0;✳ 本 Claude Code\a\x1b]2;✳ x\x1b\\ok", "❯ ok"},
-		"passthrough":        {"a\x1bPtmux;\x1b\x1b]52;c;5pys\a\x1b\\b", "ab"},
-		"queries":            {"\x1b[c\x1b[6n\x1b[?2026$p\x1b]11;?\a\x1b[>0qok", "ok"},
-		"marks and joiners":  {"e\u0301 👨‍👩‍👧 ❤️ 👍🏽 你好\r\nx", "e\u0301 👨‍👩‍👧 ❤️ 👍🏽 你好\nx"},
-		"mark after a wrap":  {strings.Repeat("a", 20) + "e\u0301b", strings.Repeat("a", 20) + "\ne\u0301b"},
-		"huge parameter":     {"\x1b[2000000000Zok", "ok"},
+		"title with byte 9C":  {"❯ \x1b]0;✳ 本 Claude Code\a\x1b]2;✳ x\x1b\\ok", "❯ ok"},
+		"passthrough":         {"a\x1bPtmux;\x1b\x1b]52;c;5pys\a\x1b\\b", "ab"},
+		"queries":             {"\x1b[c\x1b[6n\x1b[?2026$p\x1b]11;?\a\x1b[>0qok", "ok"},
+		"marks and joiners":   {"e\u0301 👨‍👩‍👧 ❤️ 👍🏽 你好\r\nx", "e\u0301 👨‍👩‍👧 ❤️ 👍🏽 你好\nx"},
+		"mark after a wrap":   {strings.Repeat("a", 20) + "e\u0301b", strings.Repeat("a", 20) + "\ne\u0301b"},
+		"wide up to the edge": {"一二三四五六七八九十百\x1b[1m千", "一二三四五六七八九十\n百千"},
+		"wide over the edge":  {"a一二三四五六七八九十百", "a一二三四五六七八九\n十百"},
+		"full row, new line":  {"一二三四五六七八九十\r\n百", "一二三四五六七八九十\n百"},
+		"huge parameter":      {"\x1b[2000000000Zok", "ok"},
 	} {
 		whole := draw(20, 3, c.output)
 		if whole.Text() != c.want {
