@@ -8,6 +8,8 @@ type Observer interface {
 	// Log gives the conversation, and the replies that are not recorded yet. The observer may keep both.
 	Log(recorded, streaming []api.Entry)
 	Receipt(Receipt)
+	// Notice adds a row of Kaiwu's own to the conversation.
+	Notice(*api.Problem)
 	// Exited comes last. Messages with no final receipt by then are unconfirmed.
 	Exited(Exit)
 }

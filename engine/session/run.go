@@ -94,6 +94,11 @@ func (r *run) Receipt(receipt driver.Receipt) {
 	r.post(func(s *Session) { s.receive(receipt) })
 }
 
+// Notice implements driver.Observer.
+func (r *run) Notice(notice *api.Problem) {
+	r.post(func(s *Session) { s.notify(notice) })
+}
+
 // Exited implements driver.Observer.
 func (r *run) Exited(exit driver.Exit) {
 	r.post(func(s *Session) { s.endRun(r, exit) })

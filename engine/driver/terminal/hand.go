@@ -79,7 +79,7 @@ func (h *hand) reviseUndo(undo ...[]byte) { h.undo, h.undoRevised = undo, true }
 // press writes keys, after which undo is what takes everything back. With no keys it renews the lease.
 func (h *hand) press(keys string, undo ...[]byte) error { return h.pressMarked(keys, "", undo) }
 
-// pressMarked fails with ErrNotNow if it is certain that nothing was written.
+// pressMarked fails with ErrNotNow if nothing was written, or if a long text was begun and undo will follow it.
 func (h *hand) pressMarked(keys, mark string, undo [][]byte) error {
 	if keys != "" {
 		h.undo, h.undoRevised = undo, false

@@ -8,11 +8,9 @@ package terminal
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
 	"kaiwu/engine/api"
@@ -92,16 +90,6 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 	}
 	go c.follow(client, func() {})
 	return c, nil
-}
-
-func explainStart(err error, host, dir string) error {
-	switch {
-	case errors.Is(err, syscall.ENOSPC):
-		return api.DiskFull.With(api.Args{Path: dir})
-	case errors.Is(err, hosts.ErrTmuxMissing):
-		return api.TmuxMissing.Err()
-	}
-	return api.HostFailed.With(api.Args{Name: host, Detail: err.Error()})
 }
 
 // Adopt implements driver.Runtime.
