@@ -40,7 +40,7 @@ type remembered struct {
 }
 
 func recall(home api.Home) *memory {
-	m := &memory{path: filepath.Join(home.Data, "desktop.json")}
+	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
 	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}}
 	saved, err := os.ReadFile(m.path)
 	if err == nil {

@@ -44,7 +44,7 @@ func newRequestCard(d *Dock, request api.Request) *requestCard {
 	c.pager = ui.NewButton(ui.Quiet, "", nil).With(icons.Right).Compact()
 
 	title := []text.Span{text.Strong.Of(request.Title)}
-	if named := []api.RequestKind{api.PermissionRequest, api.PlanRequest, api.QuestionRequest}; slices.Contains(named, request.Kind) {
+	if named := []api.RequestKind{api.PermissionRequest, api.TrustRequest, api.PlanRequest, api.QuestionRequest}; slices.Contains(named, request.Kind) {
 		title[0].Text = d.screen.SayWith("asks_"+string(request.Kind), api.Args{Name: request.Title})
 	}
 	if request.Agent != "" {
@@ -78,13 +78,20 @@ func (c *requestCard) detail() fyne.CanvasObject {
 		case api.PlanRequest:
 			return markdown.Document{Source: detail}.Set(sheet, 0, 0, width-theme.Pad)
 		case api.PermissionRequest:
-			if strings.HasPrefix(detail, "--- ") || strings.Contains(detail, "\n+") || strings.Contains(detail, "\n-") && c.request.Title != "Bash" {
-				return markdown.Diff(detail).Set(sheet, 0, 0, width)
-			}
-			return markdown.CodeBlock{Code: detail}.Set(sheet, 0, 0, width)
+			return permissionDetail(c.request).Set(sheet, 0, 0, width)
 		}
 		return sheet.Paragraph(0, 0, width-theme.Pad, text.Left, statusStyle.Of(detail))
 	})
+}
+
+func permissionDetail(request api.Request) markdown.CodeBlock {
+	switch {
+	case request.Title == "Bash":
+		return markdown.CodeBlock{Code: request.Detail}
+	case strings.HasPrefix(request.Detail, "{"):
+		return markdown.Fields(request.Detail)
+	}
+	return markdown.Diff(request.Detail)
 }
 
 // turnTo changes the lower part of the card.

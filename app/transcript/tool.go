@@ -3,8 +3,6 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -70,30 +68,7 @@ func describeInput(input string) markdown.CodeBlock {
 	case call.Old != nil:
 		return markdown.Diff(diff(*call.Old, call.New))
 	}
-	var fields strings.Builder
-	writeFields(&fields, "", json.RawMessage(input))
-	return markdown.CodeBlock{Code: strings.TrimSpace(fields.String())}
-}
-
-func writeFields(out *strings.Builder, indent string, value json.RawMessage) {
-	var object map[string]json.RawMessage
-	var list []json.RawMessage
-	word := string(value)
-	switch {
-	case json.Unmarshal(value, &object) == nil:
-		for _, name := range slices.Sorted(maps.Keys(object)) {
-			fmt.Fprintf(out, "\n%s%s: ", indent, name)
-			writeFields(out, indent+"  ", object[name])
-		}
-	case json.Unmarshal(value, &list) == nil:
-		for i, item := range list {
-			fmt.Fprintf(out, "\n%s%d. ", indent, i+1)
-			writeFields(out, indent+"  ", item)
-		}
-	default:
-		_ = json.Unmarshal(value, &word) // a number or a truth value reads well as it is
-		out.WriteString(word)
-	}
+	return markdown.Fields(input)
 }
 
 // diff marks the lines between the start and the end that both texts share.

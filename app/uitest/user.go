@@ -91,7 +91,7 @@ func (u *User) Await(what string, done func() bool) {
 func (u *User) walk(visit func(object fyne.CanvasObject, at fyne.Position)) {
 	var descend func(fyne.CanvasObject, fyne.Position)
 	descend = func(object fyne.CanvasObject, at fyne.Position) {
-		if !object.Visible() {
+		if object == nil || !object.Visible() {
 			return
 		}
 		at = at.Add(object.Position())

@@ -34,7 +34,7 @@ func install(s *screen) *exec.Cmd {
 	s.Check(os.Link(self, program))
 	s.WriteFile(filepath.Join(s.Home, ".profile"), "echo 'Welcome back!'\nexport PATH='"+s.Getenv("PATH")+"' TERMINAL=xterm\n")
 	app := s.Command(s.t.Context(), program)
-	app.Env, app.Stderr = append(app.Env, "PATH=/usr/bin:/bin", "LANG="), os.Stderr
+	app.Env, app.Stderr = append(app.Env, "PATH=/usr/bin:/bin", "LANG=", "FYNE_THEME=light"), os.Stderr
 	return app
 }
 

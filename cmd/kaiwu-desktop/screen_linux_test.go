@@ -29,9 +29,9 @@ type screen struct {
 	bus *dbus.Conn
 }
 
-func newScreen(t *testing.T) *screen {
-	s := &screen{World: claudetest.NewWorld(t), t: t}
-	s.Setenv("DISPLAY", ":"+s.serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
+// newBus returns a screen that has only its bus.
+func newBus(t *testing.T, world *claudetest.World) *screen {
+	s := &screen{World: world, t: t}
 	config := filepath.Join(s.Root, "bus.conf")
 	s.WriteFile(config, fmt.Sprintf(busConfig, s.Root))
 	address := s.serve("dbus-daemon", "--config-file", config, "--print-address")
@@ -40,7 +40,12 @@ func newScreen(t *testing.T) *screen {
 	s.bus, err = dbus.Connect(address)
 	s.Check(err)
 	t.Cleanup(func() { _ = s.bus.Close() })
+	return s
+}
 
+func newScreen(t *testing.T) *screen {
+	s := newBus(t, claudetest.NewWorld(t))
+	s.Setenv("DISPLAY", ":"+s.serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
 	s.start(s.Command(t.Context(), "openbox"))
 	s.Eventually("the window manager", func() bool { return s.Run("", "xdotool", "get_num_desktops").Stdout != "" })
 	return s

@@ -1,0 +1,55 @@
+package app
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"kaiwu/assets"
+	"kaiwu/engine/api"
+)
+
+// named finds the messages that the code names outright.
+var named = regexp.MustCompile(`(?:Say\(|SayWith\(|\.say\(|\.item\(|command\(|caption\(|explain\(option, |(?:add|sessionButton)\(ui\.\w+, )"([\w.]+)"[,)]|"desktop\.([\w.]+)"|"((?:group|tray)\.\w+)"`)
+
+func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
+	ids := []string{"asks_permission", "asks_plan", "asks_trust", "asks_question"}
+	for _, mode := range api.Modes {
+		ids = append(ids, "mode."+string(mode))
+	}
+	for _, effort := range api.Efforts {
+		ids = append(ids, "effort."+string(effort))
+	}
+	for _, delivery := range api.Deliveries {
+		ids = append(ids, "delivery."+string(delivery), "delivery_means."+string(delivery))
+	}
+	for _, folder := range []string{".", "../tray", "../cmd/kaiwu-desktop"} {
+		sources := os.DirFS(folder)
+		err := fs.WalkDir(sources, ".", func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			source, err := fs.ReadFile(sources, path)
+			for _, match := range named.FindAllStringSubmatch(string(source), -1) {
+				ids = append(ids, strings.Join(match[1:], ""))
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(ids) < 100 {
+		t.Fatalf("only %d messages were found in the code", len(ids))
+	}
+	for _, language := range []string{"en", "zh-CN"} {
+		words := assets.Open(func() string { return language })
+		for _, id := range ids {
+			if id = "desktop." + id; words.Text(id) == id {
+				t.Errorf("%s lacks %s", language, id)
+			}
+		}
+	}
+}
