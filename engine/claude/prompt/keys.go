@@ -9,6 +9,7 @@ const (
 	Right     = "\x1b[C"
 	Left      = "\x1b[D"
 	Home      = "\x1b[H"
+	LineStart = "\x01" // Ctrl+A; unlike Home, it works in vim's NORMAL mode
 	End       = "\x1b[F"
 	Delete    = "\x1b[3~"
 	Backspace = "\x7f"

@@ -17,12 +17,13 @@ import (
 var (
 	command   = regexp.MustCompile(`^\s*(/[A-Za-z0-9][A-Za-z0-9:_-]*)(\s|$)`)
 	control   = regexp.MustCompile(`^\s*/(model|effort)\s+(\S+)\s*$`)
+	addressed = regexp.MustCompile(`^@[\w-]+\s`)
 	exitWords = []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", "    ")
 )
 
 // Prepare returns the text to type for a message. It does Claude's own rewriting in advance,
-// and keeps the text from being taken as a shell command, an exit or a message to a teammate.
+// and keeps the text from being taken as a shell command or an exit.
 // With literal, a leading /name is kept from being a command too.
 func Prepare(text string, literal bool) string {
 	text = strings.Map(dropInvisible, lineEnds.Replace(text))
@@ -30,10 +31,18 @@ func Prepare(text string, literal bool) string {
 	switch {
 	case slices.Contains(exitWords, strings.TrimSpace(text)):
 		return text + "."
-	case strings.HasPrefix(text, "!"), strings.HasPrefix(text, "@"):
+	case strings.HasPrefix(text, "!"):
 		return " " + text
 	case literal && Command(text) != "":
 		return `\` + strings.TrimSpace(text)
+	}
+	return text
+}
+
+// ForLead keeps a text that begins with "@name " from going to a teammate of that name.
+func ForLead(text string) string {
+	if addressed.MatchString(text) {
+		return " " + text
 	}
 	return text
 }

@@ -17,15 +17,17 @@ import (
 const probe = "¦"
 
 // Keys that remove a probe in vim's NORMAL mode too, where Backspace only moves.
-// Home and End are doubled because a pending Ctrl+X of the user's swallows one key.
+// Home and the first End are there to be swallowed by a pending Ctrl+X of the user's.
 const (
 	removeBeforeCaret = prompt.Left + prompt.Delete
-	removeFirst       = prompt.Home + prompt.Home + prompt.Delete
+	removeFirst       = prompt.Home + prompt.LineStart + prompt.Delete
 	moveToEnd         = prompt.End + prompt.End
 )
 
 // mostClearingRounds is enough for some 3,000 rows.
 const mostClearingRounds = 400
+
+const mostOwnTexts = 32
 
 // boxMemory is what is known about the input box beyond what the screen shows. It holds until the user's next key.
 type boxMemory struct {
@@ -60,6 +62,12 @@ const (
 )
 
 func (b *boxMemory) note(keys uint64, found finding) { b.keys, b.finding = keys, found }
+
+// claim notes that what the box is about to show is Kaiwu's, to be taken out again if it stays.
+func (b *boxMemory) claim(keys uint64, texts ...prompt.Outline) {
+	b.note(keys, wasDisturbed)
+	b.own, b.littered = append(b.own[max(0, len(b.own)-mostOwnTexts):], texts...), true
+}
 
 func (b *boxMemory) knows(keys uint64, findings ...finding) bool {
 	return b.keys == keys && slices.Contains(findings, b.finding)
@@ -134,6 +142,7 @@ func (h *hand) proveEmpty() error {
 	if box.Text != probe || box.Shell || box.Partial {
 		return driver.ErrNotNow
 	}
+	h.c.update(func() { h.c.box.claim(h.keys, probe, probe+probe) })
 	found, remove := wasEmpty, removeFirst
 	if before == nil || before.Content == screen.Blank {
 		remove = removeBeforeCaret + removeFirst
@@ -153,7 +162,7 @@ func (h *hand) proveEmpty() error {
 	if _, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return !strings.Contains(box.Text, probe) }); err != nil {
 		return err
 	}
-	h.c.update(func() { h.c.box.note(h.keys, found) })
+	h.c.update(func() { h.c.box.note(h.keys, found); h.c.box.littered = false })
 	if found == holdsSpaces {
 		return driver.ErrNotNow
 	}

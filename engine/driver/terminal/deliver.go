@@ -11,6 +11,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts/grid"
 )
@@ -30,6 +31,9 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	text := prompt.Prepare(message.Text, message.Literal)
 	if prompt.OutlineOf(text) == "" {
 		return api.MessageEmpty.Err()
+	}
+	if guarded := prompt.ForLead(text); guarded != text && teams.Any(c.handle.ClaudeDir) {
+		text = guarded
 	}
 	err := c.write(ctx, func(h *hand) error {
 		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation }) {
@@ -65,8 +69,7 @@ func (h *hand) paste(text string) (screen.Box, error) {
 	var size grid.Grid
 	c.update(func() {
 		size = c.frame.Grid
-		c.box.own, c.box.littered = append(lastOf(c.box.own), outline), true
-		c.box.note(h.keys, wasDisturbed)
+		c.box.claim(h.keys, outline)
 		if c.box.enterSubmits {
 			text += " " // or Enter would complete a name, or break the line after a backslash
 		}
@@ -92,7 +95,7 @@ func (h *hand) paste(text string) (screen.Box, error) {
 		err = h.awaitLastPiece(patience, arrived)
 	}
 	if err == nil && box.Chip {
-		c.update(func() { c.box.own = append(c.box.own, shown) })
+		c.update(func() { c.box.claim(h.keys, shown) })
 	}
 	return box, err
 }
