@@ -1,0 +1,188 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kaiwu/engine/api"
+)
+
+// ownWords stands, among the answers to several questions, for the next --text.
+const ownWords = "text"
+
+func (c *cli) answerCommand() *cobra.Command {
+	var answer api.Answer
+	var texts []string
+	cmd := c.command("answer ID [OPTION...]", func(args []string) error {
+		session, err := call(c, api.Show, ref(args[0]))
+		if err != nil {
+			return err
+		}
+		if answer, err = c.completeAnswer(c.printable(session), answer, args[1:], texts); err != nil {
+			return err
+		}
+		return do(c, api.Reply, api.AnswerRequest{Ref: ref(session.ID), Answer: answer})
+	})
+	valueFlag(cmd, &answer.Request, "request", "REQUEST")
+	valueFlag(cmd, &answer.Mode, "mode", "MODE", api.Modes...)
+	cmd.Flags().StringArrayVar(&texts, "text", nil, "TEXT")
+	return cmd
+}
+
+// completeAnswer asks for whatever the command line left out. An answer that does not
+// name its request is never sent unseen: another request may have opened meanwhile.
+func (c *cli) completeAnswer(session api.Session, answer api.Answer, options, texts []string) (api.Answer, error) {
+	given := len(options)+len(texts) > 0
+	named := answer.Request != ""
+	open := slices.IndexFunc(session.Requests, func(r api.Request) bool { return !named || r.ID == answer.Request })
+	var request api.Request
+	if open >= 0 {
+		request = session.Requests[open]
+		answer.Request = request.ID
+	}
+	var err error
+	if given {
+		if answer.Choices, err = c.parseChoices(len(request.Questions), options, texts); err != nil && open >= 0 {
+			return answer, err
+		}
+	}
+	switch {
+	case named && (given || open < 0): // the engine says why a request is not open
+		return answer, nil
+	case !c.canAsk && open >= 0:
+		return answer, c.misuse("answer.cannot_ask", api.Args{Detail: c.requestText(request) + "\n" + c.howToAnswer(session, request)})
+	case !c.canAsk:
+		return answer, c.misuse("answer.nothing_open", api.Args{Name: session.Name})
+	case open < 0:
+		return answer, c.failure("answer.nothing_open", api.Args{Name: session.Name})
+	}
+	c.tell(c.requestText(request))
+	switch {
+	case len(request.Options) == 0:
+		return answer, exit{statusFailed, c.howToAnswer(session, request)}
+	case given:
+		return answer, c.confirm(c.format("answer.confirm", api.Args{Value: strings.Join(slices.Concat(options, texts), " ")}))
+	}
+	answer.Choices, err = c.askChoices(request)
+	return answer, err
+}
+
+// parseChoices reads one argument for each of several questions, or all arguments as the one answer.
+func (c *cli) parseChoices(questions int, options, texts []string) ([]api.Choice, error) {
+	if questions <= 1 {
+		options = []string{strings.Join(options, ",")}
+	} else if len(options) != questions {
+		return nil, c.misuse("answer.one_per_question", api.Args{Count: questions})
+	}
+	choices := make([]api.Choice, len(options))
+	for i, option := range options {
+		ids := splitOptions(option)
+		wantsText := slices.Contains(ids, ownWords)
+		if wantsText && len(texts) == 0 {
+			return nil, c.misuse("answer.text_mismatch", api.Args{})
+		}
+		if len(texts) > 0 && (wantsText || questions <= 1) {
+			choices[i].Text, texts = texts[0], texts[1:]
+			if err := api.CheckText(choices[i].Text); err != nil && choices[i].Text != "" {
+				return nil, err
+			}
+		}
+		choices[i].Options = slices.DeleteFunc(ids, func(id string) bool { return id == ownWords })
+	}
+	if len(texts) > 0 {
+		return nil, c.misuse("answer.text_mismatch", api.Args{})
+	}
+	return choices, nil
+}
+
+func splitOptions(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" ,，、", r) })
+}
+
+func (c *cli) askChoices(request api.Request) ([]api.Choice, error) {
+	if len(request.Questions) == 0 {
+		choice, err := c.askOption(request.Options)
+		return []api.Choice{choice}, err
+	}
+	var choices []api.Choice
+	for _, question := range request.Questions {
+		reply, err := c.ask(c.format("answer.ask_question", api.Args{Value: question.Text}))
+		if err != nil {
+			return nil, err
+		}
+		if reply == "" {
+			return nil, c.cancelled()
+		}
+		ids := splitOptions(reply)
+		if strings.Trim(strings.Join(ids, ""), "0123456789") == "" {
+			choices = append(choices, api.Choice{Options: ids})
+		} else {
+			choices = append(choices, api.Choice{Text: reply})
+		}
+	}
+	return choices, nil
+}
+
+func (c *cli) askOption(options []api.Option) (api.Choice, error) {
+	var ids []string
+	for _, option := range options {
+		ids = append(ids, option.ID)
+	}
+	reply, err := c.ask(c.format("answer.ask_option", api.Args{Choices: strings.Join(ids, ", ")}))
+	choice := api.Choice{Options: splitOptions(reply)}
+	switch {
+	case err != nil:
+	case reply == "":
+		err = c.cancelled()
+	case strings.EqualFold(reply, api.Deny):
+		choice.Text, err = c.ask(c.text("answer.ask_reason"))
+	case strings.EqualFold(reply, api.Revise):
+		choice.Text, err = c.ask(c.text("answer.ask_changes"))
+	}
+	return choice, err
+}
+
+// requestText shows all of a printable request, so that nothing is approved unread.
+func (c *cli) requestText(request api.Request) string {
+	title := request.Title
+	if len(request.Questions) > 0 {
+		title = ""
+	}
+	lines := []string{strings.TrimSpace(c.format("answer.request", api.Args{Name: request.ID, Value: title}))}
+	add := func(text string) { lines = append(lines, indent(text)) }
+	if request.Agent != "" {
+		add(c.format("answer.agent", api.Args{Name: request.Agent}))
+	}
+	if request.Detail != "" {
+		add(request.Detail + "\n")
+		lines = append(lines, "")
+	}
+	for _, question := range request.Questions {
+		if question.Multiple {
+			question.Text += " " + c.text("answer.multiple")
+		}
+		add(question.Text + "\n" + indent(optionTable(question.Options)))
+	}
+	if len(request.Questions) == 0 && len(request.Options) > 0 {
+		add(optionTable(request.Options))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func optionTable(options []api.Option) string {
+	var rows [][]string
+	for _, option := range options {
+		rows = append(rows, []string{option.ID, option.Label, option.Detail})
+	}
+	return table(rows)
+}
+
+func (c *cli) howToAnswer(session api.Session, request api.Request) string {
+	if len(request.Options) == 0 {
+		return c.format("advice.answer_in_terminal", api.Args{Name: session.ID})
+	}
+	placeholders := strings.TrimSpace(strings.Repeat("OPTION ", max(1, len(request.Questions))))
+	return c.format("advice.answer", api.Args{Name: session.ID, Choices: placeholders, Value: request.ID})
+}

@@ -1,0 +1,4 @@
+package main
+
+// become runs the program as a child, since Windows cannot replace a process.
+func become(argv, env []string) error { return runChild(argv, env) }

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"kaiwu"
+	"kaiwu/engine/api"
+)
+
+func (c *cli) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := c.group("kaiwu",
+		c.claudeCommand(), c.newCommand(), c.lsCommand(), c.showCommand(), c.attachCommand(),
+		c.sendCommand(), c.waitCommand(), c.logCommand(), c.screenCommand(), c.answerCommand(),
+		c.sessionAction("interrupt ID", api.Interrupt), c.queueCommand(),
+		c.clearDraftCommand(), c.sessionAction("restore-draft ID", api.RestoreDraft), c.setCommand(),
+		c.sessionAction("stop ID", api.Stop), c.resumeCommand("resume ID", api.Resume), c.resumeCommand("restart ID", api.Restart),
+		c.renameCommand(), c.sessionAction("rm ID", api.Remove),
+		c.configCommand(), c.doctorCommand(), c.engineCommand(), c.versionCommand(), c.completionCommand(),
+	)
+	root.Version = kaiwu.Version()
+	root.SetVersionTemplate("kaiwu {{.Version}}\n")
+	root.Flags().Bool("version", false, "")
+	root.PersistentFlags().BoolP("help", "h", false, "")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetHelpFunc(func(cmd *cobra.Command, _ []string) { c.printHelp(cmd) })
+	root.SetHelpCommand(c.helpCommand(root))
+	root.SetFlagErrorFunc(c.flagError)
+	return root
+}
+
+// command makes a command from its usage line, which also says how many arguments it
+// takes and how they complete: "answer ID [OPTION...]". Its wording is looked up only for help.
+func (c *cli) command(use string, run func(args []string) error) *cobra.Command {
+	operands := strings.Fields(use)[1:]
+	return &cobra.Command{
+		Use:  use,
+		Args: func(_ *cobra.Command, args []string) error { return c.checkArguments(operands, args) },
+		RunE: func(_ *cobra.Command, args []string) error { return run(args) },
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return c.complete(operands, args)
+		},
+	}
+}
+
+func (c *cli) checkArguments(operands, args []string) error {
+	for i, operand := range operands {
+		// An empty id, as from an unset shell variable, must never come to mean "any session".
+		emptyID := i < len(args) && args[i] == "" && (operandName(operand) == "ID" || operandName(operand) == "MESSAGE")
+		if emptyID || (i >= len(args) && !strings.HasPrefix(operand, "[")) {
+			return c.misuse("usage.missing_argument", api.Args{Name: operandName(operand)})
+		}
+		if strings.Contains(operand, "...") {
+			return nil
+		}
+	}
+	if len(args) > len(operands) {
+		return c.misuse("usage.extra_argument", api.Args{Value: args[len(operands)]})
+	}
+	return nil
+}
+
+func operandName(operand string) string { return strings.Trim(operand, "[.]") }
+
+// group makes a command that only holds others.
+func (c *cli) group(name string, members ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{Use: name, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2}
+	group.RunE = func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 0:
+			return c.unknownCommand(group, args[0])
+		case group.HasParent():
+			return c.misuse("usage.missing_command", api.Args{Choices: strings.Join(commandNames(group), ", ")})
+		}
+		c.printHelp(group)
+		return nil
+	}
+	group.AddCommand(members...)
+	return group
+}
+
+func commandNames(group *cobra.Command) []string {
+	var names []string
+	for _, member := range group.Commands() {
+		names = append(names, member.Name())
+	}
+	return names
+}
+
+func (c *cli) unknownCommand(group *cobra.Command, name string) error {
+	if similar := group.SuggestionsFor(name); len(similar) > 0 {
+		return c.misuse("usage.mistyped_command", api.Args{Name: name, Choices: strings.Join(similar, ", ")})
+	}
+	return c.misuse("usage.unknown_command", api.Args{Name: name})
+}
+
+func (c *cli) flagError(cmd *cobra.Command, err error) error {
+	if words := cmd.Flags().Args(); cmd.HasSubCommands() && len(words) > 0 {
+		return c.unknownCommand(cmd, words[0])
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		name := "--" + unknown.GetSpecifiedName()
+		if short := unknown.GetSpecifiedShortnames(); short != "" {
+			name = "-" + short
+		}
+		return c.misuse("usage.unknown_flag", api.Args{Name: name})
+	}
+	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		return c.misuse("usage.missing_value", api.Args{Name: "--" + bare.GetFlag().Name})
+	}
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		args := api.Args{Name: "--" + bad.GetFlag().Name, Value: bad.GetValue()}
+		if bad.GetFlag().Value.Type() == "duration" {
+			return c.misuse("usage.bad_duration", args)
+		}
+		return c.misuse("usage.bad_value", args)
+	}
+	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
+		return c.misuse("usage.unknown_flag", api.Args{Name: malformed.GetSpecifiedFlag()})
+	}
+	return exit{statusUsage, err.Error()}
+}
+
+// valueFlag adds a flag whose value is shown as placeholder in help and completes to choices.
+func valueFlag[T ~string](cmd *cobra.Command, target *T, name, placeholder string, choices ...T) {
+	cmd.Flags().Var(textValue[T]{target}, name, placeholder)
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// textValue lets a flag fill any of the API's string types. The engine checks the value.
+type textValue[T ~string] struct{ target *T }
+
+func (v textValue[T]) String() string { return string(*v.target) }
+func (v textValue[T]) Type() string   { return "string" }
+func (v textValue[T]) Set(text string) error {
+	*v.target = T(text)
+	return nil
+}
+
+func jsonFlag(cmd *cobra.Command, target *bool) { cmd.Flags().BoolVar(target, "json", false, "") }

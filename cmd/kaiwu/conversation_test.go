@@ -1,0 +1,139 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"kaiwu/engine/api"
+)
+
+func said(id string, kind api.EntryKind, text string) api.Entry {
+	return api.Entry{ID: id, Kind: kind, Text: text}
+}
+
+func streaming(text string) api.Entry {
+	return api.Entry{ID: "live", Kind: api.AssistantEntry, Text: text, Streaming: true}
+}
+
+func logOf(entries ...api.Entry) api.LogChange { return api.LogChange{Entries: entries} }
+
+func TestSendPrintsOnlyTheIDAndLoadsNoCatalogue(t *testing.T) {
+	b := newBench(t)
+	b.language, b.stdin = "", strings.NewReader("\uFEFF- 第一行\n第二行")
+	returns(b, api.Send, api.None{})
+	returns(b, api.Show, session(api.Idle))
+	stdout, stderr := b.expect(0, "send", "api", "-", "--delivery", "queue")
+	sent := received(b, api.Send)[0]
+	if stdout != sent.ID+"\n" || stderr != "" || sent.Text != "- 第一行\n第二行" || sent.Delivery != api.AfterTurn {
+		t.Errorf("sent %+v, printed %q and %q", sent, stdout, stderr)
+	}
+}
+
+// endless is input such as `yes`.
+type endless struct{}
+
+func (endless) Read(buffer []byte) (int, error) {
+	return copy(buffer, strings.Repeat("y", len(buffer))), nil
+}
+
+func TestSendRefusesBadTextBeforeCallingTheEngine(t *testing.T) {
+	b := newBench(t)
+	b.stdin = endless{}
+	for _, text := range []string{"-", "", " \n", "\xff\xfe\xfd"} {
+		b.expect(statusFailed, "send", "api", text)
+	}
+	if sent := received(b, api.Send); len(sent) > 0 {
+		t.Errorf("%d were sent", len(sent))
+	}
+}
+
+func TestSendWaitPrintsTheReplyToThatMessage(t *testing.T) {
+	earlier := []api.Entry{said("1", api.UserEntry, "go on"), said("2", api.AssistantEntry, "old")}
+	prompt, final := said("5", api.UserEntry, "go    on"), said("9", api.AssistantEntry, "done")
+	for name, test := range map[string]struct {
+		entries []api.Entry
+		status  int
+		stdout  string
+	}{
+		"among the person's turns": {[]api.Entry{
+			said("3", api.UserEntry, "mine"), said("4", api.AssistantEntry, "yours"), prompt, final,
+			said("10", api.UserEntry, "more"), said("11", api.AssistantEntry, "later"),
+		}, 0, "done\n"},
+		"after tools and a steer": {[]api.Entry{
+			prompt, said("6", api.AssistantEntry, "looking"), said("7", api.ToolEntry, "ls"), said("8", api.UserEntry, "also"), final,
+		}, 0, "done\n"},
+		"an API error": {[]api.Entry{prompt, {ID: "6", Kind: api.NoticeEntry, Notice: *api.NoticeAPIError.Err()}}, statusFailed, ""},
+		"discarded":    {[]api.Entry{said("3", api.UserEntry, "mine"), final}, statusFailed, ""},
+	} {
+		b := newBench(t)
+		streams(b, api.WatchLog, false, logOf(earlier...))
+		returns(b, api.Send, api.None{})
+		streams(b, api.Watch, false, changes(session(api.Busy), session(api.Idle, api.Pending{ID: "other", State: api.Undelivered}))...)
+		streams(b, api.WatchLog, false, logOf(append(earlier, test.entries...)...))
+		if stdout, _ := b.expect(test.status, "send", "api", "go\ton", "--wait"); stdout != test.stdout {
+			t.Errorf("%s: printed %q", name, stdout)
+		}
+	}
+}
+
+func TestWaitSurvivesAnEngineRestart(t *testing.T) {
+	b := newBench(t)
+	streams(b, api.Watch, true, changes(session(api.Starting), session(api.Idle, api.Pending{State: api.Typed}))...)
+	streams(b, api.Watch, true)
+	streams(b, api.Watch, false, changes(session(api.Busy), session(api.Idle))...)
+	b.expect(0, "wait", "api")
+	if left := b.answers[string(api.Watch)]; len(left) > 0 {
+		t.Error("it returned while a message was pending")
+	}
+}
+
+func TestWaitFailsWithTheCause(t *testing.T) {
+	crashed := session(api.Failed)
+	crashed.Problem, crashed.LastScreen = api.ClaudeExited.Err(), "error: unknown option"
+	for cause, state := range map[string]api.Session{
+		"is stopped":            session(api.Stopped),
+		"error: unknown option": crashed,
+		"--request q1":          asking(permission),
+		"queue retry k7f3 m1":   session(api.Busy, api.Pending{ID: "m1", State: api.Unconfirmed}),
+		"queue text k7f3 m1":    session(api.Idle, api.Pending{ID: "m1", State: api.Undelivered, Problem: api.UnknownCommand.Err()}),
+		"queue now k7f3 m1":     session(api.Idle, api.Pending{ID: "m1", State: api.Held, Reason: api.ForConversation}),
+	} {
+		b := newBench(t)
+		streams(b, api.Watch, false, changes(session(api.Busy), state)...)
+		_, stderr := b.expect(statusFailed, "wait", "api", "--timeout", "1m")
+		mentions(t, stderr, cause)
+	}
+}
+
+func TestWaitNamesWhatItTimedOutOn(t *testing.T) {
+	b := newBench(t)
+	streams(b, api.Watch, false, changes(session(api.Idle, api.Pending{ID: "m1", State: api.Held, Reason: api.ForDraft}))...)
+	_, stderr := b.expect(statusFailed, "wait", "api", "--timeout", "2s")
+	mentions(t, stderr, "Timed out after 2s", "m1", "clear-draft k7f3")
+}
+
+func TestFollowPrintsEachPieceOnce(t *testing.T) {
+	prompt, reply := said("1", api.UserEntry, "你好"), said("2", api.AssistantEntry, "one two\nthree")
+	tool := api.Entry{ID: "3", Kind: api.ToolEntry, Text: "ls", Tool: api.Tool{Name: "Bash"}}
+	followed := func(args ...string) string {
+		b := newBench(t)
+		streams(b, api.WatchLog, true, logOf(prompt), logOf(streaming("one")), logOf(streaming("one two\n")), logOf(reply, tool), logOf(tool))
+		streams(b, api.WatchLog, true, logOf(prompt, reply, tool, streaming("one")), logOf(said("4", api.AssistantEntry, "one more")))
+		stdout, _ := b.expect(statusFailed, args...) // the third connection is refused
+		return stdout
+	}
+	const want = "You\n  你好\n\nClaude\n  one two\n  three\n\nTool\n  Bash ls\n\nClaude\n  one more\n"
+	if got := followed("log", "api", "--follow"); got != want {
+		t.Errorf("printed:\n%s", got)
+	}
+	if got := followed("log", "api", "--follow", "--json"); strings.Count(got, "\n") != 4 || strings.Contains(got, "live") {
+		t.Errorf("printed:\n%s", got)
+	}
+}
+
+func TestLogIncludesTheReplyThatIsStillComing(t *testing.T) {
+	b := newBench(t)
+	streams(b, api.WatchLog, false, logOf(streaming("\x1b[1mhalf")))
+	stdout, _ := b.expect(0, "log", "api", "--json")
+	mentions(t, stdout, `"id":"live"`, `"kind":"assistant"`, `"text":"half"`, `"time":`)
+}

@@ -1,0 +1,28 @@
+// Command kaiwu is Kaiwu's command line. The same executable runs as the engine, the relay and Claude's hook.
+package main
+
+import (
+	"os"
+
+	"kaiwu"
+	"kaiwu/engine"
+	"kaiwu/engine/claude/hooks"
+	"kaiwu/hosts/relay"
+)
+
+func main() { os.Exit(runRole(os.Args[1:])) }
+
+// runRole picks the role before any command is built, because Claude waits for a hook many times a turn.
+func runRole(args []string) int {
+	switch optional(args, 0) {
+	case "hook":
+		return hooks.Main(args[1:])
+	case "relay":
+		return relay.Main(args[1:])
+	case "engine":
+		if len(args) == 2 && args[1] == "run" {
+			return engine.Main(kaiwu.Version())
+		}
+	}
+	return runCommandLine(args)
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"kaiwu/engine/api"
+)
+
+func (c *cli) newCommand() *cobra.Command {
+	var wanted api.NewSession
+	cmd := c.command("new [DIR]", func(args []string) (err error) {
+		if wanted.Dir, err = c.folder(optional(args, 0)); err != nil {
+			return err
+		}
+		if wanted.Prompt != "" {
+			if wanted.Prompt, err = c.messageText(wanted.Prompt); err != nil {
+				return err
+			}
+		}
+		wanted.Caller = caller()
+		session, err := call(c, api.New, wanted)
+		if err == nil {
+			c.print(session.ID)
+		}
+		return err
+	})
+	runtimeFlag(cmd, &wanted.Runtime)
+	controlFlags(cmd, &wanted.Controls)
+	valueFlag(cmd, &wanted.Host, "host", "HOST", "auto", "tmux", "zellij", "console")
+	valueFlag(cmd, &wanted.Name, "name", "NAME")
+	valueFlag(cmd, &wanted.Conversation, "resume", "CLAUDE_SESSION_ID")
+	valueFlag(cmd, &wanted.Prompt, "prompt", "TEXT")
+	return cmd
+}
+
+// folder makes dir absolute; an empty one is the current folder.
+func (c *cli) folder(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", c.failure("no_current_folder", api.Args{Detail: err.Error()})
+	}
+	return dir, nil
+}
+
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}
+
+func runtimeFlag(cmd *cobra.Command, runtime *api.Runtime) {
+	valueFlag(cmd, runtime, "runtime", "RUNTIME", api.Terminal, api.SDK, api.Legacy)
+}
+
+func controlFlags(cmd *cobra.Command, controls *api.Controls) {
+	valueFlag(cmd, &controls.Model, "model", "MODEL")
+	valueFlag(cmd, &controls.Effort, "effort", "EFFORT", api.Efforts...)
+	valueFlag(cmd, &controls.Mode, "mode", "MODE", api.Modes...)
+}
+
+// sessionAction is a command that takes a session and prints nothing.
+func (c *cli) sessionAction(use string, method api.Method[api.Ref, api.None]) *cobra.Command {
+	return c.command(use, func(args []string) error { return do(c, method, ref(args[0])) })
+}
+
+func (c *cli) resumeCommand(use string, method api.Method[api.ResumeSession, api.Session]) *cobra.Command {
+	var wanted api.ResumeSession
+	cmd := c.command(use, func(args []string) error {
+		wanted.Ref, wanted.Caller = ref(args[0]), caller()
+		return do(c, method, wanted)
+	})
+	runtimeFlag(cmd, &wanted.Runtime)
+	cmd.Flags().BoolVar(&wanted.AnyBackend, "any-backend", false, "")
+	return cmd
+}
+
+func (c *cli) renameCommand() *cobra.Command {
+	return c.command("rename ID NAME", func(args []string) error {
+		return do(c, api.Rename, api.RenameSession{Ref: ref(args[0]), Name: args[1]})
+	})
+}
+
+func (c *cli) setCommand() *cobra.Command {
+	var controls api.Controls
+	cmd := c.command("set ID", func(args []string) error {
+		if controls == (api.Controls{}) {
+			return c.misuse("set.nothing", api.Args{})
+		}
+		return do(c, api.Set, api.SetControls{Ref: ref(args[0]), Controls: controls})
+	})
+	controlFlags(cmd, &controls)
+	return cmd
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kaiwu/engine/api"
+)
+
+func (c *cli) lsCommand() *cobra.Command {
+	var asJSON bool
+	cmd := c.command("ls", func([]string) error {
+		sessions, err := call(c, api.List, api.None{})
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(c, mapped(sessions, c.printable))
+		case len(sessions) == 0:
+			c.tell(c.text("ls.empty"))
+		default:
+			c.print(table(c.sessionRows(sessions)))
+		}
+		return nil
+	})
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func (c *cli) sessionRows(sessions []api.Session) [][]string {
+	rows := [][]string{c.headings("session", "name", "state", "pending", "folder")}
+	for _, s := range sessions {
+		rows = append(rows, []string{s.ID, s.Name, c.words.State(s.State), strconv.Itoa(len(s.Pending)), shortPath(s.Dir)})
+	}
+	return rows
+}
+
+func (c *cli) headings(fields ...string) []string {
+	return mapped(fields, func(field string) string { return strings.ToUpper(c.text("field." + field)) })
+}
+
+func (c *cli) showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := c.command("show ID", func(args []string) error {
+		session, err := call(c, api.Show, ref(args[0]))
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return printJSON(c, c.printable(session))
+		}
+		c.print(c.sessionText(c.printable(session)))
+		return nil
+	})
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+// mapped never returns nil, which JSON would show as null.
+func mapped[T any](items []T, change func(T) T) []T {
+	changed := make([]T, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
+	}
+	return changed
+}
+
+// printable puts a session into the user's language and takes the control sequences out of its texts.
+func (c *cli) printable(s api.Session) api.Session {
+	s = c.words.Session(s)
+	s.Error, s.LastScreen, s.SavedDraft = plain(s.Error), plain(s.LastScreen), plain(s.SavedDraft)
+	s.Pending = mapped(s.Pending, func(message api.Pending) api.Pending {
+		message.Text = plain(message.Text)
+		return message
+	})
+	s.Requests = mapped(s.Requests, printableRequest)
+	s.Recipients = append([]api.Recipient{}, s.Recipients...)
+	return s
+}
+
+func printableRequest(request api.Request) api.Request {
+	option := func(option api.Option) api.Option {
+		option.Label, option.Detail = literal(option.Label), literal(option.Detail)
+		return option
+	}
+	request.Title, request.Detail, request.Agent = literal(request.Title), literal(request.Detail), plain(request.Agent)
+	request.Options = mapped(request.Options, option)
+	request.Questions = mapped(request.Questions, func(question api.Question) api.Question {
+		question.Text, question.Options = literal(question.Text), mapped(question.Options, option)
+		return question
+	})
+	return request
+}
+
+func (c *cli) sessionText(s api.Session) string {
+	var facts [][]string
+	for _, fact := range [][2]string{
+		{"session", s.ID}, {"name", s.Name}, {"folder", s.Dir}, {"state", c.words.State(s.State)},
+		{"runtime", string(s.Runtime)}, {"host", s.Host}, {"model", s.Model}, {"effort", string(s.Effort)},
+		{"mode", string(s.Mode)}, {"conversation", s.ClaudeSession},
+	} {
+		if fact[1] != "" {
+			facts = append(facts, []string{c.text("field." + fact[0]), fact[1]})
+		}
+	}
+	parts := []string{table(facts)}
+	if !s.State.Live() {
+		parts = append(parts, c.endText(s))
+	}
+	for _, request := range s.Requests {
+		parts = append(parts, c.requestText(request)+"\n"+c.howToAnswer(s, request))
+	}
+	for _, message := range s.Pending {
+		parts = append(parts, c.pendingText(s, message))
+	}
+	if values := controlValues(s.Upcoming); values != "" {
+		parts = append(parts, c.format("show.upcoming", api.Args{Value: values}))
+	}
+	if values := controlValues(s.RestartFor); values != "" {
+		parts = append(parts, c.format("advice.restart", api.Args{Name: s.ID, Value: values}))
+	}
+	if s.SavedDraft != "" {
+		parts = append(parts, c.format("advice.saved_draft", api.Args{Name: s.ID})+"\n"+indent(s.SavedDraft))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+func controlValues(controls api.Controls) string {
+	return strings.Join(strings.Fields(controls.Model+" "+string(controls.Effort)+" "+string(controls.Mode)), ", ")
+}
+
+// endText says why a printable session is not running, with Claude's last words, and how to go on.
+func (c *cli) endText(s api.Session) string {
+	text := s.Error
+	if text == "" {
+		text = c.format("show.stopped", api.Args{Name: s.Name})
+	}
+	if screen := strings.Trim(s.LastScreen, "\n"); !strings.Contains(text, strings.TrimSpace(screen)) {
+		text += "\n" + c.text("show.last_screen") + "\n" + indent(screen)
+	}
+	return text + "\n" + c.format("advice.resume", api.Args{Name: s.ID})
+}
+
+// pendingText shows a message, where it stands, and what the user can do about it.
+func (c *cli) pendingText(s api.Session, message api.Pending) string {
+	text := c.format("show.message", api.Args{Name: message.ID, Value: excerpt(message.Text)}) + "\n" + indent(c.words.Pending(message))
+	if advice := adviceFor(message); advice != "" {
+		text += "\n" + indent(c.format(advice, api.Args{Name: s.ID, Value: message.ID}))
+	}
+	return text
+}
+
+func adviceFor(message api.Pending) string {
+	switch {
+	case message.Problem != nil && message.Problem.Code == api.UnknownCommand:
+		return "advice.as_text"
+	case message.State == api.Undelivered:
+		return "advice.retry"
+	case message.State == api.Unconfirmed:
+		return "advice.unconfirmed"
+	case message.State == api.Held && message.Reason == api.ForConversation:
+		return "advice.conversation"
+	case message.State == api.Held && message.Reason == api.ForDraft:
+		return "advice.draft"
+	case message.State == api.Held && message.Reason == api.ForDialog:
+		return "advice.dialog"
+	}
+	return ""
+}
