@@ -1,0 +1,94 @@
+# Each target installs what it needs and is missing, and says so: system packages with the
+# system's package manager, everything else into .tools/. You need only git, make and Go.
+
+CLAUDE_VERSION := 2.1.358
+OLDER_CLAUDE_VERSIONS := 2.1.200 2.1.250
+LINTER_VERSION := v2.15.0
+
+CLAUDE := .tools/claude-$(CLAUDE_VERSION)/claude
+OLDER_CLAUDES := $(OLDER_CLAUDE_VERSIONS:%=.tools/claude-%/claude)
+LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+INSTALL := sh installer/install-missing.sh
+
+# One package at a time: the tests time real keystrokes against a real Claude Code.
+GO_TEST := go test -p 1 -timeout 30m
+
+# With a display, `run` and `demo` start the tray app; without one, Claude in this terminal.
+ifneq ($(DISPLAY)$(filter Darwin,$(shell uname -s)),)
+APP := bin/kaiwu-desktop
+START := "$(CURDIR)/bin/kaiwu-desktop"
+APP_PACKAGES := tmux font
+else
+APP := bin/kaiwu
+START := "$(CURDIR)/bin/kaiwu" claude
+APP_PACKAGES := tmux
+endif
+
+# The pinned Claude Code stands in only for those who have none.
+STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
+
+.PHONY: help run demo build test test-compat bench lint clean bin/kaiwu bin/kaiwu-desktop
+.NOTPARALLEL:
+
+help:
+	@echo 'make run          build and start Kaiwu'
+	@echo 'make demo         the same with a scripted model in a scratch home; needs no account'
+	@echo 'make build        build bin/kaiwu and bin/kaiwu-desktop'
+	@echo 'make test         run every test, with Claude Code $(CLAUDE_VERSION)'
+	@echo 'make test-compat  run the main scenarios with Claude Code $(OLDER_CLAUDE_VERSIONS)'
+	@echo 'make bench        run the benchmarks'
+	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
+	@echo 'make clean        remove bin/ and .tools/'
+
+run: $(APP) $(STAND_IN)
+	@$(INSTALL) $(APP_PACKAGES)
+	PATH="$$PATH$(if $(STAND_IN),:$(CURDIR)/$(dir $(STAND_IN)))" $(START)
+
+demo: $(APP) $(CLAUDE)
+	@$(INSTALL) $(APP_PACKAGES)
+	go run ./engine/claudetest/demo $(START)
+
+build: bin/kaiwu bin/kaiwu-desktop
+
+bin/kaiwu:
+	CGO_ENABLED=0 go build -o $@ ./cmd/kaiwu
+
+bin/kaiwu-desktop: bin/kaiwu
+	@$(INSTALL) fyne
+	@test -e $@ || echo 'The first build of the desktop app takes a few minutes.'
+	go build -o $@ ./cmd/kaiwu-desktop
+
+test: $(CLAUDE)
+	@$(INSTALL) tmux fyne font test-desktop
+	$(GO_TEST) ./...
+
+test-compat: $(OLDER_CLAUDES)
+	@$(INSTALL) tmux
+	@failed=0; for claude in $^; do \
+		echo "With $$claude:"; \
+		KAIWU_TEST_CLAUDE="$(CURDIR)/$$claude" $(GO_TEST) ./engine/scenarios -run Compat || failed=1; \
+	done; exit $$failed
+
+bench: $(CLAUDE)
+	@$(INSTALL) tmux fyne font test-desktop
+	$(GO_TEST) -run '^$$' -bench . ./...
+
+# Fyne vets for Windows with its ci tag, which needs no C. For macOS it needs a Mac, so those packages are left out.
+WITHOUT_FYNE = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v fyne.io/ | cut -d' ' -f1)
+
+lint: $(LINTER)
+	@$(INSTALL) fyne
+	$(LINTER) run ./...
+	GOOS=linux go vet $(if $(filter linux,$(shell go env GOHOSTOS)),,-tags ci )./...
+	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
+	GOOS=darwin CGO_ENABLED=0 go vet $(WITHOUT_FYNE)
+
+clean:
+	rm -rf bin .tools
+
+.tools/claude-%/claude:
+	@sh installer/fetch-claude.sh $* $(@D)
+
+$(LINTER):
+	@echo 'Installing golangci-lint $(LINTER_VERSION) into $(@D), with go install.'
+	@GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
