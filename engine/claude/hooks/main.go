@@ -9,7 +9,7 @@ import (
 	"kaiwu/engine/api"
 )
 
-// GuardTime is how long Claude waits for an engine that may have to stop a prompt or delay a tool call.
+// GuardTime is how long Claude waits for an engine that may have to stop a prompt, or delay a tool call or a turn's end.
 const GuardTime = 5 * time.Second
 
 // reportTime is how long it waits for other events to be taken. An engine that is stalled reads them later.
@@ -26,7 +26,7 @@ func Main(args []string) int {
 	switch args[2] {
 	case PermissionRequest:
 		patience = requestSeconds * time.Second
-	case SessionStart, UserPromptSubmit, PreToolUse:
+	case SessionStart, UserPromptSubmit, PreToolUse, Stop, StopFailure:
 		patience = GuardTime
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,8 @@ func readFooter(below rows) footer {
 		parts := strings.Split(left, " · ")
 		// Claude's own row comes after the status line, and overrules whatever that imitates.
 		if mode := modeOf(parts[0]); mode != "" || draftless(parts[0]) {
-			f.mode, f.noDraft = mode, slices.ContainsFunc(parts, draftless)
+			// 2.1.200 has no marker for the default mode: the hint stands in its place.
+			f.mode, f.noDraft = cmp.Or(mode, api.ModeDefault), slices.ContainsFunc(parts, draftless)
 		}
 	}
 	return f

@@ -69,6 +69,9 @@ func (b *boxMemory) claim(keys uint64, texts ...prompt.Outline) {
 	b.own, b.littered = append(b.own[max(0, len(b.own)-mostOwnTexts):], texts...), true
 }
 
+// rest lets the screen settle before a write is tried again.
+func (b *boxMemory) rest() { b.restUntil = time.Now().Add(150 * time.Millisecond) }
+
 func (b *boxMemory) knows(keys uint64, findings ...finding) bool {
 	return b.keys == keys && slices.Contains(findings, b.finding)
 }

@@ -17,9 +17,7 @@ import (
 )
 
 const (
-	// restAfterFailure lets the screen settle before a write is tried again.
-	restAfterFailure = 150 * time.Millisecond
-	mostFailures     = 3
+	mostFailures = 3
 	// patiencePerKiB is added for Claude to take in a long text.
 	patiencePerKiB = 200 * time.Millisecond
 	// submitTime is far more than Claude needs to act on submit keys that it knows.
@@ -36,7 +34,7 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		text = guarded
 	}
 	err := c.write(ctx, func(h *hand) error {
-		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation }) {
+		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.mayOvertake() }) {
 			return driver.ErrNotNow
 		}
 		box, err := h.paste(text)
@@ -51,7 +49,7 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	}
 	givenUp := false
 	c.update(func() {
-		c.box.restUntil = time.Now().Add(restAfterFailure)
+		c.box.rest()
 		if errors.Is(err, errNoEcho) {
 			c.box.failures++
 			givenUp = c.box.failures%mostFailures == 0

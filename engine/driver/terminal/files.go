@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"log/slog"
 	"time"
 
@@ -117,6 +118,9 @@ func (c *claude) record(event transcript.Event) {
 	switch event.Kind {
 	case transcript.Prompted, transcript.Woken:
 		c.turn.begin(event.Time)
+		c.turn.prompted = later(c.turn.prompted, event.Time)
+	case transcript.Replied:
+		c.controls.Model = cmp.Or(c.controls.Model, event.Controls.Model) // older versions' hooks may never say
 	case transcript.Interrupted, transcript.TurnEnded:
 		c.turn.end(event.Time)
 	case transcript.ToolDone:

@@ -152,7 +152,9 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 			fs.land(f, driver.Refused, api.UnknownCommand.With(api.Args{Value: command}))
 		}
 	case transcript.Blocked:
-		if f := find(func(f *flight) bool { return !f.armed && !f.enqueued && (f.keys == keys || f.outline == prompt.OutlineOf(event.Prompt)) }); f != nil {
+		if f := find(func(f *flight) bool {
+			return !f.armed && !f.enqueued && (f.keys == keys || f.outline == prompt.OutlineOf(event.Prompt))
+		}); f != nil {
 			fs.land(f, driver.Refused, api.PromptBlocked.With(api.Args{Detail: event.Text}))
 			fs.justRefused = true
 		}

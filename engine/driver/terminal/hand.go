@@ -52,6 +52,7 @@ func (c *claude) withKeys(ctx context.Context, work func(*hand) error) error {
 	// Once begun, the work is finished even if whoever asked for it goes away.
 	lease, held, err := client.Hold(c.ctx)
 	if err != nil {
+		c.update(c.box.rest)
 		return driver.ErrNotNow
 	}
 	h := &hand{c: c, ctx: c.ctx, lease: lease, keys: held.Keys}

@@ -29,6 +29,9 @@ func (c *claude) Hook(ctx context.Context, payload []byte) (output []byte) {
 	default:
 		c.update(func() { c.hear(event) })
 	}
+	if event.Agent == "" && (event.Name == hooks.Stop || event.Name == hooks.StopFailure) {
+		c.finishWriteBeforeGap(ctx)
+	}
 	return output
 }
 
@@ -74,6 +77,7 @@ func (c *claude) enterConversation(event hooks.Event) {
 }
 
 func (c *claude) turnStopped(event hooks.Event) {
+	c.turn.stopped = time.Now()
 	c.readStatus()
 	// Otherwise the status file says when it is over: one of the user's own hooks may yet prolong the turn.
 	if len(event.BackgroundTasks) > 0 || c.files.status.Activity == status.Unknown {

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -40,7 +41,11 @@ func (c *claude) SetMode(ctx context.Context, wanted api.Mode) error {
 		if blocked {
 			return driver.ErrNotNow
 		}
-		return h.cycleTo(wanted)
+		if err := h.cycleTo(wanted); err != nil {
+			return err
+		}
+		c.update(func() { c.controls.Mode = wanted })
+		return nil
 	})
 }
 
@@ -51,9 +56,10 @@ func (c *claude) safeToCycle() bool {
 // cycleTo presses the mode key and reads the marker after each press, until it shows wanted or has shown all there are.
 func (h *hand) cycleTo(wanted api.Mode) error {
 	first := h.view().Mode
-	if first == "" {
+	if first == "" && look(h.c, func() bool { return h.c.controls.Mode != api.ModeDefault }) {
 		return api.RestartRequired.Err()
 	}
+	first = cmp.Or(first, api.ModeDefault)
 	var seen []api.Mode
 	for now := first; now != wanted; {
 		var err error
@@ -84,7 +90,11 @@ func (h *hand) nextMode(now api.Mode) (next api.Mode, err error) {
 	if err := h.press(prompt.NextMode); err != nil {
 		return "", err
 	}
-	if h.await(func() bool { next = c.view.Mode; return next != "" && next != now }) != nil {
+	changed := func() bool {
+		next = cmp.Or(c.view.Mode, api.ModeDefault) // 2.1.200 shows no marker for it
+		return next != now && boxIsOpen(c.view)
+	}
+	if h.await(changed) != nil {
 		return "", api.RestartRequired.Err()
 	}
 	return next, nil

@@ -15,6 +15,8 @@ const typistsPause = 200 * time.Millisecond
 // turn tells the lead's own turn from background work, which the status file counts as busy too.
 type turn struct {
 	began, ended time.Time
+	// stopped is the time of the latest Stop hook, and prompted of the latest prompt on record.
+	stopped, prompted time.Time
 	// lastBusy is when the lead was last seen to be busy.
 	lastBusy time.Time
 }
@@ -62,7 +64,7 @@ func (c *claude) obstacle() api.Reason {
 		return api.ForDraft
 	case !c.clock.past(c.frame.LastKey.Add(typistsPause)):
 		return cmp.Or(c.told.Obstacle, api.ForDraft)
-	case !c.clock.past(c.box.restUntil), c.awaitingAcceptance():
+	case !c.clock.past(c.box.restUntil), c.awaitingAcceptance(), c.mayOvertake():
 		return api.ForBusy
 	}
 	return ""

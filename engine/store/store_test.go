@@ -1,0 +1,70 @@
+package store
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"kaiwu/engine/api"
+)
+
+func mustOpen(t *testing.T, path string) *Store {
+	t.Helper()
+	store, err := Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	return store
+}
+
+func TestOutboxComesBackInOrderAndRemembersFinishedIDs(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "项目 #1 100%")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, "kaiwu.db")
+	session := Session{ID: "k7f3", Name: "api", Created: time.Date(2027, 1, 2, 3, 4, 5, 6, time.UTC)}
+	first := Message{ID: "z", Position: 2, Text: "一 \"quoted\" \x00", State: api.Typed, Began: session.Created}
+	second := Message{ID: "a", Position: 10, Text: "二", State: api.Held}
+	store := mustOpen(t, path)
+	for _, update := range []Update{
+		{ID: "k7f3", Session: &session, Messages: []Message{second, {ID: "done"}, first}},
+		{ID: "k7f3", Finished: []string{"done"}},
+	} {
+		if err := store.Save(t.Context(), update); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	store = mustOpen(t, path)
+	saved, err := store.Load(t.Context())
+	if want := []Saved{{session, []Message{first, second}}}; err != nil || !reflect.DeepEqual(saved, want) {
+		t.Errorf("loaded %+v, %v; want %+v", saved, err, want)
+	}
+	for id, want := range map[string]bool{"done": true, "a": true, "new": false} {
+		if got, err := store.Accepted(t.Context(), "k7f3", id); got != want || err != nil {
+			t.Errorf("Accepted(%q) = %t, %v", id, got, err)
+		}
+	}
+}
+
+func TestDatabaseOfANewerVersionIsRefusedUntouched(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "kaiwu.db")
+	store := mustOpen(t, path)
+	if _, err := store.db.ExecContext(t.Context(), "PRAGMA user_version = 99"); err != nil {
+		t.Fatal(err)
+	}
+	_ = store.Close()
+	before, _ := os.ReadFile(path)
+
+	if _, err := Open(t.Context(), path); !api.DatabaseTooNew.Is(err) {
+		t.Errorf("got %v", err)
+	}
+	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+		t.Error("the file changed")
+	}
+}
