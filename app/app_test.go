@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"kaiwu/app/cards"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
@@ -42,9 +41,7 @@ func (s *seat) send(text string) {
 // clickCard waits for a card's button, and then for the moment in which the card ignores clicks to pass.
 func (s *seat) clickCard(label string) {
 	s.See(label)
-	settled := false
-	s.app.window.screen.After(cards.SettleTime, func() { settled = true })
-	s.Await("the card to settle", func() bool { return settled })
+	s.Await("the card to settle", s.app.window.dock.Settled)
 	s.Click(label)
 }
 
@@ -152,4 +149,21 @@ func TestASessionIsRenamedStoppedResumedAndRemoved(t *testing.T) {
 	if left := world.Sessions(); len(left) > 0 {
 		t.Errorf("still listed: %v", left)
 	}
+}
+
+func TestAReasonReachesClaudeAndTypingGoesOnInTheComposer(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	session := world.Start()
+	s := sitDown(t, world)
+	session.Begin(claudetest.Bash("touch unwanted"))
+	s.clickCard("Deny with a reason…")
+	s.Type("先跑测试")
+	s.Press(fyne.KeyReturn)
+	s.See("DONE")
+	s.SeeNo("Allow Bash?")
+	if result := session.Entry(api.ToolEntry, "unwanted").Tool.Result; !strings.Contains(result, "先跑测试") || world.Exists("unwanted") {
+		t.Errorf("the tool's result is %q", result)
+	}
+	s.send("next")
+	s.See("ECHO next")
 }

@@ -162,6 +162,11 @@ func (w *window) update() {
 	}
 	w.listProblems()
 	w.screen.Relayout()
+	// Fyne leaves the focus on a card that is gone, and places it at the origin.
+	focused, ok := w.screen.Canvas.Focused().(fyne.CanvasObject)
+	if ok && w.app.config.Fyne.Driver().AbsolutePositionForObject(focused).X <= 0 {
+		w.focusComposer()
+	}
 }
 
 func (w *window) showSession(session api.Session, online bool) {

@@ -17,8 +17,8 @@ import (
 	"kaiwu/engine/api"
 )
 
-// SettleTime is how long the dock ignores clicks after it has changed: they were aimed at what was there before.
-const SettleTime = 500 * time.Millisecond
+// settleTime is how long the dock ignores clicks after it has changed: they were aimed at what was there before.
+const settleTime = 500 * time.Millisecond
 
 // Actions are what the dock can ask for. No method blocks. One that is given a done function
 // calls it on the UI thread; any other reports its own failure.
@@ -47,6 +47,7 @@ type Dock struct {
 	requests map[string]*requestCard
 	front    string          // the request on show
 	listed   map[string]bool // the pending messages on show
+	letGo    string          // the saved draft that the user does not want back
 	shape    string          // what the dock consists of
 	changed  time.Time
 	wakeAt   time.Time
@@ -103,7 +104,7 @@ func (d *Dock) rebuild() {
 	if d.session.RestartFor != (api.Controls{}) && d.session.State.Live() {
 		add("restart", d.restartNeeded())
 	}
-	if d.session.SavedDraft != "" && d.session.State.Live() {
+	if saved := d.session.SavedDraft; saved != "" && saved != d.letGo && d.session.State.Live() {
 		add("saved", d.savedDraft())
 	}
 	for _, row := range d.pendingRows() {
@@ -144,10 +145,13 @@ func (d *Dock) reached(moment time.Time) bool {
 	return false
 }
 
+// Settled reports whether the dock takes clicks.
+func (d *Dock) Settled() bool { return d.screen.Now().Sub(d.changed) >= settleTime }
+
 // settled wraps an action so that it does nothing just after the dock has changed.
 func (d *Dock) settled(action func()) func() {
 	return func() {
-		if d.screen.Now().Sub(d.changed) >= SettleTime {
+		if d.Settled() {
 			action()
 		}
 	}

@@ -26,7 +26,7 @@ func open(t *testing.T, session api.Session) *bench {
 	b.dock = NewDock(b.Screen, b)
 	b.Open(ui.Column(0, b.dock.Container))
 	b.show(session)
-	b.Wait(SettleTime)
+	b.Wait(settleTime)
 	return b
 }
 

@@ -130,14 +130,14 @@ func (d *Dock) askClear(shown api.ShownDraft) {
 	}
 	d.screen.Ask(ui.Question{
 		Title:   d.screen.Say("clear_title"),
-		Content: []fyne.CanvasObject{verbatim(shown.Draft.Text), ui.Paragraph(outcome)},
+		Content: []fyne.CanvasObject{ui.Excerpt(detailHeight, verbatim(shown.Draft.Text)), ui.Paragraph(outcome)},
 		Confirm: d.screen.Say("clear_composer"), Destructive: true,
 		Do: func(done func(error)) { d.actions.ClearDraft(shown, done) },
 	})
 }
 
-func verbatim(content string) fyne.CanvasObject {
-	return ui.Excerpt(detailHeight, func(sheet *text.Sheet, width float32) float32 {
+func verbatim(content string) ui.Setting {
+	return func(sheet *text.Sheet, width float32) float32 {
 		return markdown.CodeBlock{Code: content}.Set(sheet, 0, 0, width)
-	})
+	}
 }

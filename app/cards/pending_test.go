@@ -46,9 +46,11 @@ func TestClearComposerComesAfterTenSecondsAndAsksFirst(t *testing.T) {
 	b.Press(fyne.KeyEscape)
 
 	b.show(api.Session{State: api.Idle, SavedDraft: "half a 想法"})
-	b.Wait(SettleTime)
+	b.Wait(settleTime)
 	b.Click("Restore draft")
 	b.expect("restore s")
+	b.Click("Dismiss")
+	b.SeeNo("Restore draft")
 }
 
 func TestEachStateOffersItsOwnWayOn(t *testing.T) {

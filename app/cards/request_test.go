@@ -46,7 +46,7 @@ func TestADoubleClickDoesNotAnswerTheNextRequest(t *testing.T) {
 	b := open(t, waiting(permission("q1", "go test"), permission("q2", "git push")))
 	b.Click(b.option(api.Allow))
 	b.show(waiting(permission("q2", "git push")))
-	b.Wait(SettleTime - time.Millisecond)
+	b.Wait(settleTime - time.Millisecond)
 	b.Click(b.option(api.Allow))
 	b.expect("answer s q1 [{[allow] }]")
 
@@ -73,7 +73,7 @@ func TestAReasonSurvivesUpdatesAndOtherRequests(t *testing.T) {
 	b.Click("1 / 2")
 	b.SeeNo("git push")
 	b.Click("2 / 2")
-	b.Wait(SettleTime)
+	b.Wait(settleTime)
 	field.OnEnter()
 	b.expect("answer s q1 [{[deny] 先跑测试}]")
 }
@@ -100,7 +100,7 @@ func TestQuestionsTakeOneSeveralOrFreeAnswers(t *testing.T) {
 	}}))
 	click := func(labels ...string) {
 		for _, label := range labels {
-			b.Wait(SettleTime)
+			b.Wait(settleTime)
 			b.Click(label)
 		}
 	}
@@ -119,7 +119,7 @@ func TestADialogKeepsClaudesLabelsOrLeadsToTheTerminal(t *testing.T) {
 	b.expect("answer s q1 [{[2] }]")
 
 	b.show(waiting(api.Request{ID: "q2", Kind: api.DialogRequest}))
-	b.Wait(SettleTime)
+	b.Wait(settleTime)
 	b.Click("Open in terminal")
 	b.expect("terminal s")
 }

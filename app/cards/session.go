@@ -13,17 +13,34 @@ import (
 	"kaiwu/engine/api"
 )
 
+const lastScreenHeight float32 = 160
+
 func (d *Dock) notRunning() fyne.CanvasObject {
 	resume := d.sessionButton(ui.Primary, "resume", d.actions.Resume).With(icons.Play)
 	if d.session.State == api.Stopped {
 		return strip(calm, icons.Info, ui.Paragraph(statusStyle.Of(cmp.Or(d.session.Error, d.screen.Say("stopped_advice")))), resume)
 	}
-	card := ui.Column(theme.Gap, stripLine(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error)), resume))
-	if screen := strings.Trim(d.session.LastScreen, "\n"); strings.TrimSpace(screen) != "" {
+	screen, cause := compactScreen(d.session.LastScreen), d.session.Error
+	if problem := d.session.Problem; screen != "" && problem != nil && problem.Code == api.ClaudeExited {
+		cause = d.screen.Words.Error(problem.Code.With(api.Args{Count: problem.Args.Count})) // without its quote from that screen
+	}
+	card := ui.Column(theme.Gap, stripLine(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(cause)), resume))
+	if screen != "" {
 		card.Add(ui.Line(text.Caption.Of(d.screen.Say("last_screen"))))
-		card.Add(verbatim(screen))
+		card.Add(ui.Ending(lastScreenHeight, verbatim(screen)))
 	}
 	return ui.Panel(alarmed, theme.Pad, theme.Pad, card)
+}
+
+// compactScreen drops the blank lines and the rules that fill most of a terminal.
+func compactScreen(screen string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(screen) {
+		if strings.Trim(line, " ─╌\n") != "" {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 func (d *Dock) restartNeeded() fyne.CanvasObject {
@@ -35,5 +52,9 @@ func (d *Dock) restartNeeded() fyne.CanvasObject {
 
 func (d *Dock) savedDraft() fyne.CanvasObject {
 	words := ui.Line(statusStyle.Of(d.screen.Say("draft_saved")+"  "), text.Quiet.Of(d.session.SavedDraft))
-	return strip(calm, icons.Info, words, d.sessionButton(ui.Plain, "restore_draft", d.actions.RestoreDraft).Compact())
+	dismiss := ui.NewIconButton(icons.Close, d.screen.Say("dismiss"), d.settled(func() {
+		d.letGo = d.session.SavedDraft
+		d.update()
+	}))
+	return strip(calm, icons.Info, words, d.sessionButton(ui.Plain, "restore_draft", d.actions.RestoreDraft).Compact(), dismiss.Compact())
 }

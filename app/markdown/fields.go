@@ -34,7 +34,7 @@ func writeFields(out *strings.Builder, indent string, value json.RawMessage) {
 			writeFields(out, indent+"  ", item)
 		}
 	default:
-		_ = json.Unmarshal(value, &word) // a number or a truth value reads well as it is
+		_ = json.Unmarshal(value, &word)                             // a number or a truth value reads well as it is
 		out.WriteString(strings.ReplaceAll(word, "\n", "\n"+indent)) // so that no line of it passes for a field
 	}
 }

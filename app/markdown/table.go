@@ -27,6 +27,7 @@ func (s setter) table(table *gfm.Table, in column, y float32) float32 {
 	}
 
 	widths, total := share(in.width, wanted)
+	heading := s.sheet.Box(text.Box{Rect: text.Rect{X: in.x, Y: y, W: total}, Fill: theme.Sunken, Radius: theme.Radius})
 	frame := s.sheet.Box(text.Box{Rect: text.Rect{X: in.x, Y: y, W: total}, Stroke: theme.Border, Radius: theme.Radius})
 	for i, cells := range rows {
 		if i > 0 {
@@ -38,7 +39,9 @@ func (s setter) table(table *gfm.Table, in column, y float32) float32 {
 			bottom = max(bottom, s.sheet.Paragraph(x+pad, y+cellPadY, widths[j]-2*pad, alignments[table.Alignments[j]], spans...))
 			x += widths[j]
 		}
-		y = bottom + cellPadY
+		if y = bottom + cellPadY; i == 0 {
+			heading.H = y - heading.Y
+		}
 	}
 	frame.H = y - frame.Y
 	return y

@@ -10,6 +10,7 @@ import (
 
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
+	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 )
 
@@ -75,6 +76,21 @@ func TestOnlyWebAndMailLinksOpen(t *testing.T) {
 	} {
 		if text.Opens(address) != want {
 			t.Errorf("%s: want %v", address, want)
+		}
+	}
+}
+
+func TestUnderscoresInCodeAreDrawn(t *testing.T) {
+	for _, size := range []float32{theme.Small, theme.Code} {
+		user := uitest.New(t)
+		user.Open(ui.Line(text.Style{Size: size, Mono: true}.Of("____")))
+		picture, darkest := user.Window.Canvas().Capture(), uint32(0xffff)
+		for y := range 40 {
+			red, _, _, _ := picture.At(10, y).RGBA()
+			darkest = min(darkest, red)
+		}
+		if darkest > 0xc800 {
+			t.Errorf("at size %v the darkest point is %x", size, darkest)
 		}
 	}
 }

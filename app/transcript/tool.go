@@ -29,7 +29,7 @@ func (r row) tool(y float32) float32 {
 	}
 	name := text.Style{Size: theme.Control, Bold: true, Color: theme.Muted}
 	summary := text.Style{Size: theme.Small, Mono: true, Color: theme.Muted}
-	y = r.step(y, icon, color, name.Of(cmp.Or(tool.Name, "?")+"  "), summary.Of(r.entry.Text))
+	y = r.step(y, icon, color, name.Of(cmp.Or(tool.Name, "?")+"  "), summary.Of(ui.ShortPath(r.entry.Text)))
 	if !r.unfolded {
 		return y
 	}

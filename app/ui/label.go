@@ -39,13 +39,22 @@ func WithIcon(icon icons.Icon, color theme.Color, line float32, content fyne.Can
 	}, picture, content)
 }
 
+// Setting fills a sheet at a width and returns where it ends.
+type Setting func(sheet *text.Sheet, width float32) (bottom float32)
+
 // Excerpt returns a view of one sheet that is at most limit high and scrolls through the rest.
-func Excerpt(limit float32, set func(sheet *text.Sheet, width float32) (bottom float32)) *fyne.Container {
+func Excerpt(limit float32, set Setting) *fyne.Container { return excerpt(limit, set, false) }
+
+// Ending is an Excerpt that starts at the end.
+func Ending(limit float32, set Setting) *fyne.Container { return excerpt(limit, set, true) }
+
+func excerpt(limit float32, set Setting, fromEnd bool) *fyne.Container {
 	scroller := text.NewScroller(func(_ int, width float32) *text.Sheet {
 		sheet := &text.Sheet{}
 		sheet.Height = set(sheet, width)
 		return sheet
 	})
+	scroller.Follows = fromEnd
 	scroller.SetRows(1, 0)
 	return Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
 		height := scroller.HeightUpTo(size.Width, limit)

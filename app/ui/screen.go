@@ -46,6 +46,9 @@ func (s *Screen) Relayout() {
 
 // ShowMenu opens a menu below from, or above it where there is no room.
 func (s *Screen) ShowMenu(from fyne.CanvasObject, items ...*fyne.MenuItem) {
+	for _, item := range items {
+		item.Label += "    " // Fyne leaves no room after the longest label
+	}
 	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), s.Canvas)
 	corner, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(from), menu.MinSize()
 	at := corner.AddXY(0, from.Size().Height+theme.Tight)

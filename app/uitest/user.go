@@ -17,7 +17,11 @@ import (
 	"kaiwu/assets"
 )
 
-const patience = time.Minute
+const (
+	patience = time.Minute
+	// tick is how often Await looks again for what only the clock brings about.
+	tick = 50 * time.Millisecond
+)
 
 // User sits at a window of Fyne's test driver. The test's goroutine is the UI thread.
 type User struct {
@@ -81,6 +85,7 @@ func (u *User) Await(what string, done func() bool) {
 		select {
 		case then := <-u.queue:
 			then()
+		case <-time.After(tick):
 		case <-deadline:
 			u.t.Fatalf("timed out waiting for %s; the window shows:\n%s", what, u.Text())
 		}

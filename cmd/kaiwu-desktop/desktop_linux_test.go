@@ -48,19 +48,15 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	t.Log("a new session asks for trust, and gets it from the card")
 	welcome := s.awaitPatch(accent, image.Point{})
 	tray.choose("New session", "Choose folder")
-	s.awaitPatch(accent, welcome) // the dialog's Start button
+	start := s.awaitPatch(accent, welcome)
 	s.xdotool("key", "ctrl+a")
 	s.typeLine(s.Folder("my_api"))
 	tray.await("my__api: trust this folder?", "Review")
 	session := s.Session(s.Sessions()[0].ID)
-	s.Eventually("the card to take a click", func() bool {
-		if len(session.Show().Requests) == 0 {
-			return true
-		}
-		if at, found := s.findPatch(accent); found {
-			s.click(at)
-		}
-		return false
+	trust := s.awaitPatch(accent, start)
+	s.Eventually("the card to take a click", func() bool { // it ignores them at first
+		s.click(trust)
+		return len(session.Show().Requests) == 0
 	})
 	session.Idle()
 
@@ -79,6 +75,7 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	session.UserRows("from the window", "from xterm", "中文完好")
 
 	t.Log("a click in the tray answers only the request that was shown")
+	session.Do("set", "--mode", "default")
 	session.Begin(claudetest.Bash("touch first"))
 	first := tray.await("my__api: Bash “touch first”", "Allow")
 	tray.press(first)

@@ -47,6 +47,7 @@ func newScreen(t *testing.T) *screen {
 	s := newBus(t, claudetest.NewWorld(t))
 	s.Setenv("DISPLAY", ":"+s.serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
 	s.start(s.Command(t.Context(), "openbox"))
+	s.xdotool("mousemove", "0", "0") // a button under the pointer has another colour
 	s.Eventually("the window manager", func() bool { return s.Run("", "xdotool", "get_num_desktops").Stdout != "" })
 	return s
 }
@@ -129,7 +130,7 @@ func (s *screen) awaitPatch(rgb uint32, before image.Point) (at image.Point) {
 
 func (s *screen) click(at image.Point) {
 	s.t.Helper()
-	s.xdotool("mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "1", "mousemove", "0", "0")
+	s.xdotool("mousemove", strconv.Itoa(at.X), strconv.Itoa(at.Y), "click", "1")
 }
 
 // trayMenu is the menu of a process's tray icon, as a panel reads and clicks it.
