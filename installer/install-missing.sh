@@ -47,6 +47,8 @@ for group; do
 		need "has xauth" xauth xorg-x11-xauth xorg-xauth
 		need "has xterm" xterm xterm xterm
 		need "has xdotool" xdotool xdotool xdotool
+		need "has openbox" openbox openbox openbox
+		need "has ps" procps procps-ng procps-ng
 		need "has dbus-daemon" dbus dbus-daemon dbus
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
