@@ -76,7 +76,7 @@ func (c *cli) sendAndPrintReply(message api.Message, timeout time.Duration) erro
 	for _, entry := range turn {
 		switch entry.Kind {
 		case api.AssistantEntry:
-			reply = append(reply, entry.Text)
+			reply = append(reply, strings.TrimRight(entry.Text, "\n"))
 		case api.NoticeEntry:
 			notices = append(notices, c.words.Entry(entry).Text)
 		}
