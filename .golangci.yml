@@ -56,8 +56,8 @@ linters:
         engine:
           list-mode: lax
           files: ["**/engine/**", "!$test"]
-          allow: [kaiwu/engine, kaiwu/hosts]
-          deny: [{ pkg: kaiwu/, desc: "the engine sends codes; wording and windows belong to its clients" }]
+          allow: [kaiwu/engine, kaiwu/hosts, kaiwu/assets$] # it words the few lines shown inside the terminal
+          deny: [{ pkg: kaiwu/, desc: the engine knows none of its clients }]
         api:
           list-mode: lax
           files: ["**/engine/api/**", "!$test"]
