@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"kaiwu/assets"
-	"kaiwu/engine/api"
 )
 
 // Result is how a command ended.
@@ -46,13 +43,6 @@ func (w *World) Kaiwu(args ...string) string {
 	return w.Try(args...).OK()
 }
 
-// Background runs kaiwu while the test goes on.
-func (w *World) Background(args ...string) <-chan Result {
-	done := make(chan Result, 1)
-	go func() { done <- w.Try(args...) }()
-	return done
-}
-
 func (r Result) String() string {
 	return fmt.Sprintf("%s: status %d\nstdout: %.2000s\nstderr: %s", r.command, r.Status, r.Stdout, r.Stderr)
 }
@@ -75,31 +65,4 @@ func (r Result) Exits(status int, words ...string) {
 			r.t.Fatalf("want %q on stderr from %v", word, r)
 		}
 	}
-}
-
-// Fails checks that the command failed with this error in English, naming each of the words.
-func (r Result) Fails(code api.Code, words ...string) {
-	r.t.Helper()
-	r.Exits(1, append(words, Wording("en", code))...)
-}
-
-// Says reports whether stderr has this error in English.
-func (r Result) Says(code api.Code) bool { return strings.Contains(r.Stderr, Wording("en", code)) }
-
-// Wording returns the longest part of a message that is the same whatever its arguments.
-func Wording(language string, code api.Code) string {
-	const gap = "\x00"
-	catalog := assets.Open(func() string { return language })
-	bare := catalog.Format(string(code), api.Args{})
-	gapped := catalog.Format(string(code), api.Args{Name: gap, Path: gap, Value: gap, Choices: gap, Detail: gap})
-	longest := ""
-	for part := range strings.FieldsFuncSeq(gapped, func(r rune) bool { return r == 0 || r == '\n' }) {
-		if part = strings.TrimSpace(part); len(part) > len(longest) && strings.Contains(bare, part) {
-			longest = part
-		}
-	}
-	if longest == "" || bare == string(code) {
-		return "<no wording for " + string(code) + ">"
-	}
-	return longest
 }

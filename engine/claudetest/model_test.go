@@ -1,7 +1,6 @@
 package claudetest
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -11,7 +10,11 @@ func TestCompatModelRecordsEachMessageOnceAndWhole(t *testing.T) {
 	w := NewPlainWorld(t)
 	h := w.Terminal("claude", "--permission-mode", "default")
 	h.SeeBox("")
-	send := func(text string) { h.Press(Paste(text) + Enter) }
+	send := func(text string) {
+		h.Press(Paste(text))
+		h.SeeBox(text)
+		h.Press(Enter)
+	}
 	steer := func(texts ...string) {
 		for _, text := range texts {
 			send(text)
@@ -38,7 +41,7 @@ func TestCompatModelRecordsEachMessageOnceAndWhole(t *testing.T) {
 	steer("absorbed 甲\n\nthird line", "absorbed 乙")
 	w.Model.Open("two")
 	w.Expect("absorbed 甲\n\nthird line", "absorbed 乙")
-	if results := w.LastPrompt().ToolResults; !slices.ContainsFunc(results, func(r string) bool { return strings.HasPrefix(r, "result") }) {
+	if results := w.LastPrompt().ToolResults; len(results) != 1 || !strings.HasPrefix(results[0], "result") {
 		t.Errorf("tool results: %q", results)
 	}
 	h.See("ECHO absorbed 乙")
