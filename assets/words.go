@@ -48,3 +48,19 @@ func (c *Catalog) Entry(entry api.Entry) api.Entry {
 	}
 	return entry
 }
+
+// Route is the heading of a routed message's card.
+func (c *Catalog) Route(route api.Route) string {
+	if route.To == api.Broadcast {
+		return c.Format("route.to_broadcast", api.Args{Name: route.Name})
+	}
+	return c.Format("route.to", api.Args{Name: route.Name})
+}
+
+// Recipient names somebody that a message can be sent to.
+func (c *Catalog) Recipient(recipient api.Recipient) string {
+	if recipient.Kind == api.Lead || recipient.Kind == api.Broadcast {
+		return c.Text("recipient." + recipient.Kind)
+	}
+	return recipient.Name
+}

@@ -12,6 +12,8 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Tool   Tool      `json:"tool,omitzero"`
 	Notice Problem   `json:"notice,omitzero"`
+	// Route is set for a RoutedEntry.
+	Route *Route `json:"route,omitempty"`
 	// Streaming marks a reply that is not in Claude's transcript yet. It is replaced, under another id, once it is.
 	Streaming bool `json:"streaming,omitempty"`
 }
@@ -22,6 +24,7 @@ type EntryKind string
 // The kinds of entry.
 const (
 	UserEntry      EntryKind = "user"
+	RoutedEntry    EntryKind = "routed"
 	AssistantEntry EntryKind = "assistant"
 	ThinkingEntry  EntryKind = "thinking"
 	ToolEntry      EntryKind = "tool"
@@ -30,6 +33,8 @@ const (
 
 // Tool is a tool call and, once it is Done, its result.
 type Tool struct {
+	// ID is Claude's, which an Agent refers to.
+	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Input  string `json:"input"` // JSON
 	Result string `json:"result"`

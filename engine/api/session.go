@@ -25,6 +25,7 @@ type Session struct {
 	Pending       []Pending   `json:"pending"`
 	Requests      []Request   `json:"requests"`
 	Recipients    []Recipient `json:"recipients"`
+	Agents        []Agent     `json:"agents"`
 	// Draft is set while the user's draft holds a message back.
 	Draft *Draft `json:"draft,omitempty"`
 	// SavedDraft is the copy that ClearDraft kept, until it is restored.
@@ -81,7 +82,9 @@ type Draft struct {
 // Recipient is someone a message can be sent to.
 type Recipient struct {
 	ID   string `json:"id"`
-	Kind string `json:"kind"`
+	Kind string `json:"kind"` // lead, teammate, broadcast or run
+	// Name is empty for the lead, and the team's for Broadcast.
+	Name string `json:"name,omitempty"`
 }
 
 // Lead is the session's main agent.

@@ -87,6 +87,8 @@ type Terminal interface {
 type Message struct {
 	ID   string
 	Text string
+	// To is a teammate's name, or empty for the lead. Delivered then means only that Claude has taken it to pass on.
+	To string
 	// Literal keeps a leading /name from being a command.
 	Literal bool
 	// Conversation is the one it was written for.

@@ -23,6 +23,14 @@ func Watch(path string, changed func()) (stop func(), err error) {
 	return shared.watch(path, changed)
 }
 
+// WatchFolder is Watch for every file directly in dir, which need not exist yet.
+func WatchFolder(dir string, changed func()) (stop func(), err error) {
+	return shared.watch(filepath.Join(dir, anyFile), changed)
+}
+
+// anyFile is a name that no file has.
+const anyFile = "(any file)"
+
 type hub struct {
 	watchFiles bool
 
@@ -94,6 +102,7 @@ func collect(watcher *fsnotify.Watcher, batches chan<- batch) {
 				return
 			}
 			pending[filepath.Clean(event.Name)] |= event.Op
+			pending[filepath.Join(filepath.Dir(event.Name), anyFile)] |= fsnotify.Write
 		case err := <-watcher.Errors:
 			if err != nil {
 				pending[lost] = fsnotify.Create

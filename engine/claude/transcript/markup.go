@@ -66,12 +66,9 @@ func agentNews(text string) string {
 		return html.UnescapeString(element(text, "summary"))
 	}
 	var news []string
-	for _, message := range strings.Split(text, `<teammate-message teammate_id="`)[1:] {
-		name, rest, _ := strings.Cut(message, `"`)
-		_, rest, _ = strings.Cut(rest, ">\n")
-		body, _, _ := strings.Cut(rest, "\n</teammate-message>")
-		if !strings.HasPrefix(body, `{"type":`) { // such as the notice that it is idle
-			news = append(news, "@"+name+": "+body)
+	for _, letter := range lettersIn(text) {
+		if !letter.protocol() {
+			news = append(news, "@"+letter.from+": "+letter.body)
 		}
 	}
 	return strings.Join(news, "\n")

@@ -10,6 +10,8 @@ import (
 	"kaiwu/engine/api"
 )
 
+const interruptedMark = "[Request interrupted by user"
+
 // meaning is what one record adds to the conversation and what it says happened.
 type meaning struct {
 	id       string
@@ -58,6 +60,8 @@ func (m *meaning) user(r *record) {
 	text := r.Message.Content.text()
 	switch {
 	case len(m.results) > 0, r.CompactSummary:
+	case r.Sidechain && !strings.HasPrefix(text, interruptedMark):
+		m.told(text, r.Meta && !r.Origin.machine())
 	case r.Origin.human() && r.PromptSource != "" && !r.Meta && commandOf(text) == "":
 		m.prompt(text) // even if it looks like one of Claude's own rows
 	case r.Origin.machine(), r.PromptSource == "system", fromAgent(text):
@@ -66,7 +70,7 @@ func (m *meaning) user(r *record) {
 	case r.Meta && strings.HasPrefix(text, "Stop hook feedback"):
 		m.event(Woken, "")
 	case r.Meta, m.local(text):
-	case strings.HasPrefix(text, "[Request interrupted by user"):
+	case strings.HasPrefix(text, interruptedMark):
 		m.event(Interrupted, "")
 		m.coded(api.NoticeInterrupted, text)
 	case text == "/compact" || strings.HasPrefix(text, "/compact "):
@@ -80,7 +84,9 @@ func (m *meaning) user(r *record) {
 func (m *meaning) prompt(text string) {
 	text = Unwrap(text)
 	m.event(Prompted, text)
-	m.show(api.UserEntry, text)
+	if !strings.HasPrefix(text, relayMark) {
+		m.show(api.UserEntry, text)
+	}
 }
 
 // local takes a slash or shell command, or the output of one, and reports whether text was that.
@@ -111,7 +117,7 @@ func (m *meaning) assistant(r *record) {
 			m.show(api.ThinkingEntry, part.Thinking)
 		case part.Type == "tool_use":
 			added := m.show(api.ToolEntry, Summarize(part.Name, part.Input))
-			added.Tool, added.call = api.Tool{Name: part.Name, Input: string(part.Input)}, part.ID
+			added.Tool, added.call = api.Tool{ID: part.ID, Name: part.Name, Input: string(part.Input)}, part.ID
 		}
 	}
 	// Claude writes no turn_duration record while it has teammates.
@@ -151,7 +157,9 @@ func (m *meaning) attachment(r *record) {
 		return
 	}
 	text := queued.Prompt.text()
-	if queued.Origin.human() || !queued.Origin.machine() && !queued.Meta && !fromAgent(text) && queued.Mode == "prompt" {
+	if r.Sidechain {
+		m.told(text, false)
+	} else if queued.Origin.human() || !queued.Origin.machine() && !queued.Meta && !fromAgent(text) && queued.Mode == "prompt" {
 		m.prompt(text)
 	} else {
 		m.notice(agentNews(text))

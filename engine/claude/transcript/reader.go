@@ -18,6 +18,8 @@ const markBytes = 1024
 // Reader follows one transcript. It is not safe for concurrent use.
 type Reader struct {
 	path string
+	// ofAgent is true for a teammate's or subagent's own transcript.
+	ofAgent bool
 
 	file   fs.FileInfo
 	offset int64
@@ -104,8 +106,8 @@ func completeLines(data []byte, _ bool) (advance int, line []byte, err error) {
 }
 
 func (r *Reader) take(line []byte) {
-	record, ok := parse(line)
-	if !ok {
+	record, ok := parseAny(line)
+	if !ok || record.Sidechain != r.ofAgent {
 		return
 	}
 	meaning := interpret(record)

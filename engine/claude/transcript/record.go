@@ -89,13 +89,19 @@ func (c content) text() string {
 
 // parse reports false for a line that is corrupt or says nothing of the lead.
 func parse(line []byte) (*record, bool) {
+	r, ok := parseAny(line)
+	return r, ok && !r.Sidechain
+}
+
+// parseAny also takes the lines of other agents.
+func parseAny(line []byte) (*record, bool) {
 	// These copy whole requests, and make up most of a file's bytes.
 	if bytes.HasPrefix(line, []byte(`{"type":"api-request`)) {
 		return nil, false
 	}
 	r := new(record)
 	err := decodeLeniently(bytes.TrimPrefix(line, []byte("\uFEFF")), r)
-	return r, err == nil && !r.Sidechain
+	return r, err == nil
 }
 
 // decodeLeniently keeps the rest of a value when a field has changed its type.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/driver"
 )
@@ -20,7 +19,7 @@ func mark(submittedUpTo time.Time, tookBack bool) string {
 
 func (fs *flights) adopt(message driver.Message, processStarted time.Time) {
 	if message.Began.After(processStarted) { // else it was for an earlier Claude, and stays unconfirmed
-		f := newFlight(message, prompt.Prepare(message.Text, message.Literal))
+		f := newFlight(message, textOf(message))
 		f.accepted = true
 		fs.add(f)
 	}

@@ -26,18 +26,18 @@ const (
 
 // Deliver implements driver.Process: it pastes the text, sees it alone in the box, and submits it once.
 func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
-	text := prompt.Prepare(message.Text, message.Literal)
-	if prompt.OutlineOf(text) == "" {
+	if prompt.OutlineOf(message.Text) == "" {
 		return api.MessageEmpty.Err()
 	}
-	if guarded := prompt.ForLead(text); guarded != text && teams.Any(c.handle.ClaudeDir) {
+	text := textOf(message)
+	if guarded := prompt.ForLead(text); guarded != text && message.To == "" && teams.Any(c.handle.ClaudeDir) {
 		text = guarded
 	}
 	err := c.write(ctx, func(h *hand) error {
 		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.mayOvertake() }) {
 			return driver.ErrNotNow
 		}
-		box, err := h.paste(text)
+		box, err := h.paste(text, message.To == "" && prompt.Folds(text))
 		if err != nil {
 			return err
 		}
@@ -61,8 +61,16 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	return driver.ErrNotNow
 }
 
+// textOf returns what is typed for a message. Claude gives a prompt that begins with a teammate's name to that teammate.
+func textOf(message driver.Message) string {
+	if message.To != "" {
+		return prompt.Prepare("@"+message.To+" "+message.Text, false)
+	}
+	return prompt.Prepare(message.Text, message.Literal)
+}
+
 // paste puts text into an empty box, and returns the box once it shows the text and nothing else.
-func (h *hand) paste(text string) (screen.Box, error) {
+func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 	c, outline := h.c, prompt.OutlineOf(text)
 	var size grid.Grid
 	c.update(func() {
@@ -74,7 +82,7 @@ func (h *hand) paste(text string) (screen.Box, error) {
 	})
 	keys, rows := prompt.Paste(text), 1
 	arrived := func(box screen.Box) bool { return box.Chip && prompt.IsChip(box.Text) }
-	if !prompt.Folds(text) {
+	if !folded {
 		keys, rows = prompt.Pastes(text, len(size.Lines)), prompt.Rows(text, size.Cols)
 		arrived = func(box screen.Box) bool { return shows(box, outline) }
 	}

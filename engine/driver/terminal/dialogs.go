@@ -32,7 +32,7 @@ type dialogOnScreen struct {
 	request *api.Request
 	choices map[string]string
 
-	// lastKind and boxSeen help to explain an exit during start-up.
+	// lastKind and boxSeen tell how far the start-up has come.
 	lastKind screen.DialogKind
 	boxSeen  bool
 }
@@ -47,7 +47,7 @@ func (c *claude) followDialog() {
 		d.lastKind, identity = shown.Kind, identify(shown)
 	case c.files.status.Activity == status.Waiting && c.view.Box == nil:
 		identity = "waiting"
-	case !c.ready && c.view.Box == nil && c.frame.Grid.Text() != "":
+	case !c.takesInput() && c.view.Box == nil && c.frame.Grid.Text() != "":
 		identity, settles = "strange", strangeScreenSettles
 	}
 	if identity != d.identity {

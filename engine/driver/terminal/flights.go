@@ -26,6 +26,7 @@ type flight struct {
 	text             string
 	outline          prompt.Outline
 	command          string // its leading /name
+	teammate         string
 	began, submitted time.Time
 
 	// keys is the count of the user's keys when it was submitted, and unseen says that part of the box was out of sight.
@@ -52,7 +53,7 @@ type flights struct {
 
 func newFlight(message driver.Message, text string) *flight {
 	return &flight{
-		id: message.ID, conversation: message.Conversation, text: text, outline: prompt.OutlineOf(text), command: prompt.Command(text),
+		id: message.ID, conversation: message.Conversation, teammate: message.To, text: text, outline: prompt.OutlineOf(text), command: prompt.Command(text),
 		began: message.Began, submitted: time.Now(),
 	}
 }
@@ -93,6 +94,9 @@ func (fs *flights) check(text, conversation string, keys uint64) verdict {
 	submitted := prompt.OutlineOf(transcript.Unwrap(text))
 	f := fs.first(func(f *flight) bool { return f.armed && f.outline == submitted })
 	switch {
+	case f != nil && f.teammate != "":
+		fs.land(f, driver.Refused, api.RecipientGone.With(api.Args{Name: f.teammate}))
+		return misplaced
 	case f != nil && f.conversation != conversation:
 		fs.land(f, driver.Returned, nil)
 		return misplaced
@@ -180,7 +184,7 @@ func (fs *flights) commandTookEffect() bool {
 // awaitingAcceptance keeps writes apart, so that each verdict of the prompt hook is about one message.
 func (c *claude) awaitingAcceptance() bool {
 	return slices.ContainsFunc(c.flights.list, func(f *flight) bool {
-		return f.armed && !f.accepted && !c.clock.past(f.submitted.Add(acceptPatience))
+		return f.armed && !f.accepted && f.teammate == "" && !c.clock.past(f.submitted.Add(acceptPatience))
 	})
 }
 
@@ -197,6 +201,11 @@ func (c *claude) followFlights() {
 		case f.enqueued && !f.queued && c.view.Queued:
 			f.queued, f.lost = true, false
 			c.flights.tell(driver.Receipt{Message: f.id, Fate: driver.Queued})
+		case f.teammate != "":
+			// It leaves no record with the lead. Only a prompt hook would show that it went there after all.
+			if !c.box.writing && c.clock.overdue(f.submitted.Add(acceptPatience)) {
+				c.flights.land(f, driver.Delivered, nil)
+			}
 		case f.lost || (f.accepted && working):
 		case f.command != "" && !f.enqueued && f.keys == c.frame.Keys && c.files.status.InCommand():
 			c.flights.land(f, driver.Delivered, nil) // its record comes only when its screen closes

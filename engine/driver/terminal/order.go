@@ -14,7 +14,7 @@ import (
 const gapPatience = 2 * time.Second
 
 func (c *claude) hasAcceptedFlight() bool {
-	return slices.ContainsFunc(c.flights.list, func(f *flight) bool { return f.accepted && !f.lost })
+	return slices.ContainsFunc(c.flights.list, func(f *flight) bool { return f.accepted && !f.lost && f.teammate == "" })
 }
 
 // mayOvertake reports whether a message written now could run before an earlier one.

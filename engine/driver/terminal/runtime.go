@@ -35,7 +35,7 @@ type Runtime struct {
 const (
 	detachHint       api.Code = "terminal.detach_hint"
 	blockedAsMixed   api.Code = "terminal.blocked_mixed"
-	blockedAsForeign api.Code = "terminal.blocked_conversation"
+	blockedAsForeign api.Code = "terminal.blocked_foreign"
 )
 
 // handle is the way back to a running Claude. It is stored, so fields may only be added.

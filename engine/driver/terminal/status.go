@@ -31,6 +31,9 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
+// takesInput waits for the input box too: the first hook comes before it is drawn.
+func (c *claude) takesInput() bool { return c.ready && (c.dialog.boxSeen || c.adopted) }
+
 func (c *claude) busy() bool {
 	// Between a turn and the next one from its own queue, Claude is idle for a moment.
 	return c.view.Queued || (c.files.status.Activity != status.Idle && c.turn.began.After(c.turn.ended))
@@ -39,7 +42,7 @@ func (c *claude) busy() bool {
 func (c *claude) status() driver.Status {
 	obstacle := c.obstacle()
 	now := driver.Status{
-		Ready: c.ready, Busy: c.busy(), Obstacle: obstacle, Deciding: c.tools.deciding(), Requests: c.requests(),
+		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.tools.deciding(), Requests: c.requests(),
 		Problem: c.problem, PID: c.frame.PID, Host: string(c.handle.Terminal.Kind), Controls: c.controls,
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
 		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
@@ -54,7 +57,7 @@ func (c *claude) status() driver.Status {
 func (c *claude) obstacle() api.Reason {
 	_, hasDraft := c.draft()
 	switch {
-	case !c.ready && c.view.Dialog == nil:
+	case !c.takesInput() && c.view.Dialog == nil:
 		return api.ForStarting
 	case c.steering:
 		return api.ForBusy

@@ -1,0 +1,130 @@
+package teams
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/transcript"
+)
+
+const (
+	longestActivity = 120
+	mostTellings    = 200
+)
+
+// member is one teammate or subagent.
+type member struct {
+	id          string
+	meta        metadata
+	toolCall    string
+	transcripts []string
+	size        int64
+	// reader is nil for an agent that has done nothing in this process, or has finished.
+	reader *transcript.Reader
+
+	working, interrupted bool
+	activity             string
+	lastActive, readUpTo time.Time
+	// told is what it has been told and no message of ours has been matched with.
+	told []telling
+}
+
+type telling struct {
+	outline prompt.Outline
+	at      time.Time
+}
+
+// loosely also ignores backslashes, which Claude adds to tags inside a message.
+func loosely(text string) prompt.Outline { return prompt.OutlineOf(strings.ReplaceAll(text, `\`, "")) }
+
+// read catches up with the transcript at path, unless it is older than since.
+func (m *member) read(path string, since time.Time) {
+	if !slices.Contains(m.transcripts, path) {
+		m.transcripts, m.reader, m.size = append(m.transcripts, path), nil, 0
+	}
+	info, err := os.Stat(path)
+	if err != nil || (info.Size() == m.size && m.meta.Finished) {
+		return
+	}
+	_ = readInto(&m.meta, metadataPath(path)) // it may be written later, and after /clear not at all
+	grown := info.Size() != m.size
+	if m.size, m.lastActive = info.Size(), info.ModTime(); !grown || info.ModTime().Before(since) {
+		return
+	}
+	from := time.Time{}
+	if m.reader == nil {
+		m.reader, from = transcript.NewAgentReader(path), m.readUpTo
+	}
+	events, _ := m.reader.Read() // the next change brings another try
+	for _, event := range events {
+		if event.Time.After(from) {
+			m.take(event)
+		}
+	}
+	if entries := m.reader.Entries(); len(entries) > 0 {
+		m.activity = oneLine(entries[len(entries)-1])
+	}
+	if m.meta.Finished && !m.working {
+		m.reader = nil
+	}
+}
+
+func (m *member) take(event transcript.Event) {
+	m.readUpTo = event.Time
+	switch event.Kind {
+	case transcript.Told:
+		m.told = append(m.told[max(0, len(m.told)-mostTellings):], telling{loosely(event.Text), event.Time})
+		m.working, m.interrupted = true, false
+	case transcript.TurnEnded:
+		m.working = false
+	case transcript.Interrupted:
+		m.working, m.interrupted = false, true
+	}
+}
+
+// claim reports whether it was told the text since then. One telling counts for one message.
+func (m *member) claim(text prompt.Outline, since time.Time) bool {
+	i := slices.IndexFunc(m.told, func(told telling) bool {
+		// A subagent gets the text with words of Claude's around it.
+		return !told.at.Before(since.Truncate(time.Millisecond)) && (text == told.outline || (m.meta.Team == "" && text.Within(told.outline)))
+	})
+	if i >= 0 {
+		m.told = slices.Delete(m.told, i, i+1)
+	}
+	return i >= 0
+}
+
+func oneLine(entry api.Entry) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(entry.Tool.Name+" "+entry.Text), "\n")
+	runes := []rune(line)
+	return string(runes[:min(len(runes), longestActivity)])
+}
+
+// describe is told whether the agent belongs to the running Claude.
+func (m *member) describe(present bool) api.Agent {
+	agent := api.Agent{
+		ID: m.id, Kind: api.Subagent, Name: cmp.Or(m.meta.Name, m.meta.Type), Task: m.meta.Description, Team: m.meta.Team,
+		Activity: m.activity, LastActive: m.lastActive, Transcripts: slices.Clone(m.transcripts),
+		// The lead is blocked on a foreground subagent, and cannot pass anything on.
+		Reachable: present && m.meta.Name != "" && (m.meta.Team != "" || (m.meta.Shape == "background" && !m.interrupted)),
+	}
+	if m.meta.Name != "" {
+		agent.Kind = api.TeammateAgent
+	}
+	switch {
+	case present && m.working && (!m.meta.Finished || m.meta.Name != ""):
+		agent.State = api.AgentWorking
+	case agent.Reachable:
+		agent.State = api.AgentIdle
+	case m.meta.Team == "" && !m.interrupted && (m.meta.Finished || (present && !m.working)):
+		agent.State = api.AgentDone
+	default:
+		agent.State = api.AgentStopped
+	}
+	return agent
+}
