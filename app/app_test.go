@@ -161,8 +161,11 @@ func TestAReasonReachesClaudeAndTypingGoesOnInTheComposer(t *testing.T) {
 	s.Press(fyne.KeyReturn)
 	s.See("DONE")
 	s.SeeNo("Allow Bash?")
-	if result := session.Entry(api.ToolEntry, "unwanted").Tool.Result; !strings.Contains(result, "先跑测试") || world.Exists("unwanted") {
-		t.Errorf("the tool's result is %q", result)
+	session.AwaitLog("the reason in the tool's result", func(log []api.Entry) bool {
+		return slices.ContainsFunc(log, func(entry api.Entry) bool { return strings.Contains(entry.Tool.Result, "先跑测试") })
+	})
+	if world.Exists("unwanted") {
+		t.Error("the command ran")
 	}
 	s.send("next")
 	s.See("ECHO next")
