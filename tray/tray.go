@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"fyne.io/systray"
 
@@ -39,21 +40,36 @@ type shownItem struct {
 // Clicks reach act on another goroutine.
 func New(act func(Action)) (tray *Tray, start, stop func()) {
 	tray = &Tray{act: act, wanted: make(chan Menu, 1)}
-	ready := make(chan struct{})
-	begin, stop := systray.RunWithExternalLoop(func() { close(ready) }, nil)
+	ready, stopping := make(chan struct{}), make(chan struct{})
+	var showing sync.WaitGroup
+	begin, end := systray.RunWithExternalLoop(func() { close(ready) }, nil)
 	if runtime.GOOS == "linux" { // it registers with what it has by then, and some panels crash without a title
 		systray.SetTitle("Kaiwu")
 		systray.SetIcon(iconFile(icons.Logo))
 	}
-	return tray, func() {
+	start = func() {
 		begin()
-		go func() {
-			<-ready
-			for menu := range tray.wanted {
-				tray.show(menu)
-			}
-		}()
-	}, stop
+		showing.Go(func() { tray.follow(ready, stopping) })
+	}
+	stop = func() {
+		close(stopping)
+		if runtime.GOOS == "linux" { // a change of icon panics once the bus is closed; on macOS it would be waiting for this thread
+			showing.Wait()
+		}
+		end()
+	}
+	return tray, start, stop
+}
+
+func (t *Tray) follow(ready, stopping <-chan struct{}) {
+	for <-ready; ; {
+		select {
+		case menu := <-t.wanted:
+			t.show(menu)
+		case <-stopping:
+			return
+		}
+	}
 }
 
 // Show makes the tray show menu, without waiting for it. It is for one goroutine.

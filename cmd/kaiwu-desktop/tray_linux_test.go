@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"testing"
 
 	"kaiwu/assets"
@@ -11,8 +13,25 @@ import (
 	"kaiwu/tray"
 )
 
-// This is the only test that runs a tray in the test's own process; a process can have but one.
+// alone runs the test again in a process of its own, since a process can have only one tray, once.
+// It reports whether this is that process.
+func alone(t *testing.T) bool {
+	const variable = "KAIWU_TEST_ALONE"
+	if os.Getenv(variable) != "" {
+		return true
+	}
+	t.Setenv(variable, "1")
+	output, err := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=5m", "-test.run=^"+t.Name()+"$").CombinedOutput()
+	if err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return false
+}
+
 func TestTheMenuChangesInPlaceAndNoItemServesTwoRequests(t *testing.T) {
+	if !alone(t) {
+		return
+	}
 	s := newBus(t, claudetest.NewPlainWorld(t))
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", s.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	clicked := make(chan tray.Action, 100)

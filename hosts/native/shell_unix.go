@@ -71,7 +71,7 @@ func readBetweenMarks(output io.Reader, mark string) ([]string, error) {
 			printed = nil
 		case strings.HasSuffix(record, mark+"=end"):
 			return printed, nil
-		default:
+		case record != process.DetachedMark:
 			printed = append(printed, record)
 		}
 	}
