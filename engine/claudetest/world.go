@@ -140,11 +140,12 @@ func (w *World) end() {
 	if w.t.Failed() {
 		w.describe()
 	}
-	if err := w.StopKaiwu(); err != nil {
-		w.t.Errorf("stopping Kaiwu: %v", err)
-	}
+	// First, because a command that follows a session would start the engine again.
 	for _, human := range w.humans {
 		human.Close()
+	}
+	if err := w.StopKaiwu(); err != nil {
+		w.t.Errorf("stopping Kaiwu: %v", err)
 	}
 	if !until(Patience/2, func() bool { return len(w.Processes()) == 0 }) {
 		w.t.Errorf("processes are left: %v", w.Processes())

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"strings"
 	"testing"
 
 	"kaiwu/engine/api"
@@ -58,6 +59,8 @@ func TestModelAndEffortChangeForThisSessionOnly(t *testing.T) {
 // Older versions have no way to change these for one session, and then a restart has to do it.
 func TestCompatChangingModelAndEffortLeavesTheUsersDefaults(t *testing.T) {
 	w := parallelWorld(t)
+	// They also rewrite "opus" in the settings by themselves, when they start.
+	ownDefaults := strings.Replace(ownDefaults, "opus", "haiku", 1)
 	w.ClaudeSettings(ownDefaults)
 	s := w.Start()
 	s.Ask("hello")

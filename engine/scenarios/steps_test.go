@@ -74,7 +74,7 @@ func wording(language string, code api.Code) string {
 	bare := catalog.Format(string(code), api.Args{})
 	gapped := catalog.Format(string(code), api.Args{Name: gap, Path: gap, Value: gap, Choices: gap, Detail: gap})
 	longest := ""
-	for part := range strings.Lines(gapped) {
+	for part := range strings.Lines(strings.ReplaceAll(gapped, "0", gap)) { // 0 is the count
 		if part = strings.TrimSpace(part); len(part) > len(longest) && strings.Contains(bare, part) {
 			longest = part
 		}

@@ -3,10 +3,10 @@ package scenarios
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"kaiwu/engine/api"
+	"kaiwu/hosts/process"
 )
 
 func TestOnlyClaudeGetsAMessageWhateverTmuxShows(t *testing.T) {
@@ -16,7 +16,7 @@ func TestOnlyClaudeGetsAMessageWhateverTmuxShows(t *testing.T) {
 	s.Attach()
 	attach, err := api.Attach.Call(context.Background(), w.Client(), s.Ref())
 	w.Check(err)
-	socket := attach.Argv[slices.Index(attach.Argv, "-S")+1]
+	socket := process.Getenv(attach.Env, "KAIWU_TMUX_SOCKET")
 	tmux := func(args ...string) string { return w.Run("", "tmux", append([]string{"-S", socket}, args...)...).OK() }
 	claudePane := tmux("list-panes", "-a", "-F", "#{pane_id}")
 

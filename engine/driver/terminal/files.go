@@ -121,8 +121,13 @@ func (c *claude) record(event transcript.Event) {
 		c.turn.prompted = later(c.turn.prompted, event.Time)
 	case transcript.Replied:
 		c.controls.Model = cmp.Or(c.controls.Model, event.Controls.Model) // older versions' hooks may never say
-	case transcript.Interrupted, transcript.TurnEnded:
+	case transcript.Interrupted:
 		c.turn.end(event.Time)
+	case transcript.TurnEnded:
+		// This is written before the Stop hooks run, so it only stands in for one that no engine heard.
+		if c.adopted && c.turn.stopped.IsZero() {
+			c.turn.end(event.Time)
+		}
 	case transcript.ToolDone:
 		c.toolDone(event.Text)
 	case transcript.Blocked:

@@ -12,7 +12,8 @@ draw() {
 		[ "$i" = "$focus" ] && mark="❯" || mark=" "
 		screen+="  $mark $((i + 1)). ${options[i]}"$'\n'
 	done
-	printf '\e[?25l\e[H\e[2J%s\n  %s\n\n%s\n  %s\n' "$(printf '─%.0s' $(seq "$(tput cols)"))" \
+	# Like Claude, it marks where a frame begins and ends.
+	printf '\e[?2026h\e[?25l\e[H\e[2J%s\n  %s\n\n%s\n  %s\n\e[?2026l' "$(printf '─%.0s' $(seq "$(tput cols)"))" \
 		"This session is 8h 38m old and 117.6k tokens." "$screen" "Enter to confirm · Esc to cancel"
 }
 
