@@ -47,7 +47,7 @@ func loosensPolicy(setting api.Setting) bool {
 	case known.Key == settings.KeyWorkspaceTrust:
 		return !strings.EqualFold(strings.TrimSpace(setting.Value), settings.Reject)
 	}
-	return known.Key == settings.KeyPath || known.Key == settings.KeyAdvancedOptions
+	return slices.Contains([]string{api.KeyPath, api.KeyAdvancedOptions, api.KeyMode, api.KeyProfile, api.KeyTerminalCommand}, known.Key)
 }
 
 // loosensCaller reports whether a new session would be freer than the one that starts it.

@@ -17,6 +17,7 @@ func (e *engine) routes() routes {
 	e.engineRoutes(r)
 	e.sessionRoutes(r)
 	e.terminalRoutes(r)
+	e.preferenceRoutes(r)
 	return r
 }
 

@@ -100,6 +100,8 @@ type NewSession struct {
 	Runtime  Runtime  `json:"runtime"`
 	Host     string   `json:"host"`
 	Controls Controls `json:"controls"`
+	// Profile is the name of a backend profile, or OwnLogin.
+	Profile string `json:"profile"`
 	// Conversation is the id of a Claude conversation to resume.
 	Conversation string `json:"conversation"`
 	Prompt       string `json:"prompt"`

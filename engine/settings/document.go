@@ -161,7 +161,7 @@ func (d document) find(name string) (entry, bool) {
 // value returns what is in force for key.
 func (d document) value(key key) string {
 	entry, _ := d.find(key.name)
-	if entry.value == "" && len(key.choices) > 0 {
+	if entry.value == "" && len(key.choices) > 0 && !key.optional {
 		return key.choices[0]
 	}
 	return entry.value

@@ -12,19 +12,19 @@ import (
 	"kaiwu/engine/api"
 )
 
-// The keys of the settings file.
+// The keys that the engine itself acts on.
 const (
-	KeyUnifiedTerminal   = "claude.unified_terminal"
-	KeyTerminalHost      = "claude.terminal_host"
-	KeyResumeLarge       = "claude.resume_large"
-	KeyWorkspaceTrust    = "claude.workspace_trust"
-	KeyAgentTeams        = "claude.agent_teams"
-	KeyPath              = "claude.path"
-	KeyMaxThinkingTokens = "claude.max_thinking_tokens"
-	KeyCheckpoints       = "claude.checkpoints"
-	KeyAdvancedOptions   = "claude.advanced_options"
-	KeyBusySend          = "busy_send"
-	KeyLanguage          = "language"
+	KeyUnifiedTerminal   = api.KeyUnifiedTerminal
+	KeyTerminalHost      = api.KeyTerminalHost
+	KeyResumeLarge       = api.KeyResumeLarge
+	KeyWorkspaceTrust    = api.KeyWorkspaceTrust
+	KeyAgentTeams        = api.KeyAgentTeams
+	KeyPath              = api.KeyPath
+	KeyMaxThinkingTokens = api.KeyMaxThinkingTokens
+	KeyCheckpoints       = api.KeyCheckpoints
+	KeyAdvancedOptions   = api.KeyAdvancedOptions
+	KeyBusySend          = api.KeyBusySend
+	KeyLanguage          = api.KeyLanguage
 )
 
 // Values of the host, resume, trust and language settings.
@@ -38,7 +38,7 @@ const (
 	System  = "system"
 )
 
-// keys declares every setting. The first of a key's choices is its default.
+// keys declares every setting. The first of a key's choices is its default, unless the key is optional.
 var keys = []key{
 	toggle(KeyUnifiedTerminal, func(s *Settings) *bool { return &s.Claude.UnifiedTerminal }),
 	choice(KeyTerminalHost, func(s *Settings) *string { return &s.Claude.TerminalHost }, Auto, "tmux", "zellij", "console"),
@@ -46,17 +46,29 @@ var keys = []key{
 	choice(KeyWorkspaceTrust, func(s *Settings) *string { return &s.Claude.WorkspaceTrust }, Ask, Trust, Reject),
 	toggle(KeyAgentTeams, func(s *Settings) *bool { return &s.Claude.AgentTeams }),
 	filePath(KeyPath, func(s *Settings) *string { return &s.Claude.Path }),
+	line(api.KeyProfile, func(s *Settings) *string { return &s.Claude.Profile }),
+	line(api.KeyModel, func(s *Settings) *string { return &s.Claude.Controls.Model }),
+	optional(choice(api.KeyEffort, func(s *Settings) *api.Effort { return &s.Claude.Controls.Effort }, api.Efforts...)),
+	optional(choice(api.KeyMode, func(s *Settings) *api.Mode { return &s.Claude.Controls.Mode }, api.Modes...)),
 	number(KeyMaxThinkingTokens, func(s *Settings) *int { return &s.Claude.MaxThinkingTokens }),
 	toggle(KeyCheckpoints, func(s *Settings) *bool { return &s.Claude.Checkpoints }),
 	jsonObject(KeyAdvancedOptions, func(s *Settings) *string { return &s.Claude.AdvancedOptions }),
 	choice(KeyBusySend, func(s *Settings) *api.Delivery { return &s.BusySend }, api.Deliveries...),
 	choice(KeyLanguage, func(s *Settings) *string { return &s.Language }, System, "en", "zh-CN"),
+	forDesktop(choice(api.KeyTheme, nil, api.ThemeSystem, api.ThemeLight, api.ThemeDark)),
+	forDesktop(toggle(api.KeyStartAtLogin, nil)),
+	forDesktop(choice(api.KeyTerminalApp, nil, api.TerminalApps...)),
+	forDesktop(line(api.KeyTerminalCommand, nil)),
+	forDesktop(choice(api.KeySendKey, nil, api.SendWithEnter, api.SendWithCtrlEnter)),
+	forDesktop(choice(api.KeyNotifications, nil, api.NotifyAll, api.NotifyNeedsYou, api.NotifyOff)),
 }
 
 // key is one setting. Its values are handled as text until they are stored.
 type key struct {
 	name    string
 	choices []string
+	// optional keys are unset by default, even if they have choices.
+	optional bool
 	// bare values are written without quotes.
 	bare bool
 	// clean returns the usual spelling of a value, and whether it is allowed.
@@ -101,20 +113,37 @@ func number(name string, field func(*Settings) *int) key {
 	}
 }
 
-func filePath(name string, field func(*Settings) *string) key {
+func optional(k key) key {
+	k.optional = true
+	return k
+}
+
+// forDesktop marks a key that only clients read, from the list.
+func forDesktop(k key) key {
+	k.store = func(*Settings, string) {}
+	return k
+}
+
+func line(name string, field func(*Settings) *string) key {
 	return key{
 		name: name, refused: BadText, refusedInFile: FileBadText,
 		// "C:\tools\new" is valid TOML, but holds a tab and a line break.
 		clean: func(value string) (string, bool) {
 			return value, utf8.ValidString(value) && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' })
 		},
-		store: func(s *Settings, value string) {
-			if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(value), "~/") {
-				value = filepath.Join(home, value[2:])
-			}
-			*field(s) = value
-		},
+		store: func(s *Settings, value string) { *field(s) = value },
 	}
+}
+
+func filePath(name string, field func(*Settings) *string) key {
+	k := line(name, field)
+	k.store = func(s *Settings, value string) {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(value), "~/") {
+			value = filepath.Join(home, value[2:])
+		}
+		*field(s) = value
+	}
+	return k
 }
 
 func jsonObject(name string, field func(*Settings) *string) key {

@@ -44,7 +44,7 @@ func Set(path, name, value string) error {
 	if doc.hadBOM {
 		edited.text = "\uFEFF" + edited.text
 	}
-	if err := replaceFile(path, edited.text); err != nil {
+	if err := ReplaceFile(path, edited.text); err != nil {
 		return Unwritable.With(api.Args{Path: path, Detail: cause(err)})
 	}
 	return nil
@@ -132,8 +132,8 @@ func (k key) literal(value string) string {
 	return strings.TrimSpace(strings.TrimPrefix(string(line), "V = "))
 }
 
-// replaceFile writes all of text or nothing. A link stays a link, as people keep settings among their dotfiles.
-func replaceFile(path, text string) error {
+// ReplaceFile writes all of text or nothing. A link stays a link, as people keep settings among their dotfiles.
+func ReplaceFile(path, text string) error {
 	path = linkTarget(path)
 	mode := fs.FileMode(0o600)
 	if info, err := os.Stat(path); err == nil {

@@ -12,7 +12,10 @@ type Settings struct {
 		WorkspaceTrust  string
 		AgentTeams      bool
 		// Path has a leading ~ replaced by the user's home folder.
-		Path              string
+		Path string
+		// Profile and Controls are for new sessions that name none.
+		Profile           string
+		Controls          api.Controls
 		MaxThinkingTokens int
 		Checkpoints       bool
 		// AdvancedOptions is a JSON object, or empty.

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/filewatch"
+	"kaiwu/engine/settings"
+)
+
+// saveGap covers the moment in which an editor has emptied a file and not yet written it.
+const saveGap = 25 * time.Millisecond
+
+func (e *engine) preferenceRoutes(r routes) {
+	stream(r, api.WatchSettings, e.watchSettings)
+}
+
+func (e *engine) watchSettings(ctx context.Context, _ api.None, send func(api.Preferences) error) error {
+	changed := make(chan struct{}, 1)
+	for _, path := range []string{e.home.SettingsFile()} {
+		stop, err := filewatch.Watch(path, func() {
+			select {
+			case changed <- struct{}{}:
+			default:
+			}
+		})
+		if err != nil {
+			return api.WatchFailed.With(api.Args{Path: path, Detail: err.Error()})
+		}
+		defer stop()
+	}
+	var sent api.Preferences
+	for {
+		if now := e.preferences(sent); !reflect.DeepEqual(now, sent) {
+			if err := send(now); err != nil {
+				return err
+			}
+			sent = now
+		}
+		select {
+		case <-changed:
+			time.Sleep(saveGap)
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// preferences keeps the last state of a file that cannot be read, so that a slip of the pen changes nothing.
+func (e *engine) preferences(last api.Preferences) api.Preferences {
+	now := api.Preferences{Settings: last.Settings, Profiles: last.Profiles}
+	if list, err := settings.List(e.home.SettingsFile()); err == nil {
+		now.Settings = list
+	} else if now.Problem = api.AsProblem(err); now.Settings == nil {
+		now.Settings = settings.Defaults()
+	}
+	return now
+}
