@@ -65,18 +65,28 @@ func Read(path string) (Status, error) {
 
 // Holder returns the process id of a running Claude, other than except, that has the conversation open, or 0.
 func Holder(claudeDir, conversation string, except int) int {
+	for _, status := range Running(claudeDir) {
+		if status.Conversation == conversation && status.PID != except {
+			return status.PID
+		}
+	}
+	return 0
+}
+
+// Running returns the status of every Claude that runs.
+func Running(claudeDir string) []Status {
+	var running []Status
 	dir := filepath.Join(claudeDir, "sessions")
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
 		if filepath.Ext(file.Name()) != ".json" {
 			continue
 		}
-		status, err := Read(filepath.Join(dir, file.Name()))
-		if err == nil && status.Conversation == conversation && status.PID != except && status.running() {
-			return status.PID
+		if status, err := Read(filepath.Join(dir, file.Name())); err == nil && status.running() {
+			running = append(running, status)
 		}
 	}
-	return 0
+	return running
 }
 
 // running looks past the files that killed Claudes leave, whose ids may have gone to other processes.

@@ -31,7 +31,11 @@ func Summarize(tool string, input json.RawMessage) string {
 	case line == "" && string(input) != "{}":
 		line = string(input)
 	}
-	// Cut first: the input may be a whole file.
+	return oneLine(line)
+}
+
+func oneLine(line string) string {
+	// Cut first: it may be a whole file.
 	line = strings.ToValidUTF8(line[:min(len(line), 16*summaryColumns)], "")
 	return ansi.Truncate(strings.Join(strings.Fields(ansi.Strip(line)), " "), summaryColumns, "…")
 }
