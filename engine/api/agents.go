@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // The methods for runs. Send reaches one, and Reply answers its requests, through the session that it belongs to.
 var (
@@ -106,6 +110,15 @@ type Run struct {
 	// Result is its last reply: the plan or summary, or a review's own words.
 	Result   string    `json:"result"`
 	Findings []Finding `json:"findings"`
+}
+
+// Report is the result with its findings, as text.
+func (r *Run) Report() string {
+	lines := []string{r.Result}
+	for _, finding := range r.Findings {
+		lines = append(lines, fmt.Sprintf("- %s:%d (%s): %s", finding.File, finding.Line, finding.Severity, finding.Message))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // Finding is one thing that a review found.

@@ -85,9 +85,10 @@ func ReadArguments(args []string) UserArguments {
 	return read
 }
 
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.ContainsAny(arg, " \n") }
+
 // valuesAt returns the arguments up to the next flag.
 func valuesAt(args []string) []string {
-	isFlag := func(arg string) bool { return strings.HasPrefix(arg, "-") && !strings.ContainsAny(arg, " \n") }
 	if end := slices.IndexFunc(args, isFlag); end >= 0 {
 		return args[:end]
 	}
