@@ -2,11 +2,12 @@ package engine
 
 import (
 	"context"
+	"os"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/driver/terminal"
 	"kaiwu/engine/settings"
-	"kaiwu/hosts/process"
 )
 
 // The findings of doctor that are not errors elsewhere.
@@ -16,7 +17,6 @@ const (
 	claudeSilent   api.Code = "doctor.claude_silent"
 	loggedIn       api.Code = "doctor.logged_in"
 	loggedOut      api.Code = "doctor.logged_out"
-	hostFound      api.Code = "doctor.host_found"
 	terminalOn     api.Code = "doctor.terminal_on"
 	terminalOff    api.Code = "doctor.terminal_off"
 	liveControlOn  api.Code = "doctor.live_control_on"
@@ -51,11 +51,8 @@ func (e *engine) doctor(ctx context.Context, caller api.Caller) ([]api.Check, er
 	found.passed(settingsFine.With(api.Args{Path: e.home.SettingsFile()}), err)
 	found.checkClaude(ctx, current.Claude.Path, launch.Environment(caller.Env))
 
-	tmux, err := process.LookPath("tmux", caller.Env)
-	if err != nil {
-		err = api.TmuxMissing.Err()
-	}
-	found.passed(hostFound.With(api.Args{Name: "tmux", Path: tmux}), err)
+	kaiwu, _ := os.Executable() // the engine would not have started
+	found = append(found, terminal.CheckHosts(ctx, current.Claude.TerminalHost, kaiwu, caller.Env)...)
 
 	features := settings.LoadFeatures(caller.Env)
 	found.add(features.Why.Code != settings.FeaturesUnreadable, &features.Why)

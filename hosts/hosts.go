@@ -2,20 +2,14 @@
 package hosts
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"time"
 
+	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tmux"
+	"kaiwu/hosts/zellij"
 )
 
 // Kind names a host.
@@ -32,30 +26,15 @@ const (
 // DetachKey leaves an attached terminal, on every host.
 const DetachKey = `Ctrl+\`
 
-// Errors of Open.
-var (
-	ErrUnavailable = errors.New("this terminal host is not available")
-	ErrTmuxMissing = tmux.ErrMissing
-	ErrTmuxTooOld  = tmux.ErrTooOld
-	ErrTmuxWindows = tmux.ErrWindows
-)
-
-const (
-	defaultCols, defaultRows = 120, 36
-	openWait                 = 30 * time.Second
-	// longestSocketDir leaves room for our names within macOS's 104 bytes for a socket's path.
-	longestSocketDir = 80
-)
-
 // Spec describes the terminal to open.
 type Spec struct {
 	Want Kind
 	// Name is the session's id. One terminal can be open under a name.
 	Name                 string
 	SocketDir, ConfigDir string
-	// Kaiwu is the executable that has the relay role.
+	// Kaiwu is the executable that has the relay and console roles.
 	Kaiwu string
-	// Env is the caller's environment. Only its PATH and locale are looked at.
+	// Env is the caller's environment. Only its PATH, locale and COLORTERM are looked at.
 	Env []string
 	// Cols and Rows are the program's size until somebody attaches; 0 gives the default.
 	Cols, Rows int
@@ -67,8 +46,13 @@ type Spec struct {
 type Terminal struct {
 	Kind Kind `json:"kind"`
 	// Socket is the relay's.
-	Socket string      `json:"socket"`
-	Tmux   tmux.Server `json:"tmux,omitzero"`
+	Socket string `json:"socket"`
+	// The one that Kind names is set.
+	Tmux    tmux.Server    `json:"tmux,omitzero"`
+	Zellij  zellij.Server  `json:"zellij,omitzero"`
+	Console console.Server `json:"console,omitzero"`
+	// WhyNotZellij is set by Open if zellij was asked for and Kind is another.
+	WhyNotZellij error `json:"-"`
 }
 
 // Command attaches the terminal that it is run in.
@@ -78,71 +62,37 @@ type Command struct {
 	Env, Unset []string
 }
 
-// Open starts a host with a relay in it. The relay gives up unless the Client starts a program within a minute.
-func Open(ctx context.Context, spec Spec) (Terminal, *relay.Client, error) {
-	if want := cmp.Or(spec.Want, Auto); want != Auto && want != Tmux {
-		return Terminal{}, nil, fmt.Errorf("%w: %s", ErrUnavailable, want)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, openWait, errors.New("the terminal host did not start in time"))
-	defer cancel()
-	sum := sha256.Sum256([]byte(spec.Name))
-	name, dir := hex.EncodeToString(sum[:8]), spec.SocketDir
-	if len(dir) > longestSocketDir {
-		dir = socket.Dir(dir)
-	}
-	base := filepath.Join(dir, name)
-	terminal := Terminal{Kind: Tmux, Socket: base + ".relay"}
-
-	listener, err := socket.Listen(base + ".ready")
-	if err != nil {
-		return Terminal{}, nil, err
-	}
-	defer func() { _ = listener.Close() }()
-	ready := make(chan struct{})
-	go func() {
-		if conn, err := listener.Accept(); err == nil {
-			_ = conn.Close()
-			close(ready)
-		}
-	}()
-	terminal.Tmux, err = tmux.Start(ctx, tmux.Options{
-		Socket:     base + ".tmux",
-		ConfigFile: filepath.Join(spec.ConfigDir, name+".tmux.conf"),
-		Command:    append([]string{spec.Kaiwu, "relay"}, relay.Args(terminal.Socket, base+".ready")...),
-		Ready:      ready,
-		Env:        spec.Env,
-		Cols:       cmp.Or(spec.Cols, defaultCols),
-		Rows:       cmp.Or(spec.Rows, defaultRows),
-		Title:      spec.Title,
-		Hint:       cmp.Or(spec.DetachHint, DetachKey),
-	})
-	if err != nil {
-		return Terminal{}, nil, err
-	}
-	client, err := terminal.Dial(ctx)
-	if err != nil {
-		return Terminal{}, nil, errors.Join(err, terminal.Close(context.WithoutCancel(ctx)))
-	}
-	return terminal, client, nil
-}
-
 // Dial connects to the relay, in place of any earlier Client.
 func (t Terminal) Dial(ctx context.Context) (*relay.Client, error) { return relay.Dial(ctx, t.Socket) }
 
 // Attach returns the command that joins the terminal. It ends on DetachKey, or when the program does.
-// Ctrl+Z suspends its whole process group, as it would any job.
-func (t Terminal) Attach() Command {
-	argv, env := t.Tmux.Attach()
-	return Command{Argv: argv, Env: env, Unset: []string{"TMUX", "TMUX_PANE"}}
+// On tmux and the console Ctrl+Z suspends its whole process group, as it would any job.
+func (t Terminal) Attach() (command Command) {
+	switch t.Kind {
+	case Tmux:
+		command.Argv, command.Env = t.Tmux.Attach()
+		command.Unset = []string{"TMUX", "TMUX_PANE"}
+	case Zellij:
+		command.Argv, command.Env = t.Zellij.Attach()
+		command.Unset = []string{"ZELLIJ", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID"}
+	default:
+		command.Argv = t.Console.Attach()
+	}
+	return command
 }
 
 // Close ends whatever still runs in the terminal, and removes its sockets. When ctx ends, it kills instead of waiting.
-func (t Terminal) Close(ctx context.Context) error {
-	if err := t.Tmux.Close(ctx); err != nil {
+func (t Terminal) Close(ctx context.Context) (err error) {
+	switch t.Kind {
+	case Tmux:
+		err = t.Tmux.Close(ctx)
+	case Zellij:
+		err = t.Zellij.Close(ctx)
+	case Console:
+		err = t.Console.Close(ctx)
+	}
+	if err != nil {
 		return err
 	}
-	if err := os.Remove(t.Socket); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	return errors.Join(socket.Remove(t.Socket), socket.Remove(relay.Presence(t.Socket)))
 }

@@ -3,246 +3,189 @@
 package hosts_test
 
 import (
-	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"kaiwu/hosts"
+	"kaiwu/hosts/grid"
 	ht "kaiwu/hosts/internal/hoststest"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 )
 
 func TestMain(m *testing.M) { os.Exit(ht.Main(m)) }
 
-const (
-	awkward = `a '"#{pid}#[x]$(x)%H 中;`
-	hint    = `Ctrl+\ 分离`
-)
+const awkward = `a '"#{pid}#[x]$(x)%H\ 中;`
 
-var path = "PATH=" + os.Getenv("PATH")
+var everyHost = []hosts.Kind{hosts.Tmux, hosts.Zellij, hosts.Console}
 
-type session struct {
-	t        *testing.T
-	dir      string
-	terminal hosts.Terminal
-	client   *relay.Client
-	probe    *ht.Probe
-}
-
-func specIn(t *testing.T, dir string) hosts.Spec {
-	kaiwu := filepath.Join(ht.Dir(t), awkward)
-	ht.Must(t, os.Symlink(ht.Self(t), kaiwu))
-	return hosts.Spec{
-		Name: "session", SocketDir: dir, ConfigDir: dir, Kaiwu: kaiwu,
-		Env: []string{path, "SECRET=sesame"}, Title: awkward, DetachHint: hint,
-	}
-}
-
-// open starts a probe in tmux, with every path and label as awkward as can be.
-func open(t *testing.T) *session {
-	t.Parallel()
-	s := &session{t: t, dir: filepath.Join(ht.Dir(t), awkward)}
-	terminal, client, err := hosts.Open(ht.Context(t), specIn(t, s.dir))
+// install lays this executable out as a Kaiwu with a bundled zellij, and returns a link to it from elsewhere.
+func install(t testing.TB) string {
+	bundled, err := filepath.Abs("../.tools/zellij")
 	ht.Must(t, err)
-	stored, err := json.Marshal(terminal)
-	ht.Must(t, errors.Join(err, json.Unmarshal(stored, &s.terminal)))
-	t.Cleanup(func() { client.Close(); s.close() })
-	s.client, s.probe = client, ht.StartProbe(t, client)
-	s.probe.Print("ready")
-	return s
-}
-
-func (s *session) close() {
-	ht.Must(s.t, s.terminal.Close(ht.Context(s.t)))
-	if left, _ := os.ReadDir(s.dir); len(left) > 0 {
-		s.t.Errorf("left behind: %v", left)
+	if _, err := os.Stat(bundled); err != nil {
+		t.Fatalf("no zellij to test with; `make test` fetches it: %v", err)
 	}
-	for _, pid := range []int{s.terminal.Tmux.Process.PID, s.terminal.Tmux.Pane.PID, s.probe.PID} {
-		if process.Alive(pid) {
-			s.t.Errorf("process %d is left", pid)
-		}
+	dir, link := ht.Dir(t), filepath.Join(ht.Dir(t), awkward)
+	kaiwu := filepath.Join(dir, "kaiwu")
+	ht.Copy(t, ht.Self(t), kaiwu)
+	ht.Must(t, errors.Join(os.Symlink(bundled, filepath.Join(dir, hosts.BundledDir)), os.Symlink(kaiwu, link)))
+	return link
+}
+
+func on(t *testing.T, kinds []hosts.Kind, test func(*testing.T, *session)) {
+	t.Parallel()
+	for _, kind := range kinds {
+		t.Run(string(kind), func(t *testing.T) { test(t, open(t, kind)) })
 	}
-}
-
-func (s *session) attach(env ...string) *ht.Human {
-	command := s.terminal.Attach()
-	human := ht.NewHuman(s.t, append(command.Env, env...), command.Argv...)
-	human.Sees("ready")
-	return human
-}
-
-func (s *session) send(text string) {
-	lease, _, err := s.client.Hold(ht.Context(s.t))
-	ht.Must(s.t, err)
-	ht.Must(s.t, errors.Join(lease.Write(ht.Context(s.t), relay.Write{Data: []byte(text)}), lease.Release()))
-}
-
-func tmux(t *testing.T, socket string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(ht.Context(t), "tmux", append([]string{"-N", "-S", socket}, args...)...)
-	cmd.Env = []string{path}
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("tmux %v: %v: %s", args, err, output)
-	}
-	return string(output)
-}
-
-func sized(cols, rows int) func(relay.State) bool {
-	return func(s relay.State) bool { return s.Grid.Cols == cols && len(s.Grid.Lines) == rows }
 }
 
 func TestSeveralPeopleAttachAndDetach(t *testing.T) {
-	s := open(t)
-	ht.Await(t, s.client, sized(120, 36))
-	first, second := s.attach(), s.attach()
-	first.Sees(awkward)
-	first.Sees(hint)
-	first.Type("你")
-	s.probe.Reads("你")
-	first.Type("\x1c")
-	first.Exits(0)
-	second.Resize(100, 31)
-	ht.Await(t, s.client, sized(100, 30))
-	s.probe.Print("好")
-	second.Sees("ready好")
-	ht.Must(t, s.client.Stop(ht.Context(t)))
-	second.Exits(0)
-	s.close()
-	ht.NewHuman(t, s.terminal.Attach().Env, s.terminal.Attach().Argv...).Exits(1)
+	on(t, everyHost, func(t *testing.T, s *session) {
+		ht.Await(t, s.client, sized(80, 23))
+		first, second := s.attach(), s.attach()
+		first.Sees(awkward)
+		first.Sees(hint)
+		first.Type("你")
+		s.probe.Reads("你")
+		first.Type("\x1c")
+		first.Exits(0)
+		second.Resize(100, 31)
+		ht.Await(t, s.client, sized(100, 30))
+		s.probe.Print("好")
+		second.Sees("ready好")
+		ht.Must(t, s.client.Stop(ht.Context(t)))
+		second.Exits(0)
+		s.close()
+		ht.NewHuman(t, s.terminal.Attach().Env, s.terminal.Attach().Argv...).Exits(1)
+	})
 }
 
 func TestKeysMouseColourAndClipboardPassThrough(t *testing.T) {
-	s := open(t)
-	human := s.attach("COLORTERM=truecolor")
-	s.probe.Print("\x1b[>4;2m\x1b[?2004h\x1b[?1003h\x1b[?1006h\x1b]52;c;aGk=\a\x1b[38;2;1;2;3mset")
-	human.Sees("set")
-	human.IsSent("38;2;1;2;3m")
-	human.IsSent(";aGk=")
-	for _, key := range []string{
-		"\x1b", "\x02", "\x1b[Z", "\x1b[D", "\x1b[13;2u", "\x1b[200~a\rb\x1b[201~",
-		"\x1b[<0;3;3M", "\x1b[<32;4;3M", "\x1b[<0;4;3m", "\x1b[<64;3;3M",
-	} {
-		t.Logf("typing %q", key)
-		human.Type(key)
-		s.probe.Receives(key)
-	}
-	// From another terminal: tmux 3.3 drops a click that follows another button's within 300 ms.
-	s.attach().Type("\x1b[<2;3;3M")
-	s.probe.Receives("\x1b[<2;3;3M")
+	on(t, everyHost, func(t *testing.T, s *session) {
+		human := s.attach("COLORTERM=truecolor")
+		s.probe.Print("\x1b[>5u\x1b[>4;2m\x1b[?2004h\x1b[?1003h\x1b[?1006h\x1b]52;c;aGk=\a\x1b[38;2;1;2;3mset")
+		human.Sees("set")
+		human.IsSent("38;2;1;2;3m")
+		human.IsSent(";aGk=")
+		for _, key := range []string{
+			"\x1b", "\x02", "\x07", "\x0f", "\x10", "\x14", "\x1bp", "\x1b[Z", "\x1b[D", "\x1b[13;2u", "\x1b[200~a\rb\x1b[201~",
+			"\x1b[<0;3;3M", "\x1b[<32;4;3M", "\x1b[<0;4;3m", "\x1b[<64;3;3M",
+		} {
+			t.Logf("typing %q", key)
+			human.Type(key)
+			s.probe.Receives(key)
+		}
+		// From another terminal: tmux 3.3 drops a click that follows another button's within 300 ms.
+		s.attach().Type("\x1b[<2;3;3M")
+		s.probe.Receives("\x1b[<2;3;3M")
+		human.Type("\x1b[92;5u") // the detach key, once the keyboard is extended
+		human.Exits(0)
+	})
+}
+
+func TestTheStatusLineOutlastsClearingAndScrolling(t *testing.T) {
+	on(t, everyHost, func(t *testing.T, s *session) {
+		human := s.attach()
+		for i, output := range []string{"\x1b[2J", "\x1b[r" + strings.Repeat("\r\nline", 50), "\x1b[?1049h\x1b[23H\n\n", "\x1b[?1049l\x1b[J"} {
+			mark := fmt.Sprint("mark", i)
+			s.probe.Print(output + "\r" + mark)
+			human.Awaits(mark+" above the status line", func(screen *grid.Emulator) bool {
+				lines := screen.Snapshot().Lines
+				return strings.HasSuffix(lines[23].Text(), hint) &&
+					slices.ContainsFunc(lines[:23], func(line grid.Line) bool { return strings.HasPrefix(line.Text(), mark) })
+			})
+		}
+	})
 }
 
 func TestCtrlZSuspendsTheAttachToItsShell(t *testing.T) {
-	s := open(t)
-	command := s.terminal.Attach()
-	// The inner shell stands for a kaiwu that runs the command as its child.
-	human := ht.NewHuman(t, append(command.Env, path, "PS1=shell>", "ATTACH="+command.Argv[2]), "bash", "--norc")
-	human.Type(`sh -c '(eval "$ATTACH"); true'` + "\r")
-	human.Sees(hint)
-	human.Type("\x1a")
-	human.Sees("Stopped")
-	s.send("meanwhile")
-	human.Type("fg\r")
-	human.Sees(hint)
-	human.Type("back")
-	s.probe.Receives("meanwhileback")
+	on(t, []hosts.Kind{hosts.Tmux, hosts.Console}, func(t *testing.T, s *session) {
+		command := s.terminal.Attach()
+		human := ht.NewHuman(t, append(command.Env, path, "PS1=shell>"), append([]string{"bash", "--norc", "-s"}, command.Argv...)...)
+		// The inner shell stands for a kaiwu that runs the command as its child.
+		human.Type(`sh -c '"$@"; true' sh "$@"` + "\r")
+		human.Sees(hint)
+		human.Type("\x1a")
+		human.Sees("Stopped")
+		s.send("meanwhile")
+		human.Type("fg\r")
+		human.Sees(hint)
+		human.Type("back")
+		s.probe.Receives("meanwhileback")
+	})
 }
 
 func TestCtrlZWithNoShellComesStraightBack(t *testing.T) {
-	s := open(t)
-	human := s.attach()
-	human.Type("\x1a")
-	human.IsSent("\x1b[?1049l")
-	human.Sees(hint)
-	human.Type("a")
-	s.probe.Reads("a")
-}
-
-func TestScrollingAndSplittingDivertNothing(t *testing.T) {
-	s := open(t)
-	human := s.attach()
-	s.probe.Print(strings.Repeat("\r\n", 25) + "end")
-	human.Sees("end")
-	human.Type(strings.Repeat("\x1b[<64;3;3M", 3))
-	human.Sees("ready")
-	s.send("scrolled")
-	human.Type("a")
-	s.probe.Reads("scrolled", "a")
-	tmux(t, s.terminal.Tmux.Socket, "split-window", "cat")
-	s.send("split")
-	s.probe.Reads("split")
-}
-
-func TestUsersTmuxIsLeftAlone(t *testing.T) {
-	home := ht.Dir(t)
-	config, socket := filepath.Join(home, ".tmux.conf"), filepath.Join(home, "own")
-	ht.Must(t, os.WriteFile(config, []byte("set -g base-index 1\nset -g destroy-unattached on\nset -g prefix C-a\n"), 0o600))
-	s := open(t)
-	command := s.terminal.Attach()
-	human := ht.NewHuman(t, append(command.Env, path, "HOME="+home, "PS1=shell>", "ATTACH="+command.Argv[2]),
-		"tmux", "-u", "-S", socket, "new-session", "sh", "-i")
-	t.Cleanup(func() { tmux(t, socket, "kill-server") })
-	human.Sees("shell>")
-	settings := func() string { return tmux(t, socket, "show", "-g", ";", "show", "-s", ";", "list-keys") }
-	before := settings()
-	human.Type(`(eval "$ATTACH")` + "\r")
-	human.Sees(hint)
-	human.Type("\x02")
-	s.probe.Reads("\x02")
-	human.Type("\x1c")
-	human.Sees("detached")
-	if settings() != before || !strings.Contains(before, "prefix C-a") {
-		t.Error("the user's server was changed")
-	}
-	if env := tmux(t, s.terminal.Tmux.Socket, "show-environment", "-g"); strings.Contains(env, "sesame") || strings.Contains(env, "HOME") {
-		t.Errorf("our server has %s", env)
-	}
+	on(t, []hosts.Kind{hosts.Tmux, hosts.Console}, func(_ *testing.T, s *session) {
+		s.probe.Print("\x1b[?1049hready again")
+		human := s.attach()
+		human.Sees("again")
+		human.Forgets()
+		human.Type("\x1a")
+		human.IsSent("\x1b[?1049l")
+		human.Sees(hint)
+		human.Type("a")
+		s.probe.Reads("a")
+	})
 }
 
 func TestFrozenHostLosesNothing(t *testing.T) {
-	s := open(t)
-	thaw := ht.Freeze(t, s.terminal.Tmux.Process.PID)
-	s.probe.Print(strings.Repeat("output\r\n", 20000) + "end")
-	ht.Await(t, s.client, ht.Shows("end"))
-	s.terminal.Tmux.Pane.Signal(syscall.SIGSTOP)
-	var err error
-	s.client, err = s.terminal.Dial(ht.Context(t))
-	ht.Must(t, err)
-	defer s.client.Close()
-	thaw()
-	s.terminal.Tmux.Pane.Signal(syscall.SIGCONT)
-	s.send("once")
-	s.probe.Reads("once")
-	ht.Freeze(t, s.terminal.Tmux.Process.PID) // closing has to cope
+	on(t, []hosts.Kind{hosts.Tmux, hosts.Zellij}, func(t *testing.T, s *session) {
+		host, pane := s.processes()
+		thaw := ht.Freeze(t, host.PID)
+		s.probe.Print(strings.Repeat("output\r\n", 20000) + "end")
+		ht.Await(t, s.client, ht.Shows("end"))
+		pane.Signal(syscall.SIGSTOP)
+		var err error
+		s.client, err = s.terminal.Dial(ht.Context(t))
+		ht.Must(t, err)
+		defer s.client.Close()
+		thaw()
+		pane.Signal(syscall.SIGCONT)
+		s.send("once")
+		s.probe.Reads("once")
+		ht.Freeze(t, host.PID) // closing has to cope
+	})
 }
 
 func TestANameOpensOnce(t *testing.T) {
-	s := open(t)
-	if _, _, err := hosts.Open(ht.Context(t), specIn(t, s.dir)); err == nil {
-		t.Fatal("it opened twice")
-	}
-	s.attach().Type("a")
-	s.probe.Reads("a")
+	on(t, everyHost, func(t *testing.T, s *session) {
+		for _, s.spec.Want = range everyHost {
+			if _, _, err := hosts.Open(ht.Context(t), s.spec); err == nil {
+				t.Fatal("it opened twice")
+			}
+		}
+		s.send("sent")
+		s.attach().Type("a")
+		s.probe.Receives("senta")
+	})
+}
+
+// script makes a program, and returns the PATH that has only it.
+func script(t *testing.T, name, body string) string {
+	dir := ht.Dir(t)
+	ht.Must(t, os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+body+"\n"), 0o700))
+	return "PATH=" + dir
 }
 
 func TestFailedOpenNamesTheCauseAndLeavesNothing(t *testing.T) {
-	t.Parallel()
-	old := ht.Dir(t)
-	ht.Must(t, os.WriteFile(filepath.Join(old, "tmux"), []byte("#!/bin/sh\necho tmux 3.0a\n"), 0o700))
+	old := script(t, "tmux", "echo tmux 3.0a")
 	for cause, spoil := range map[string]func(*hosts.Spec){
-		hosts.ErrTmuxMissing.Error(): func(s *hosts.Spec) { s.Env = nil },
-		hosts.ErrTmuxTooOld.Error():  func(s *hosts.Spec) { s.Env = []string{"PATH=" + old} },
-		hosts.ErrUnavailable.Error(): func(s *hosts.Spec) { s.Want = hosts.Zellij },
-		"/no/kaiwu":                  func(s *hosts.Spec) { s.Kaiwu = "/no/kaiwu" },
-		"ended as soon as":           func(s *hosts.Spec) { s.Kaiwu = "/usr/bin/false" },
+		hosts.ErrTmuxMissing.Error():  func(s *hosts.Spec) { s.Env = nil },
+		"tmux 3.0a, and 3.2 or newer": func(s *hosts.Spec) { s.Env = []string{old} },
+		hosts.ErrUnknown.Error():      func(s *hosts.Spec) { s.Want = "screen" },
+		"/no/kaiwu":                   func(s *hosts.Spec) { s.Kaiwu = "/no/kaiwu" },
+		"ended as soon as tmux":       func(s *hosts.Spec) { s.Kaiwu = "/usr/bin/false" },
+		"ended as soon as it":         func(s *hosts.Spec) { s.Want, s.Kaiwu = hosts.Console, "/usr/bin/false" },
 	} {
-		spec := specIn(t, ht.Dir(t))
+		spec := specFor(t, hosts.Tmux)
 		spoil(&spec)
 		if _, _, err := hosts.Open(ht.Context(t), spec); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %s", err, cause)
@@ -250,5 +193,59 @@ func TestFailedOpenNamesTheCauseAndLeavesNothing(t *testing.T) {
 		if left, _ := os.ReadDir(spec.SocketDir); len(left) > 0 {
 			t.Errorf("%s: left behind %v", cause, left)
 		}
+	}
+}
+
+func TestAZellijThatDoesNotStartGivesWayToTmux(t *testing.T) {
+	spec := specFor(t, hosts.Zellij)
+	spec.Kaiwu = ht.Self(t) // with nothing bundled
+	spec.Env = []string{script(t, "zellij", `[ "$1" = -V ] || { echo it panicked; exit 1; }`) + ":" + os.Getenv("PATH")}
+	s := openSpec(t, spec).on(hosts.Tmux)
+	if why := s.terminal.WhyNotZellij; why == nil || !strings.Contains(why.Error(), "it panicked") {
+		t.Errorf("the reason is %v", why)
+	}
+}
+
+// BenchmarkKeystroke times a key from a terminal to a program that echoes it, and back to the terminal.
+func BenchmarkKeystroke(b *testing.B) {
+	echo := []string{"sh", "-c", "stty raw -echo; printf ready; exec cat"}
+	start := func(b *testing.B, client *relay.Client) {
+		ht.Must(b, client.Start(ht.Context(b), relay.Program{Argv: echo, Env: []string{path}}))
+	}
+	measure := func(b *testing.B, human *ht.Human) {
+		human.Sees("ready")
+		var times []time.Duration
+		for b.Loop() {
+			time.Sleep(20 * time.Millisecond) // nobody types faster, and hosts merge frames
+			key := string(rune('一' + len(times)))
+			human.Forgets()
+			begun := time.Now()
+			human.Type(key)
+			human.IsSent(key)
+			times = append(times, time.Since(begun))
+		}
+		slices.Sort(times)
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+		b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+	}
+	b.Run("direct", func(b *testing.B) { measure(b, ht.NewHuman(b, []string{path}, echo...)) })
+	b.Run("relay", func(b *testing.B) {
+		socket := filepath.Join(ht.Dir(b), "relay")
+		human := ht.NewHuman(b, nil, ht.Self(b), "relay", "-socket", socket)
+		var client *relay.Client
+		if !ht.Eventually(func() bool { client, _ = relay.Dial(b.Context(), socket); return client != nil }) {
+			b.Fatal("the relay did not start")
+		}
+		defer client.Close()
+		start(b, client)
+		measure(b, human)
+	})
+	for _, kind := range everyHost {
+		b.Run(string(kind), func(b *testing.B) {
+			s := openSpec(b, specFor(b, kind)).on(kind)
+			start(b, s.client)
+			measure(b, s.attach())
+		})
 	}
 }

@@ -1,4 +1,4 @@
-// Command kaiwu is Kaiwu's command line. The same executable runs as the engine, the relay and Claude's hook.
+// Command kaiwu is Kaiwu's command line. The same executable runs as the engine, the relay, the keeper and Claude's hook.
 package main
 
 import (
@@ -7,7 +7,9 @@ import (
 	"kaiwu"
 	"kaiwu/engine"
 	"kaiwu/engine/claude/hooks"
+	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
+	"kaiwu/hosts/tether"
 )
 
 func main() { os.Exit(runRole(os.Args[1:])) }
@@ -19,6 +21,10 @@ func runRole(args []string) int {
 		return hooks.Main(args[1:])
 	case "relay":
 		return relay.Main(args[1:])
+	case "console":
+		return console.Main(args[1:])
+	case tether.Role:
+		return tether.Main(args[1:])
 	case "engine":
 		if len(args) == 2 && args[1] == "run" {
 			return engine.Main(kaiwu.Version())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
+	"kaiwu/hosts"
 )
 
 // World is one test's user. Its methods fail the test instead of returning errors,
@@ -37,6 +38,9 @@ func NewWorld(t testing.TB) *World {
 	// A hard link, so that every process of this Kaiwu has the world's folder in its command line.
 	w.Program = filepath.Join(w.Bin, "kaiwu")
 	w.Check(os.Link(built, w.Program))
+	root, err := ModuleRoot()
+	w.Check(err)
+	w.Check(os.Symlink(filepath.Join(root, ".tools", "zellij"), filepath.Join(w.Bin, hosts.BundledDir)))
 	return w
 }
 

@@ -17,6 +17,7 @@ type Emulator struct {
 	filter   filter
 	updating bool
 	noWrap   bool
+	setUp    setUp
 	// last is the character that ended the previous write, which the next write may add to.
 	last       []byte
 	lastColumn int
@@ -39,6 +40,7 @@ func (e *Emulator) reset(cols, rows int) {
 	}
 	follow := func(on bool) func(ansi.Mode) {
 		return func(mode ansi.Mode) {
+			e.setUp.setMode(mode, on)
 			if mode == ansi.ModeSynchronizedOutput {
 				e.updating = on
 			}
@@ -48,6 +50,7 @@ func (e *Emulator) reset(cols, rows int) {
 		}
 	}
 	e.term.SetCallbacks(vt.Callbacks{EnableMode: follow(true), DisableMode: follow(false)})
+	e.followSetUp()
 }
 
 // Write takes output, cut anywhere. After an error the screen is empty and works again.
@@ -136,7 +139,7 @@ func (e *Emulator) Resize(cols, rows int) {
 			e.reset(cols, rows)
 		}
 	}()
-	e.last = nil
+	e.last, e.setUp.margins = nil, ""
 	e.term.Resize(max(cols, 1), max(rows, 1))
 }
 

@@ -42,6 +42,20 @@ func Setenv(env []string, variables ...string) []string {
 	return env
 }
 
+// Only returns the variables of these names. It is never nil, which exec would take to mean all of this process's.
+func Only(env []string, names ...string) []string {
+	kept := []string{}
+	for _, name := range names {
+		if value := Getenv(env, name); value != "" {
+			kept = append(kept, name+"="+value)
+		}
+	}
+	return kept
+}
+
+// Locale returns the variables that say how text is encoded.
+func Locale(env []string) []string { return Only(env, "LANG", "LC_CTYPE", "LC_ALL", "LOCALE_ARCHIVE") }
+
 // LookPath finds a program on env's PATH. It never looks in a relative folder.
 func LookPath(program string, env []string) (string, error) {
 	if filepath.IsAbs(program) {

@@ -1,6 +1,10 @@
 package process
 
-import "golang.org/x/sys/unix"
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
 
 // AdoptOrphans does nothing: macOS gives every orphan to launchd.
 func AdoptOrphans() {}
@@ -31,6 +35,8 @@ func entryOf(info *unix.KinfoProc) entry {
 		zombie:  info.Proc.P_stat == zombieState,
 	}
 }
+
+func (id ID) birth() time.Time { return time.Unix(0, id.Started) }
 
 // detached need not look: once its parent has ended, such a process belongs to launchd.
 func detached(int) bool { return false }

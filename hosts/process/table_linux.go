@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -44,7 +44,14 @@ func lookUp(pid int) (entry, bool) {
 	return found, err == nil
 }
 
+func (id ID) birth() time.Time {
+	const tick = time.Second / 100 // USER_HZ
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+	return time.Now().Add(time.Duration(id.Started)*tick - time.Duration(uptime.Nano()))
+}
+
 func detached(pid int) bool {
 	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return slices.Contains(strings.Split(string(env), "\x00"), DetachedMark)
+	return Getenv(strings.Split(string(env), "\x00"), DetachedVariable) != ""
 }

@@ -20,9 +20,13 @@ type entry struct {
 	zombie      bool
 }
 
-func zombie(pid int) bool {
-	found, ok := lookUp(pid)
-	return ok && found.zombie
+// Alive reports whether the user has a running or stopped process with this id.
+func Alive(pid int) bool {
+	if pid <= 0 || syscall.Kill(pid, 0) != nil {
+		return false
+	}
+	found, _ := lookUp(pid)
+	return !found.zombie
 }
 
 // Identify returns the ID of the process that has this PID now, or one that is never alive.
@@ -31,15 +35,21 @@ func Identify(pid int) ID {
 	return ID{PID: found.pid, Started: found.started}
 }
 
-// Alive reports whether the process is running or stopped.
-func (id ID) Alive() bool { return Alive(id.PID) && Identify(id.PID) == id }
-
 // Signal sends the signals in order, if the process is alive.
 func (id ID) Signal(signals ...syscall.Signal) {
 	if id.Alive() {
 		for _, signal := range signals {
 			_ = syscall.Kill(id.PID, signal)
 		}
+	}
+}
+
+// End asks the process to end, and after grace or the end of ctx kills it and all below it.
+func (id ID) End(ctx context.Context, grace time.Duration) {
+	id.Signal(syscall.SIGTERM, syscall.SIGCONT)
+	if !Await(ctx, grace, id) && id.Alive() {
+		family := append(Descendants(id.PID), id)
+		EndAll(0, func() []ID { return slices.Clone(family) })
 	}
 }
 
@@ -92,18 +102,4 @@ func EndAll(grace time.Duration, find func() []ID) {
 		}
 		Await(context.Background(), 50*time.Millisecond, alive...)
 	}
-}
-
-// Await reports whether the processes ended in time. It polls: only a parent is told on every system.
-func Await(ctx context.Context, limit time.Duration, ids ...ID) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for delay := time.Millisecond; slices.ContainsFunc(ids, ID.Alive); delay = min(2*delay, 20*time.Millisecond) {
-		select {
-		case <-time.After(delay):
-		case <-ctx.Done():
-			return false
-		}
-	}
-	return true
 }

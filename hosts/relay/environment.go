@@ -2,7 +2,6 @@ package relay
 
 import (
 	"slices"
-	"strings"
 
 	"kaiwu/hosts/process"
 )
@@ -24,17 +23,6 @@ var ofOtherTerminal = []string{
 
 // environment returns wanted as it should be inside the host whose environment is host.
 func environment(wanted, host []string) []string {
-	env := make([]string, 0, len(wanted))
-	for _, variable := range wanted {
-		name, _, _ := strings.Cut(variable, "=")
-		if !slices.Contains(fromHost, name) && !slices.Contains(ofOtherTerminal, name) && variable != process.DetachedMark {
-			env = append(env, variable)
-		}
-	}
-	for _, variable := range host {
-		if name, _, _ := strings.Cut(variable, "="); slices.Contains(fromHost, name) {
-			env = append(env, variable)
-		}
-	}
-	return env
+	env := process.Unsetenv(wanted, slices.Concat(fromHost, ofOtherTerminal, []string{process.DetachedVariable})...)
+	return append(env, process.Only(host, fromHost...)...)
 }

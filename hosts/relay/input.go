@@ -2,9 +2,11 @@ package relay
 
 import (
 	"bytes"
+	"io"
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -25,14 +27,50 @@ type chunk struct {
 	pasting bool
 	// dangling is set if it ends in the start of a sequence, such as the Esc key, which input right behind would complete.
 	dangling bool
+	// reserved is the first reserved key that was taken out, or 0, and reservedAt is where in data it was.
+	reserved   byte
+	reservedAt int
 }
 
 // inputFilter cuts the terminal's input at the ends of sequences and characters, and counts the human's keys.
 type inputFilter struct {
-	// dropSuspend removes Ctrl+Z: no shell stands above the program to bring it back.
-	dropSuspend bool
-	pending     []byte
-	pasting     bool
+	// reserved are the keys that are taken out when pressed with Ctrl, in upper case.
+	reserved string
+	pending  []byte
+	pasting  bool
+}
+
+// ReadKeys hands on a terminal's input in whole sequences, until the terminal closes. Ctrl with one of the
+// reserved keys, such as "Z", is reported instead, and what arrived together with it and after it is dropped.
+func ReadKeys(terminal io.Reader, reserved string, accept func(keys []byte, reserved byte)) {
+	(&inputFilter{reserved: reserved}).follow(terminal, func(input chunk) {
+		if input.reserved != 0 {
+			input.data = input.data[:input.reservedAt]
+		}
+		accept(input.data, input.reserved)
+	})
+}
+
+func (f *inputFilter) follow(terminal io.Reader, accept func(chunk)) {
+	reads := make(chan []byte)
+	go readChunks(terminal, reads)
+	for {
+		var overdue <-chan time.Time
+		if patience := f.patience(); patience > 0 {
+			overdue = time.After(patience)
+		}
+		select {
+		case input, open := <-reads:
+			if !open {
+				return
+			}
+			if whole := f.pass(input); len(whole.data) > 0 || whole.reserved != 0 {
+				accept(whole)
+			}
+		case <-overdue:
+			accept(f.flush())
+		}
+	}
 }
 
 // pass returns the input that is complete, and keeps the rest for the next call or for flush.
@@ -46,10 +84,13 @@ func (f *inputFilter) pass(input []byte) chunk {
 		}
 		token := f.pending[:length]
 		f.pending = f.pending[length:]
-		switch {
+		switch key := withCtrl(token); {
 		case f.pasting:
 			f.pasting = string(token) != ansi.BracketedPasteEnd
-		case f.dropSuspend && isSuspend(token):
+		case strings.IndexByte(f.reserved, key) >= 0:
+			if out.reserved == 0 {
+				out.reserved, out.reservedAt = key, len(out.data)
+			}
 			continue
 		case isKey(token):
 			f.pasting = string(token) == ansi.BracketedPasteStart
@@ -204,13 +245,14 @@ func isPress(button int) bool {
 	return button&released != released && button&(motion|wheel) == 0
 }
 
-// isSuspend recognises Ctrl+Z as a control byte, in kitty's protocol and in xterm's modifyOtherKeys.
-func isSuspend(token []byte) bool {
-	if string(token) == "\x1a" || string(token) == "\x1b\x1a" {
-		return true
+// withCtrl returns the key that was pressed with Ctrl, in upper case, or 0. It reads a control byte,
+// kitty's protocol and xterm's modifyOtherKeys.
+func withCtrl(token []byte) byte {
+	if last := token[len(token)-1]; last < ' ' && (len(token) == 1 || len(token) == 2 && token[0] == ansi.ESC) {
+		return last + '@'
 	}
 	if len(token) < 4 || token[0] != ansi.ESC || token[1] != '[' {
-		return false
+		return 0
 	}
 	params, final := string(token[2:len(token)-1]), token[len(token)-1]
 	var code int
@@ -224,7 +266,15 @@ func isSuspend(token []byte) bool {
 	}
 	const ctrl = 4
 	modifiers := max(number(params, 1, 0)-1, 0)
-	return code == ansi.SUB || (code == 'z' || code == 'Z') && modifiers&ctrl != 0
+	switch {
+	case code <= 0 || code >= utf8.RuneSelf:
+		return 0
+	case code < ' ':
+		return byte(code) + '@'
+	case modifiers&ctrl != 0:
+		return byte(unicode.ToUpper(rune(code)))
+	}
+	return 0
 }
 
 // number returns a part of parameters such as "122:90;5", or 0.

@@ -5,8 +5,8 @@ import (
 	"testing"
 )
 
-func filterAll(dropSuspend bool, reads ...string) (forwarded string, keys uint64) {
-	filter := inputFilter{dropSuspend: dropSuspend}
+func filterAll(reserved string, reads ...string) (forwarded string, keys uint64) {
+	filter := inputFilter{reserved: reserved}
 	take := func(c chunk) { forwarded, keys = forwarded+string(c.data), keys+c.keys }
 	for _, read := range reads {
 		take(filter.pass([]byte(read)))
@@ -36,7 +36,7 @@ func TestOnlyWhatTheHumanDidCountsAsKeys(t *testing.T) {
 		"\x1bP>|tmux 3.3a\x1b\\\x1b]11;rgb:0/0/0\a\x1b_Gi=1;OK\x1b\\":                     0,
 	} {
 		for cut := range len(input) {
-			if got, keys := filterAll(true, input[:cut], input[cut:]); got != input || keys != want {
+			if got, keys := filterAll("Z", input[:cut], input[cut:]); got != input || keys != want {
 				t.Errorf("%q cut at %d: forwarded %q with %d keys, want %d", input, cut, got, keys, want)
 			}
 		}
@@ -48,7 +48,7 @@ func TestCtrlZIsDroppedInEveryEncoding(t *testing.T) {
 		"\x1a", "\x1b\x1a", "\x1b[122;5u", "\x1b[122;133u", "\x1b[122:90;6:1u", "\x1b[1103::122;5u", "\x1b[27;5;122~", "\x1b[26u",
 	} {
 		for cut := range len(key) {
-			if got, keys := filterAll(true, "a"+key[:cut], key[cut:]+"b"); got != "ab" || keys != 2 {
+			if got, keys := filterAll("Z", "a"+key[:cut], key[cut:]+"b"); got != "ab" || keys != 2 {
 				t.Errorf("%q cut at %d: forwarded %q with %d keys", key, cut, got, keys)
 			}
 		}
@@ -59,11 +59,11 @@ func FuzzInputFilter(f *testing.F) {
 	f.Add("a\x1b[200~x\x1b[201\x1b[201~\x1b[122;5u\x1b]11;x\x1b\\你\x1b[M abc\x1bO", uint(9))
 	f.Fuzz(func(t *testing.T, input string, at uint) {
 		cut := at % uint(len(input)+1)
-		if got, _ := filterAll(false, input[:cut], input[cut:]); got != input {
+		if got, _ := filterAll("", input[:cut], input[cut:]); got != input {
 			t.Fatalf("forwarded %q", got)
 		}
-		whole, wholeKeys := filterAll(true, input)
-		if got, keys := filterAll(true, input[:cut], input[cut:]); got != whole || keys != wholeKeys {
+		whole, wholeKeys := filterAll("Z", input)
+		if got, keys := filterAll("Z", input[:cut], input[cut:]); got != whole || keys != wholeKeys {
 			t.Fatalf("whole: %q, %d keys; cut: %q, %d keys", whole, wholeKeys, got, keys)
 		}
 	})

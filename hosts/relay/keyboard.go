@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"kaiwu/hosts/tty"
 )
 
 const (
@@ -63,26 +65,15 @@ func clientEntry(data []byte) entry {
 
 // listen takes the human's input until the terminal closes.
 func (k *keyboard) listen(terminal io.Reader) {
-	reads := make(chan []byte)
-	go readChunks(terminal, reads)
-	filter := inputFilter{dropSuspend: hasJobControl}
-	for {
-		var overdue <-chan time.Time
-		if patience := filter.patience(); patience > 0 {
-			overdue = time.After(patience)
-		}
-		select {
-		case input, open := <-reads:
-			if !open {
-				return
-			}
-			if whole := filter.pass(input); len(whole.data) > 0 {
-				k.accept(whole)
-			}
-		case <-overdue:
-			k.accept(filter.flush())
-		}
+	var filter inputFilter
+	if tty.HasJobControl {
+		filter.reserved = "Z" // no shell stands above the program to bring it back
 	}
+	filter.follow(terminal, func(input chunk) {
+		if len(input.data) > 0 || input.reserved == 0 {
+			k.accept(input)
+		}
+	})
 }
 
 func readChunks(from io.Reader, to chan<- []byte) {

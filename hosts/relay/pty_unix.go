@@ -7,19 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
 	ptys "github.com/creack/pty"
 	"golang.org/x/sys/unix"
-	"golang.org/x/term"
 
 	"kaiwu/hosts/process"
 )
-
-const hasJobControl = true
 
 // leftoverGrace lets what the program left behind end by itself.
 const leftoverGrace = 500 * time.Millisecond
@@ -60,18 +55,9 @@ func (p *pty) unread() bool {
 	return waiting > 0
 }
 
-func (p *pty) start(program Program) (pid int, err error) {
-	for _, variable := range program.Env {
-		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
-			_ = os.Setenv("PATH", path) // where exec looks
-		}
-	}
-	// A failed start would blame the executable.
-	if _, err := os.Stat(program.Dir); program.Dir != "" && err != nil {
-		return 0, err
-	}
+func (p *pty) start(executable string, program Program) (pid int, err error) {
 	process.AdoptOrphans()
-	cmd := exec.CommandContext(context.Background(), program.Argv[0], program.Argv[1:]...)
+	cmd := exec.CommandContext(context.Background(), executable, program.Argv[1:]...)
 	cmd.Env, cmd.Dir = program.Env, program.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = p.slave, p.slave, p.slave
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
@@ -123,29 +109,4 @@ func reap(pid int, exited chan<- int) {
 			pid = 0
 		}
 	}
-}
-
-// standardTerminal is the terminal that this process runs in.
-type standardTerminal struct{ resized chan os.Signal }
-
-func ownTerminal() (terminal Terminal, restore func(), err error) {
-	before, err := term.MakeRaw(syscall.Stdin)
-	if err != nil {
-		return nil, nil, fmt.Errorf("standard input is not a terminal: %w", err)
-	}
-	resized := make(chan os.Signal, 1)
-	signal.Notify(resized, syscall.SIGWINCH)
-	return standardTerminal{resized}, func() { _ = term.Restore(syscall.Stdin, before) }, nil
-}
-
-func (standardTerminal) Read(p []byte) (int, error)  { return os.Stdin.Read(p) }
-func (standardTerminal) Write(p []byte) (int, error) { return os.Stdout.Write(p) }
-func (t standardTerminal) Resized() <-chan os.Signal { return t.resized }
-
-func (standardTerminal) Size() (cols, rows int) {
-	cols, rows, err := term.GetSize(syscall.Stdin)
-	if err != nil || cols < 1 || rows < 1 {
-		return 80, 24
-	}
-	return cols, rows
 }

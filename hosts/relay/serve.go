@@ -9,7 +9,12 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"kaiwu/hosts/process"
 )
+
+// EndTime is more than a relay takes to end a program that resists.
+const EndTime = 8 * time.Second
 
 const (
 	// stopGrace lets the program finish by itself after a stop. Claude Code runs its last hooks in it.
@@ -112,8 +117,16 @@ func (r *relay) start(program Program) error {
 	if program.ExitFile != "" {
 		_ = os.Remove(program.ExitFile) // of an earlier run
 	}
+	// A failed start would blame the executable.
+	if _, err := os.Stat(program.Dir); program.Dir != "" && err != nil {
+		return fmt.Errorf("%w: %w", ErrStartFailed, err)
+	}
+	executable, err := process.LookPath(program.Argv[0], program.Env)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrStartFailed, err)
+	}
 	program.Env = environment(program.Env, os.Environ())
-	pid, err := r.pty.start(program)
+	pid, err := r.pty.start(executable, program)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrStartFailed, err)
 	}

@@ -28,10 +28,18 @@ func Listen(path string) (net.Listener, error) {
 	if err := MakeDir(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
+	if err := Remove(path); err != nil {
 		return nil, err
 	}
 	return new(net.ListenConfig).Listen(context.Background(), "unix", path)
+}
+
+// Remove deletes the socket at path, if there is one.
+func Remove(path string) error {
+	if err := os.Remove(path); !os.IsNotExist(err) {
+		return err
+	}
+	return nil
 }
 
 // Dial connects to the socket at path.

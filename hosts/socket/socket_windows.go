@@ -2,6 +2,7 @@ package socket
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"strings"
@@ -16,19 +17,46 @@ func Dir(wanted string) string { return wanted }
 // MakeDir makes the folder that pipes are named after.
 func MakeDir(dir string) error { return os.MkdirAll(dir, 0o700) }
 
+// Remove has nothing to do: a pipe goes with its server.
+func Remove(string) error { return nil }
+
 // Listen serves the pipe that stands for path, to this user alone.
 func Listen(path string) (net.Listener, error) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
 		return nil, err
 	}
-	onlyUser := "D:P(A;;GA;;;" + user.User.Sid.String() + ")"
-	return winio.ListenPipe(pipeName(path), &winio.PipeConfig{SecurityDescriptor: onlyUser})
+	return listenPipe(pipeName(path), fmt.Sprintf("O:%sD:P(A;;GA;;;%[1]s)", user.User.Sid))
 }
 
-// Dial connects to the pipe that stands for path.
+// Dial connects to the pipe that stands for path. Any user can take a pipe's name first, so it checks whose it is.
 func Dial(ctx context.Context, path string) (net.Conn, error) {
-	return winio.DialPipeContext(ctx, pipeName(path))
+	conn, err := winio.DialPipeContext(ctx, pipeName(path))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOwner(conn); err != nil {
+		_ = conn.Close()
+		return nil, fmt.Errorf("%s: %w", pipeName(path), err)
+	}
+	return conn, nil
+}
+
+func checkOwner(conn net.Conn) error {
+	pipe := windows.Handle(conn.(interface{ Fd() uintptr }).Fd())
+	security, err := windows.GetSecurityInfo(pipe, windows.SE_KERNEL_OBJECT, windows.OWNER_SECURITY_INFORMATION)
+	if err != nil {
+		return err
+	}
+	owner, _, err := security.Owner()
+	if err != nil {
+		return err
+	}
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err == nil && (owner == nil || !owner.Equals(user.User.Sid)) {
+		err = fmt.Errorf("it belongs to another user (%s)", owner)
+	}
+	return err
 }
 
 func pipeName(path string) string { return `\\.\pipe\kaiwu-` + digest(strings.ToLower(path)) }

@@ -5,37 +5,24 @@ package tmux
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
 	"kaiwu/hosts/process"
+	"kaiwu/hosts/relay"
+	"kaiwu/hosts/socket"
 )
 
-const (
-	// paneGrace is more than a relay takes to end a program that resists.
-	paneGrace = 8 * time.Second
-	// serverGrace lets the server see its attached terminals off.
-	serverGrace = time.Second
-)
+// serverGrace lets the server see its attached terminals off.
+const serverGrace = time.Second
 
-// Start starts a server, and returns when its command is ready.
+// Start starts a server, and returns when its command is ready. After an error the Server is still to be closed.
 func Start(ctx context.Context, options Options) (Server, error) {
-	executable, err := find(ctx, options.Env)
-	if err != nil {
-		return Server{}, err
-	}
-	if _, err := exec.LookPath(options.Command[0]); err != nil {
-		return Server{}, err
-	}
 	if err := os.MkdirAll(filepath.Dir(options.ConfigFile), 0o700); err != nil {
 		return Server{}, err
 	}
@@ -43,11 +30,8 @@ func Start(ctx context.Context, options Options) (Server, error) {
 	if err := os.WriteFile(options.ConfigFile, []byte(config()), 0o600); err != nil {
 		return Server{}, err
 	}
-	server := Server{Executable: executable, Socket: options.Socket}
-	err = server.start(ctx, options)
-	if err != nil && server.Process.PID != 0 {
-		err = errors.Join(err, server.Close(ctx))
-	}
+	server := Server{Executable: options.Executable, Socket: options.Socket}
+	err := server.start(ctx, options)
 	return server, err
 }
 
@@ -65,7 +49,8 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	client, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	cmd := exec.CommandContext(client, s.Executable, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", locale(options.Env), serverGrace
+	// tmux needs the locale where the system has neither C.UTF-8 nor en_US.UTF-8.
+	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", process.Locale(options.Env), serverGrace
 	process.Detach(cmd)
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
@@ -106,65 +91,9 @@ func (s *Server) start(ctx context.Context, options Options) error {
 // Close ends the command and the server, and removes the socket. When ctx ends, it kills instead of waiting.
 func (s Server) Close(ctx context.Context) error {
 	s.Process.Signal(syscall.SIGCONT)
-	s.Pane.Signal(syscall.SIGTERM, syscall.SIGCONT)
-	process.Await(ctx, paneGrace, s.Pane)
-	if !process.Await(ctx, serverGrace, s.Process) || s.Pane.Alive() {
-		rest := []process.ID{s.Process, s.Pane}
-		for _, parent := range rest[:2] {
-			if parent.Alive() {
-				rest = append(rest, process.Descendants(parent.PID)...)
-			}
-		}
-		process.EndAll(serverGrace, func() []process.ID { return slices.Clone(rest) })
+	s.Pane.End(ctx, relay.EndTime)
+	if !process.Await(ctx, serverGrace, s.Process) {
+		s.Process.End(ctx, serverGrace)
 	}
-	if err := os.Remove(s.Socket); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
-
-// find returns the tmux on env's PATH, if it is new enough.
-func find(ctx context.Context, env []string) (string, error) {
-	for _, dir := range filepath.SplitList(lookUp(env, "PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		executable, err := exec.LookPath(filepath.Join(dir, "tmux"))
-		if err != nil {
-			continue
-		}
-		cmd := exec.CommandContext(ctx, executable, "-V")
-		cmd.Env = locale(env)
-		version, err := cmd.CombinedOutput()
-		if err != nil {
-			return "", fmt.Errorf("%s -V: %w: %s", executable, err, bytes.TrimSpace(version))
-		}
-		// Builds from source have other kinds of name, and are taken to be new.
-		var major, minor int
-		if _, err := fmt.Sscanf(string(version), "tmux %d.%d", &major, &minor); err == nil && major*100+minor < 302 {
-			return "", fmt.Errorf("%w: %s is %s", ErrTooOld, executable, bytes.TrimSpace(version))
-		}
-		return executable, nil
-	}
-	return "", ErrMissing
-}
-
-// locale is all the environment that tmux gets. It needs this where the system has neither C.UTF-8 nor en_US.UTF-8.
-func locale(env []string) []string {
-	kept := []string{}
-	for _, name := range []string{"LANG", "LC_CTYPE", "LC_ALL", "LOCALE_ARCHIVE"} {
-		if value := lookUp(env, name); value != "" {
-			kept = append(kept, name+"="+value)
-		}
-	}
-	return kept
-}
-
-func lookUp(env []string, name string) string {
-	for _, variable := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
+	return socket.Remove(s.Socket)
 }

@@ -1,29 +1,18 @@
 // Package tmux runs one command in a private tmux server. The user's configuration and server are left alone.
 package tmux
 
-import (
-	"errors"
-
-	"kaiwu/hosts/process"
-)
-
-// Errors of Start.
-var (
-	ErrMissing = errors.New("tmux is not installed")
-	ErrTooOld  = errors.New("tmux 3.2 or newer is needed")
-	ErrWindows = errors.New("tmux does not run on native Windows; use WSL2")
-)
+import "kaiwu/hosts/process"
 
 // Options describe a server to start.
 type Options struct {
-	Socket string
+	Executable, Socket string
 	// ConfigFile is where the configuration lies while the server starts.
 	ConfigFile string
 	// Command has at least two words, so that tmux runs it without a shell.
 	Command []string
 	// Ready closes once Command is up.
 	Ready <-chan struct{}
-	// Env is where PATH and the locale are looked up.
+	// Env is where the locale is looked up.
 	Env         []string
 	Cols, Rows  int
 	Title, Hint string

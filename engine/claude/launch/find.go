@@ -21,13 +21,13 @@ func Find(configured string, env []string) (string, error) {
 		if err != nil {
 			return "", api.ClaudePathBad.With(api.Args{Path: configured})
 		}
-		return path, nil
+		return withoutShim(path)
 	}
 	if path, err := process.LookPath("claude", env); err == nil {
-		return path, nil
+		return withoutShim(path)
 	}
 	if path, err := exec.LookPath(filepath.Join(home(env), ".local", "bin", "claude")); err == nil {
-		return path, nil
+		return withoutShim(path)
 	}
 	return "", api.ClaudeMissing.Err()
 }

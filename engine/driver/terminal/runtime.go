@@ -88,6 +88,9 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 		c.cleanUp()
 		return nil, err
 	}
+	if terminal.WhyNotZellij != nil {
+		observer.Notice(fallbackNotice(terminal))
+	}
 	go c.follow(client, func() {})
 	return c, nil
 }

@@ -1,19 +1,12 @@
-//go:build !windows
-
 package hoststest
 
 import (
 	"context"
-	"os"
-	"os/exec"
-	"strconv"
+	"io"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
-
-	"github.com/creack/pty"
 
 	"kaiwu/hosts/grid"
 	"kaiwu/hosts/process"
@@ -23,30 +16,29 @@ import (
 type Human struct {
 	PID    int
 	t      testing.TB
-	pty    *os.File
+	pty    terminal
 	exited chan int
 
 	mu     sync.Mutex
 	screen *grid.Emulator
+	drawn  chan struct{} // has a value after output
 	output strings.Builder
+}
+
+type terminal interface {
+	io.ReadWriteCloser
+	Resize(cols, rows int) error
 }
 
 // NewHuman runs a command on a terminal of 80 by 24, with env as its whole environment.
 func NewHuman(t testing.TB, env []string, argv ...string) *Human {
-	cmd := exec.CommandContext(context.Background(), argv[0], argv[1:]...)
-	cmd.Env = append([]string{"TERM=xterm-256color"}, env...)
-	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 80, Rows: 24})
-	Must(t, err)
-	h := &Human{PID: cmd.Process.Pid, t: t, pty: terminal, exited: make(chan int, 1), screen: grid.NewEmulator(80, 24)}
+	h := &Human{t: t, exited: make(chan int, 1), screen: grid.NewEmulator(80, 24), drawn: make(chan struct{}, 1)}
+	h.start(append([]string{"TERM=xterm-256color"}, env...), argv)
 	id := process.Identify(h.PID)
-	go func() {
-		_ = cmd.Wait()
-		h.exited <- cmd.ProcessState.ExitCode()
-	}()
 	go h.watch()
 	t.Cleanup(func() {
-		process.EndAll(5*time.Second, func() []process.ID { return []process.ID{id} })
-		_ = terminal.Close()
+		id.End(context.Background(), 5*time.Second)
+		_ = h.pty.Close()
 	})
 	return h
 }
@@ -62,12 +54,15 @@ func (h *Human) watch() {
 		_, _ = h.screen.Write(buffer[:n])
 		h.output.Write(buffer[:n])
 		h.mu.Unlock()
+		if len(h.drawn) == 0 {
+			h.drawn <- struct{}{}
+		}
 	}
 }
 
 // Type sends keys in one write.
 func (h *Human) Type(keys string) {
-	_, err := h.pty.WriteString(keys)
+	_, err := io.WriteString(h.pty, keys)
 	Must(h.t, err)
 }
 
@@ -76,13 +71,31 @@ func (h *Human) Resize(cols, rows int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.screen.Resize(cols, rows)
-	Must(h.t, pty.Setsize(h.pty, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)}))
+	Must(h.t, h.pty.Resize(cols, rows))
 }
 
 // Sees waits for text on the screen.
 func (h *Human) Sees(text string) {
 	h.t.Helper()
 	h.await(text, func() string { return h.screen.Snapshot().Text() })
+}
+
+// Awaits waits until the terminal is as wanted.
+func (h *Human) Awaits(what string, wanted func(*grid.Emulator) bool) {
+	h.t.Helper()
+	h.await(what, func() string {
+		if wanted(h.screen) {
+			return what
+		}
+		return h.screen.Snapshot().Text()
+	})
+}
+
+// Forgets makes IsSent look only at what comes from now on.
+func (h *Human) Forgets() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.output.Reset()
 }
 
 // IsSent waits for bytes to have reached the terminal.
@@ -93,14 +106,18 @@ func (h *Human) IsSent(output string) {
 
 func (h *Human) await(want string, look func() string) {
 	h.t.Helper()
-	var got string
-	if !Eventually(func() bool {
+	for deadline := time.After(Patience); ; {
 		h.mu.Lock()
-		defer h.mu.Unlock()
-		got = look()
-		return strings.Contains(got, want)
-	}) {
-		h.t.Fatalf("want %q in %q", want, got)
+		got := look()
+		h.mu.Unlock()
+		if strings.Contains(got, want) {
+			return
+		}
+		select {
+		case <-h.drawn:
+		case <-deadline:
+			h.t.Fatalf("want %q in %q", want, got[max(len(got)-4000, 0):])
+		}
 	}
 }
 
@@ -125,20 +142,4 @@ func Eventually(holds func() bool) bool {
 		}
 	}
 	return false
-}
-
-// Freeze stops a process until thaw is called.
-func Freeze(t testing.TB, pid int) (thaw func()) {
-	id := process.Identify(pid)
-	id.Signal(syscall.SIGSTOP)
-	thaw = func() { id.Signal(syscall.SIGCONT) }
-	t.Cleanup(thaw)
-	// The signal takes a moment to reach every thread.
-	if !Eventually(func() bool {
-		state, _ := exec.CommandContext(t.Context(), "ps", "-o", "state=", "-p", strconv.Itoa(pid)).Output()
-		return strings.Contains(string(state), "T")
-	}) {
-		t.Fatal("the process did not stop")
-	}
-	return thaw
 }

@@ -1,5 +1,3 @@
-//go:build !windows
-
 // Package hoststest has the two ends that tests of relays and hosts need: a program, and a human on a pty.
 package hoststest
 
@@ -10,24 +8,25 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
-	"golang.org/x/term"
-
+	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/socket"
+	"kaiwu/hosts/tty"
 )
 
 // Patience bounds every wait.
 const Patience = 30 * time.Second
 
-// Main is a TestMain that lets the test's executable also be the relay and the probe.
+// Main is a TestMain that lets the test's executable also be the relay, the console and the probe.
 func Main(m *testing.M) int {
 	switch {
 	case len(os.Args) > 1 && os.Args[1] == "relay":
 		return relay.Main(os.Args[2:])
+	case len(os.Args) > 1 && os.Args[1] == "console":
+		return console.Main(os.Args[2:])
 	case len(os.Args) > 2 && os.Args[1] == "probe":
 		return runProbe(os.Args[2])
 	}
@@ -51,7 +50,7 @@ func Context(t testing.TB) context.Context {
 
 // Dir is a private folder with a path short enough for sockets.
 func Dir(t testing.TB) string {
-	dir, err := os.MkdirTemp("/tmp", "kaiwu-")
+	dir, err := os.MkdirTemp(shortTemp, "kaiwu-")
 	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
@@ -62,6 +61,15 @@ func Self(t testing.TB) string {
 	self, err := os.Executable()
 	Must(t, err)
 	return self
+}
+
+// Copy copies an executable. A link is tried first: a file that was just written may be too busy to run.
+func Copy(t testing.TB, from, to string) {
+	if os.Link(from, to) != nil {
+		content, err := os.ReadFile(from)
+		Must(t, err)
+		Must(t, os.WriteFile(to, content, 0o700))
+	}
 }
 
 // Await returns the first State that is as wanted.
@@ -118,19 +126,20 @@ func StartProbe(t testing.TB, client *relay.Client) *Probe {
 }
 
 func runProbe(path string) int {
-	if _, err := term.MakeRaw(syscall.Stdin); err != nil {
+	terminal, err := tty.Open()
+	if err != nil {
 		return 1
 	}
 	conn, err := socket.Dial(context.Background(), path)
 	if err != nil {
 		return 1
 	}
-	go func() { _, _ = io.Copy(os.Stdout, conn) }()
+	go func() { _, _ = io.Copy(terminal, conn) }()
 	encoder := gob.NewEncoder(conn)
 	buffer := make([]byte, 1<<16)
 	for err = encoder.Encode(os.Getpid()); err == nil; {
 		var n int
-		if n, err = os.Stdin.Read(buffer); err == nil {
+		if n, err = terminal.Read(buffer); err == nil {
 			err = encoder.Encode(string(buffer[:n]))
 		}
 	}
