@@ -7,6 +7,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
+	"kaiwu/engine/profiles"
 	"kaiwu/engine/settings"
 )
 
@@ -15,11 +16,12 @@ const saveGap = 25 * time.Millisecond
 
 func (e *engine) preferenceRoutes(r routes) {
 	stream(r, api.WatchSettings, e.watchSettings)
+	e.profileRoutes(r)
 }
 
 func (e *engine) watchSettings(ctx context.Context, _ api.None, send func(api.Preferences) error) error {
 	changed := make(chan struct{}, 1)
-	for _, path := range []string{e.home.SettingsFile()} {
+	for _, path := range []string{e.home.SettingsFile(), profiles.File(e.home)} {
 		stop, err := filewatch.Watch(path, func() {
 			select {
 			case changed <- struct{}{}:
@@ -51,6 +53,11 @@ func (e *engine) watchSettings(ctx context.Context, _ api.None, send func(api.Pr
 // preferences keeps the last state of a file that cannot be read, so that a slip of the pen changes nothing.
 func (e *engine) preferences(last api.Preferences) api.Preferences {
 	now := api.Preferences{Settings: last.Settings, Profiles: last.Profiles}
+	if list, err := e.profiles(api.Caller{}).List(); err == nil {
+		now.Profiles = list
+	} else {
+		now.Problem = api.AsProblem(err)
+	}
 	if list, err := settings.List(e.home.SettingsFile()); err == nil {
 		now.Settings = list
 	} else if now.Problem = api.AsProblem(err); now.Settings == nil {

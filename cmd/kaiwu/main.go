@@ -8,6 +8,7 @@ import (
 	"kaiwu/engine"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/hosts/console"
+	"kaiwu/engine/profiles/keyring"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/tether"
 )
@@ -25,6 +26,8 @@ func runRole(args []string) int {
 		return console.Main(args[1:])
 	case tether.Role:
 		return tether.Main(args[1:])
+	case "keyring":
+		return keyring.Main()
 	case "engine":
 		if len(args) == 2 && args[1] == "run" {
 			return engine.Main(kaiwu.Version())

@@ -1,14 +1,16 @@
 package api
 
+import "slices"
+
 // The methods for backend profiles.
 var (
 	ListProfiles  = Method[None, []Profile]("profile.list")
 	SaveProfile   = Method[ProfileEdit, None]("profile.save")
 	RemoveProfile = Method[ProfileRef, None]("profile.remove")
 	// TryProfile sends one short request the way a session would. It saves nothing.
-	TryProfile = Method[ProfileTrial, ProfileReply]("profile.try")
+	TryProfile = Method[ProfileEdit, ProfileReply]("profile.try")
 	// CheckKeyring fails if secrets cannot be kept.
-	CheckKeyring = Method[None, None]("keyring.check")
+	CheckKeyring = Method[Caller, None]("keyring.check")
 )
 
 // OwnLogin stands for no profile: Claude uses its own login and what the environment gives it.
@@ -30,6 +32,16 @@ type Profile struct {
 	FastModel string     `json:"fast_model,omitempty"`
 	Variables []Variable `json:"variables,omitempty"`
 	ClaudeDir string     `json:"claude_dir,omitempty"`
+}
+
+// CredentialInKeyring reports whether the profile has a key or token that the keyring holds.
+func (p Profile) CredentialInKeyring() bool {
+	return p.Credential != NoCredential && p.SecretVariable == ""
+}
+
+// UsesKeyring reports whether the keyring holds any part of the profile.
+func (p Profile) UsesKeyring() bool {
+	return p.CredentialInKeyring() || p.ProxyPassword || slices.ContainsFunc(p.Variables, func(v Variable) bool { return v.From == "" })
 }
 
 // Credential says how Claude identifies itself to a backend.
@@ -63,6 +75,7 @@ type Secrets struct {
 
 // ProfileEdit is a new profile, or the next state of a saved one.
 type ProfileEdit struct {
+	Caller
 	Profile Profile `json:"profile"`
 	Secrets Secrets `json:"secrets"`
 	// Existing means that the profile of this name is changed. It keeps each secret that is left empty.
@@ -71,13 +84,8 @@ type ProfileEdit struct {
 
 // ProfileRef names a profile.
 type ProfileRef struct {
-	Name string `json:"name"`
-}
-
-// ProfileTrial is a profile to try.
-type ProfileTrial struct {
 	Caller
-	ProfileEdit
+	Name string `json:"name"`
 }
 
 // ProfileReply describes a backend's answer.

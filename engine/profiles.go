@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/profiles"
+	"kaiwu/engine/profiles/keyring"
+)
+
+const (
+	profileIsDefault api.Code = "profile.is_default"
+	keyringFine      api.Code = "keyring.fine"
+	keyringUnneeded  api.Code = "keyring.unneeded"
+)
+
+// profiles returns the profiles, with the keyring of the caller's login.
+func (e *engine) profiles(caller api.Caller) profiles.Shelf {
+	kaiwu, _ := os.Executable() // the engine does not open without it
+	return profiles.Shelf{Home: e.home, Keyring: keyring.Keyring{Kaiwu: kaiwu, Caller: caller}}
+}
+
+func (e *engine) profileRoutes(r routes) {
+	method(r, api.ListProfiles, func(context.Context, api.None) ([]api.Profile, error) { return e.profiles(api.Caller{}).List() })
+	method(r, api.CheckKeyring, func(ctx context.Context, caller api.Caller) (api.None, error) {
+		return api.None{}, e.profiles(caller).Keyring.Check(ctx)
+	})
+	method(r, api.SaveProfile, func(ctx context.Context, edit api.ProfileEdit) (api.None, error) {
+		if err := refuseInside(ctx, true); err != nil {
+			return api.None{}, err
+		}
+		return api.None{}, e.profiles(edit.Caller).Save(ctx, edit)
+	})
+	method(r, api.RemoveProfile, func(ctx context.Context, ref api.ProfileRef) (api.None, error) {
+		return api.None{}, e.removeProfile(ctx, ref)
+	})
+	method(r, api.TryProfile, e.tryProfile)
+}
+
+func (e *engine) removeProfile(ctx context.Context, ref api.ProfileRef) error {
+	if err := refuseInside(ctx, true); err != nil {
+		return err
+	}
+	current, err := e.settings()
+	if err != nil {
+		return err
+	}
+	// Falling back to Claude's own login would send the next session somewhere that the user did not choose.
+	if strings.EqualFold(current.Claude.Profile, strings.TrimSpace(ref.Name)) {
+		return profileIsDefault.With(api.Args{Name: ref.Name})
+	}
+	return e.profiles(ref.Caller).Remove(ctx, ref.Name)
+}
+
+func (e *engine) tryProfile(ctx context.Context, edit api.ProfileEdit) (api.ProfileReply, error) {
+	if err := refuseInside(ctx, true); err != nil {
+		return api.ProfileReply{}, err
+	}
+	claude, err := e.findClaude(edit.Caller)
+	if err != nil {
+		return api.ProfileReply{}, err
+	}
+	return e.profiles(edit.Caller).Try(ctx, edit, claude, launch.Environment(edit.Env))
+}
+
+func (e *engine) findClaude(caller api.Caller) (string, error) {
+	current, err := e.settings()
+	if err != nil {
+		return "", err
+	}
+	return launch.Find(current.Claude.Path, caller.Env)
+}
+
+// checkKeyring finds fault with a missing keyring only if a profile needs it.
+func (f *findings) checkKeyring(ctx context.Context, shelf profiles.Shelf) {
+	list, err := shelf.List()
+	if err != nil {
+		f.passed(nil, err)
+	}
+	if err = shelf.Keyring.Check(ctx); err != nil && !slices.ContainsFunc(list, api.Profile.UsesKeyring) {
+		f.add(true, keyringUnneeded.Err())
+		return
+	}
+	f.passed(keyringFine.Err(), err)
+}
