@@ -17,8 +17,8 @@ import (
 	"kaiwu/engine/claude/transcript"
 )
 
-// shortestPrefix keeps a mistyped session name from meaning some conversation.
-const shortestPrefix = 8
+// ShortestPrefix keeps a mistyped session name from meaning some conversation.
+const ShortestPrefix = 8
 
 // Library is safe for concurrent use.
 type Library struct {
@@ -123,7 +123,7 @@ func Find(claudeDirs []string, id string) (*Conversation, error) {
 		for _, file := range files {
 			name := strings.ToLower(file.ID)
 			switch {
-			case name != wanted && (len(wanted) < shortestPrefix || !strings.HasPrefix(name, wanted)):
+			case name != wanted && (len(wanted) < ShortestPrefix || !strings.HasPrefix(name, wanted)):
 			case found != nil && found.ID != file.ID:
 				return nil, api.AmbiguousConversation.With(api.Args{Value: id, Choices: found.ID + ", " + file.ID})
 			case found == nil || found.ClaudeDir == claudeDir && file.Modified > found.Modified:

@@ -48,9 +48,14 @@ func occurrences(a api.Anchor, file []string) (places []int) {
 }
 
 // agreement counts the anchor's neighbours that are still near, on their side, if its lines begin at this index.
+// One side alone counts for nothing: when a function is deleted, the brace of the one above gets its lower neighbours.
 func agreement(a api.Anchor, file []string, at int) int {
 	before, after := neighbours(file, at, at+len(a.Lines))
-	return common(a.Before, before) + common(a.After, after)
+	above, below := common(a.Before, before), common(a.After, after)
+	if 2*above < len(a.Before) || 2*below < len(a.After) {
+		return 0
+	}
+	return above + below
 }
 
 func common(kept, now []string) (count int) {
