@@ -64,3 +64,11 @@ func (c *Catalog) Recipient(recipient api.Recipient) string {
 	}
 	return recipient.Name
 }
+
+// Command fills in the description of one of Claude's own commands.
+func (c *Catalog) Command(command api.Command) api.Command {
+	if command.BuiltIn {
+		command.Description = c.Text("command." + command.Name)
+	}
+	return command
+}

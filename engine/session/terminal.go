@@ -51,6 +51,11 @@ func (s *Session) RestoreDraft(ctx context.Context) error {
 	if err := terminal.RestoreDraft(ctx, text); err != nil {
 		return boxError(err)
 	}
+	return s.DropDraft()
+}
+
+// DropDraft forgets the copy.
+func (s *Session) DropDraft() error {
 	return s.commit(func() error { s.record.SavedDraft = ""; return nil })
 }
 
