@@ -40,7 +40,7 @@ func (f *Figure) CreateRenderer() fyne.WidgetRenderer {
 		if size := f.Size(); size.Width > 0 {
 			var sheet Sheet
 			f.draw(&sheet, size)
-			f.painter.draw(&sheet, 0, size.Height, nil)
+			f.painter.draw(&sheet, 0, size.Height, nil, nil)
 		}
 	}
 	paint() // Fyne drops the renderer of a widget that stays hidden, and does not lay out the next one

@@ -45,12 +45,15 @@ type painter struct {
 	texts   pool[canvas.Text]
 	// A raster keeps its icon, because Fyne keeps its texture.
 	images map[tintedIcon]*pool[canvas.Raster]
+	// So does a photo, from one frame to the next.
+	photos, lastPhotos map[photo]*canvas.Image
 	// links are those of the last sheet drawn, in its own coordinates.
 	links []*Spot
 }
 
 func (p *painter) begin() {
 	p.objects, p.boxes.used, p.texts.used = p.objects[:0], 0, 0
+	p.photos, p.lastPhotos = nil, p.photos
 	for _, images := range p.images {
 		images.used = 0
 	}
@@ -58,7 +61,7 @@ func (p *painter) begin() {
 
 // draw paints what shows of a sheet whose top is at y in a view of this height.
 // Over the boxes and under the text goes highlight, if there is one.
-func (p *painter) draw(sheet *Sheet, y, height float32, highlight *Spot) {
+func (p *painter) draw(sheet *Sheet, y, height float32, highlight *Spot, marks []Mark) {
 	p.links = nil
 	shows := func(r Rect) bool { return y+r.Y < height && y+r.Y+r.H > 0 }
 	for _, box := range sheet.boxes {
@@ -73,7 +76,12 @@ func (p *painter) draw(sheet *Sheet, y, height float32, highlight *Spot) {
 	}
 	for _, line := range sheet.lines {
 		if shows(line.Rect) {
-			p.line(line, y)
+			p.line(line, y, marks)
+		}
+	}
+	for _, photo := range sheet.photos {
+		if shows(photo.Rect) {
+			p.photo(photo, y)
 		}
 	}
 	for _, icon := range sheet.icons {
@@ -102,12 +110,13 @@ func (p *painter) box(box Box) *canvas.Rectangle {
 	return rectangle
 }
 
-func (p *painter) line(line line, top float32) {
-	x := line.X
-	if line.align != Left {
-		x += (line.W - Width(line.spans...)) * float32(line.align)
+func (p *painter) line(line line, top float32, marks []Mark) {
+	x, under := line.left(), len(p.objects)
+	underlay := func(box Box) {
+		rectangle := p.box(box)
+		p.objects = slices.Insert(p.objects[:len(p.objects)-1], under, fyne.CanvasObject(rectangle))
+		under++
 	}
-	under := len(p.objects) // where a chip goes, to lie under the line's text
 	middle := top + line.Y + line.H/2
 	baseline := float32(math.Round(float64(middle + line.size*0.36))) // centres the capitals
 	for _, span := range line.spans {
@@ -115,10 +124,10 @@ func (p *painter) line(line line, top float32) {
 			span.Color = theme.Ink
 		}
 		left := x
+		span.Text = untab(span.Text)
 		x = p.span(span, x+span.padding(), baseline) + span.padding()
 		if span.Chip {
-			chip := p.box(Box{Rect: Rect{left, middle - 9, x - left, 19}, Fill: theme.Hover, Radius: theme.Tight})
-			p.objects = slices.Insert(p.objects[:len(p.objects)-1], under, fyne.CanvasObject(chip))
+			underlay(Box{Rect: Rect{left, middle - 9, x - left, 19}, Fill: theme.Hover, Radius: theme.Tight})
 		}
 		if span.Strike {
 			p.box(Box{Rect: Rect{left, middle + 1, x - left, 1}, Fill: span.Color})
@@ -127,6 +136,24 @@ func (p *painter) line(line line, top float32) {
 			p.links = append(p.links, &Spot{Rect: Rect{left, line.Y, x - left, line.H}, link: true, Tap: func() { openLink(span.Link) }})
 		}
 	}
+	for _, mark := range marks {
+		if from, to := max(mark.From, line.start), min(mark.To, line.end); from < to {
+			left := line.edge(from)
+			underlay(Box{Rect: Rect{left, top + line.Y, line.edge(to) - left, line.H}, Fill: mark.Tint})
+		}
+	}
+}
+
+func (p *painter) photo(shown photo, top float32) {
+	picture := p.lastPhotos[shown]
+	if delete(p.lastPhotos, shown); picture == nil { // two rows may show the same
+		picture = canvas.NewImageFromImage(shown.image)
+	}
+	if p.photos == nil {
+		p.photos = map[photo]*canvas.Image{}
+	}
+	p.photos[shown] = picture
+	p.place(picture, Rect{shown.X, top + shown.Y, shown.W, shown.H})
 }
 
 // span draws text and returns where it ends. Fyne 2.7 takes a text's baseline from the font of its first

@@ -27,6 +27,8 @@ type Scroller struct {
 	Follows bool
 	// OnMoved is called after each change of position.
 	OnMoved func()
+	// Marks, if set, says what to tint in a row.
+	Marks func(row int, sheet *Sheet) []Mark
 
 	layOut  func(row int, width float32) *Sheet
 	heights []float32 // one for each row
@@ -37,14 +39,23 @@ type Scroller struct {
 	offset float32
 	atEnd  bool
 
-	painter  painter
-	shown    []shownRow
-	thumb    Rect
-	dragging bool
-	pointer  *fyne.Position
-	hovered  target
-	copied   *Spot
+	painter   painter
+	shown     []shownRow
+	thumb     Rect
+	drag      drag
+	selection selection
+	pointer   *fyne.Position
+	hovered   target
+	copied    *Spot
 }
+
+type drag uint8
+
+const (
+	noDrag drag = iota
+	barDrag
+	textDrag
+)
 
 type shownRow struct {
 	y     float32
@@ -95,6 +106,22 @@ func (s *Scroller) ScrollBy(distance float32) {
 		s.offset, s.atEnd = s.offset+distance, false
 		s.Refresh()
 	}
+}
+
+// Reveal scrolls to the line of a row that holds the offset which find returns, or for -1 to the whole row.
+func (s *Scroller) Reveal(row int, find func(*Sheet) (offset int)) {
+	if s.width <= 0 || row >= len(s.heights) {
+		return
+	}
+	view, wanted := s.Size().Height, s.sheet(row).lineAt(find(s.sheet(row)))
+	y := (view - min(wanted.H, view)) / 2
+	if at := row - s.top; at >= 0 && at < len(s.shown) {
+		if now := s.shown[at].y + wanted.Y; now >= 0 && now+wanted.H <= view {
+			y = now
+		}
+	}
+	s.top, s.offset, s.atEnd = row, wanted.Y-y, false
+	s.Refresh()
 }
 
 // HeightUpTo returns the height of all rows at this width, or limit if that is less.
@@ -160,7 +187,7 @@ func (s *Scroller) paint() {
 	s.setWidth(size.Width)
 	s.settle(size.Height)
 	for row, y := s.top, -s.offset; row < len(s.heights) && y < size.Height; row++ {
-		s.paintRow(s.sheet(row), y)
+		s.paintRow(row, y)
 		y += s.heights[row]
 	}
 	s.hovered = s.underPointer()
@@ -175,16 +202,17 @@ func (s *Scroller) paint() {
 	}
 }
 
-func (s *Scroller) paintRow(sheet *Sheet, y float32) {
+func (s *Scroller) paintRow(row int, y float32) {
+	sheet := s.sheet(row)
 	under := shownRow{y: y, sheet: sheet}.at(s.pointer)
-	s.painter.draw(sheet, y, s.Size().Height, under.spot)
+	s.painter.draw(sheet, y, s.Size().Height, under.spot, s.marks(row, sheet))
 	s.shown = append(s.shown, shownRow{y, sheet, s.painter.links})
 	for _, spot := range sheet.spots {
-		if spot.Copy == "" || (spot.Shy && under.sheet == nil) {
+		if spot.Icon == "" || (spot.Shy && under.sheet == nil) {
 			continue
 		}
 		const inset = (CopySize - theme.IconSize) / 2
-		button := icon{Rect{spot.X + inset, y + spot.Y + inset, theme.IconSize, theme.IconSize}, icons.Copy, theme.Faint}
+		button := icon{Rect{spot.X + inset, y + spot.Y + inset, theme.IconSize, theme.IconSize}, spot.Icon, theme.Faint}
 		if spot == s.copied {
 			button.name, button.color = icons.Check, theme.Accent
 		}
@@ -239,11 +267,20 @@ func (s *Scroller) CreateRenderer() fyne.WidgetRenderer { return renderer{s, &s.
 // Scrolled implements fyne.Scrollable, which also makes Fyne clip the rows.
 func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.ScrollBy(-event.Scrolled.DY) }
 
-// Dragged implements fyne.Draggable, for the scroll bar.
+// Dragged implements fyne.Draggable, for the scroll bar and for selecting.
 func (s *Scroller) Dragged(event *fyne.DragEvent) {
-	s.dragging = s.dragging || event.Position.X-event.Dragged.DX >= s.Size().Width-barWidth
+	if start := event.Position.Subtract(event.Dragged); s.drag == noDrag && start.X >= s.Size().Width-barWidth {
+		s.drag = barDrag
+	} else if s.drag == noDrag {
+		s.drag = textDrag
+		s.beginSelection(start)
+	}
+	if s.drag == textDrag {
+		s.extendSelection(event.Position)
+		return
+	}
 	view := s.Size().Height
-	if !s.dragging || s.thumb.H == 0 || s.thumb.H >= view {
+	if s.thumb.H == 0 || s.thumb.H >= view {
 		return
 	}
 	passed := max((event.Position.Y-s.thumb.H/2)/(view-s.thumb.H), 0)
@@ -259,10 +296,11 @@ func (s *Scroller) Dragged(event *fyne.DragEvent) {
 }
 
 // DragEnd implements fyne.Draggable.
-func (s *Scroller) DragEnd() { s.dragging = false }
+func (s *Scroller) DragEnd() { s.drag = noDrag }
 
 // Tapped implements fyne.Tappable.
 func (s *Scroller) Tapped(event *fyne.PointEvent) {
+	deselect()
 	s.pointer = &event.Position
 	switch spot := s.underPointer().spot; {
 	case spot == nil:

@@ -1,6 +1,9 @@
 package text
 
 import (
+	"image"
+	"strings"
+
 	"fyne.io/fyne/v2"
 
 	"kaiwu/app/theme"
@@ -14,7 +17,10 @@ type Sheet struct {
 	boxes  []*Box
 	lines  []line
 	icons  []icon
+	photos []photo
 	spots  []*Spot
+	length int // of Text
+	text   string
 }
 
 // Rect is a place on a sheet.
@@ -37,6 +43,8 @@ type Spot struct {
 	Tap func()
 	// Copy, if set, makes the spot a button that copies this text.
 	Copy string
+	// Icon, if set, draws the spot as a button.
+	Icon icons.Icon
 	// Shy hides that button until the pointer is over its sheet.
 	Shy  bool
 	link bool
@@ -57,6 +65,14 @@ type line struct {
 	align Align
 	size  float32
 	spans []Span
+	// start and end are its place in the sheet's Text, where gap follows it.
+	start, end int
+	gap        string
+}
+
+type photo struct {
+	Rect
+	image image.Image
 }
 
 type icon struct {
@@ -84,17 +100,28 @@ func (s *Sheet) Picture(at Rect, name icons.Icon, color theme.Color) {
 	s.icons = append(s.icons, icon{at, name, color})
 }
 
+// Photo adds an image that fills at.
+func (s *Sheet) Photo(at Rect, picture image.Image) { s.photos = append(s.photos, photo{at, picture}) }
+
 // Spot adds a place that can be clicked.
 func (s *Sheet) Spot(spot Spot) { s.spots = append(s.spots, &spot) }
 
 // CopyButton adds a button that copies content.
 func (s *Sheet) CopyButton(x, y float32, content string, shy bool) {
-	s.Spot(Spot{Rect: Rect{x, y, CopySize, CopySize}, Copy: content, Shy: shy})
+	s.Spot(Spot{Rect: Rect{x, y, CopySize, CopySize}, Copy: content, Icon: icons.Copy, Shy: shy})
 }
 
 // Line adds one line, shortened to the width of at and centred in its height.
 func (s *Sheet) Line(at Rect, align Align, spans ...Span) {
-	s.lines = append(s.lines, line{at, align, spans[0].face().size, Shorten(at.W, spans...)})
+	s.add(line{Rect: at, align: align, size: spans[0].face().size, spans: Shorten(at.W, spans...), gap: "\n"})
+}
+
+func (s *Sheet) add(l line) {
+	l.start, l.end = s.length, s.length
+	for _, span := range l.spans {
+		l.end += len(span.Text)
+	}
+	s.lines, s.length = append(s.lines, l), l.end+len(l.gap)
 }
 
 // Paragraph adds wrapped text and returns where it ends.
@@ -105,9 +132,13 @@ func (s *Sheet) Paragraph(x, y, width float32, align Align, spans ...Span) (bott
 			largest = span.Style
 		}
 	}
-	for _, wrapped := range Wrap(width, spans...) {
-		s.lines = append(s.lines, line{Rect{x, y, width, largest.LineHeight()}, align, largest.face().size, wrapped})
+	join(spans).wrap(width, func(wrapped []Span, gap string) {
+		s.add(line{Rect: Rect{x, y, width, largest.LineHeight()}, align: align, size: largest.face().size, spans: wrapped, gap: gap})
 		y += largest.LineHeight()
+	})
+	if last := len(s.lines) - 1; last >= 0 && !strings.HasSuffix(s.lines[last].gap, "\n") {
+		s.lines[last].gap += "\n"
+		s.length++
 	}
 	return y
 }

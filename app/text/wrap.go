@@ -102,7 +102,7 @@ func join(spans []Span) paragraph {
 			advance, ok := known[r]
 			if !ok {
 				if r != '\n' && !unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf) {
-					advance = fyne.MeasureText(string(r), face.size, face.style).Width
+					advance = fyne.MeasureText(untab(string(r)), face.size, face.style).Width
 				}
 				known[r] = advance
 			}
@@ -126,10 +126,8 @@ func drawable(text string) string {
 	var clean strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		switch {
-		case r == '\t':
-			clean.WriteString("    ")
 		case r == '\ufe0f': // asks for the emoji form; Fyne draws a box for it
-		case r != '\n' && (unicode.IsControl(r) || (r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r))):
+		case r != '\n' && r != '\t' && (unicode.IsControl(r) || (r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r))):
 			fmt.Fprintf(&clean, `\u%04x`, r)
 		default:
 			clean.WriteRune(r)
@@ -137,6 +135,9 @@ func drawable(text string) string {
 	}
 	return clean.String()
 }
+
+// untab is the last step before drawing, so that selected code keeps its tabs.
+func untab(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
 
 func (p paragraph) width(from, to int) float32 { return float32(p.offset[to] - p.offset[from]) }
 
@@ -170,12 +171,17 @@ func (p paragraph) cut(from, to int) []Span {
 }
 
 // Wrap breaks spans into lines no wider than width, where Unicode allows a break or else inside a word.
-func Wrap(width float32, spans ...Span) [][]Span {
-	p := join(spans)
-	var lines [][]Span
+func Wrap(width float32, spans ...Span) (lines [][]Span) {
+	join(spans).wrap(width, func(line []Span, _ string) { lines = append(lines, line) })
+	return lines
+}
+
+// wrap yields each line with the blanks that were left off its end.
+func (p paragraph) wrap(width float32, yield func(line []Span, gap string)) {
 	start := 0
 	breakAt := func(end int) {
-		lines = append(lines, p.cut(start, p.inkEnd(start, end)))
+		ink := p.inkEnd(start, end)
+		yield(p.cut(start, ink), p.text[ink:end])
 		start = end
 	}
 	for at, state := 0, -1; at < len(p.text); {
@@ -194,7 +200,6 @@ func Wrap(width float32, spans ...Span) [][]Span {
 			breakAt(end)
 		}
 	}
-	return lines
 }
 
 // Width is the width of spans on one line.
@@ -203,12 +208,14 @@ func Width(spans ...Span) float32 {
 	return float32(math.Ceil(p.offset[len(p.text)]))
 }
 
+var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ")
+
 // Shorten returns the start of spans as one line, with an ellipsis if they are wider than width.
 func Shorten(width float32, spans ...Span) []Span {
 	const longest = 2000 // bytes; more than any line shows
 	flat := make([]Span, len(spans))
 	for i, span := range spans {
-		flat[i] = span.Of(strings.NewReplacer("\r\n", " ", "\n", " ").Replace(span.Text[:min(len(span.Text), longest)]))
+		flat[i] = span.Of(oneLine.Replace(span.Text[:min(len(span.Text), longest)]))
 	}
 	p := join(flat)
 	if p.width(0, len(p.text)) <= width || p.text == "" {

@@ -56,7 +56,7 @@ func TestLineBreaksStayAndHiddenCharactersShow(t *testing.T) {
 	for _, line := range text.Wrap(600, text.Code.Of("a\r\n\n\tb\x1b[2K\rc\u202ed\n")) {
 		got = append(got, joined(line))
 	}
-	if want := []string{"a", "", `    b\u001b[2K\u000dc\u202ed`}; !slices.Equal(got, want) {
+	if want := []string{"a", "", "\t" + `b\u001b[2K\u000dc\u202ed`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -41,6 +41,9 @@ const (
 	Literal
 	Number
 	Function
+	Selection
+	Found
+	FoundNow
 )
 
 // palette holds 0xRRGGBBAA, light then dark.
@@ -72,6 +75,9 @@ var palette = [...][2]uint32{
 	Literal:       {0x1d7a3aff, 0x93d19aff},
 	Number:        {0xb0540aff, 0xefae73ff},
 	Function:      {0x1f5fc0ff, 0x82b6f7ff},
+	Selection:     {0x0c7a7040, 0x3cc5b450},
+	Found:         {0xfbe9a0ff, 0x4d421cff},
+	FoundNow:      {0xf8bf52ff, 0x8a5f10ff},
 }
 
 // The type sizes. They are whole numbers, because Fyne rounds a size up when it measures text.
@@ -145,6 +151,7 @@ var fyneColors = map[fyne.ThemeColorName]Color{
 	fynetheme.ColorNamePrimary:             Accent,
 	fynetheme.ColorNameForegroundOnPrimary: OnAccent,
 	fynetheme.ColorNameError:               Danger,
+	fynetheme.ColorNameSelection:           Selection,
 	fynetheme.ColorNameHover:               Hover,
 	fynetheme.ColorNameFocus:               Selected,
 	fynetheme.ColorNameInputBackground:     Raised,
@@ -167,11 +174,6 @@ var fyneSizes = map[fyne.ThemeSizeName]float32{
 
 // Color implements fyne.Theme.
 func (t Theme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.Color {
-	if name == fynetheme.ColorNameSelection {
-		selection := t.value(Accent, system)
-		selection.A = 0x48
-		return selection
-	}
 	if c, ok := fyneColors[name]; ok {
 		return t.value(c, system)
 	}

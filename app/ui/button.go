@@ -43,13 +43,17 @@ func (p *Pressable) TypedKey(key *fyne.KeyEvent) {
 	switch key.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
 		p.Tapped(nil)
-	case fyne.KeyEscape:
-		closeDialogOver(p.Self())
+	default:
+		passOn(p.Self(), key)
 	}
 }
 
-// TypedRune implements fyne.Focusable.
-func (p *Pressable) TypedRune(rune) {}
+// TypedRune implements fyne.Focusable. Typing goes to the window, lest the first space of a sentence press a button.
+func (p *Pressable) TypedRune(r rune) {
+	if canvas := canvasOf(p.Self()); r != ' ' && canvas != nil && canvas.OnTypedRune() != nil && canvas.Overlays().Top() == nil {
+		canvas.OnTypedRune()(r)
+	}
+}
 
 // FocusGained implements fyne.Focusable.
 func (p *Pressable) FocusGained() { p.set(&p.focused, true) }
@@ -79,6 +83,7 @@ var (
 	Primary     = Emphasis{theme.OnAccent, theme.Accent, theme.AccentHover, theme.None}
 	Plain       = Emphasis{theme.Ink, theme.Raised, theme.Hover, theme.Border}
 	Quiet       = Emphasis{theme.Muted, theme.None, theme.Hover, theme.None}
+	Lit         = Emphasis{theme.Accent, theme.AccentWash, theme.Selected, theme.None}
 	Destructive = Emphasis{theme.Danger, theme.DangerWash, theme.DangerBorder, theme.DangerBorder}
 )
 
@@ -95,6 +100,8 @@ type Button struct {
 	Icon     icons.Icon
 	// IconOnly leaves the label out. Opens adds the sign of a menu.
 	IconOnly, Opens, Small bool
+	// Widest, if set, shortens a long label.
+	Widest float32
 }
 
 // NewButton returns a button with a label.
@@ -153,7 +160,11 @@ func (b *Button) MinSize() fyne.Size {
 	if b.IconOnly {
 		return fyne.NewSquareSize(height)
 	}
-	return fyne.NewSize(before+text.Width(style.Of(b.Label))+after, height)
+	width := before + text.Width(style.Of(b.Label)) + after
+	if b.Widest > 0 {
+		width = min(width, b.Widest)
+	}
+	return fyne.NewSize(width, height)
 }
 
 func (b *Button) draw(sheet *text.Sheet, size fyne.Size) {
@@ -165,7 +176,10 @@ func (b *Button) draw(sheet *text.Sheet, size fyne.Size) {
 		look.ink = theme.Faint
 	}
 	sheet.Height = height
-	sheet.Box(b.Frame(size, look.fill, look.hover, look.stroke))
+	frame := sheet.Box(b.Frame(size, look.fill, look.hover, look.stroke))
+	if b.focused && look == Primary { // an outline alone is lost on the accent
+		sheet.Box(text.Box{Rect: text.Rect{X: 2, Y: 2, W: frame.W - 4, H: frame.H - 4}, Stroke: theme.OnAccent, Radius: theme.Tight})
+	}
 	if b.IconOnly {
 		sheet.Icon(text.Rect{W: size.Width, H: height}, b.Icon, look.ink)
 		return

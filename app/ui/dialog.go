@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -21,6 +23,9 @@ type Question struct {
 	Field *Entry
 	// Do acts on the confirmation and calls done on the UI thread. After an error the dialog stays open and shows it.
 	Do func(done func(error))
+	// Cancel and Width replace the usual ones.
+	Cancel string
+	Width  float32
 }
 
 // Dialog is a question shown over the window.
@@ -32,6 +37,7 @@ type Dialog struct {
 	confirm  *Button
 	problem  *fyne.Container
 	content  fyne.CanvasObject
+	closed   bool
 }
 
 // Ask opens a dialog.
@@ -42,30 +48,61 @@ func (s *Screen) Ask(question Question) *Dialog {
 	if question.Destructive {
 		d.confirm.Emphasis = Destructive
 	}
-	cancel := NewButton(Plain, s.Say("cancel"), d.Close)
+	cancel := NewButton(Plain, cmp.Or(question.Cancel, s.Say("cancel")), d.Close)
 	body := Column(theme.Wide,
 		Paragraph(text.Title.Of(question.Title)),
 		Column(theme.Gap, question.Content...),
 		d.problem,
 		Flow(theme.Gap, text.Right, cancel, d.confirm))
+	if d.first = cancel; question.Field != nil {
+		d.first, question.Field.OnEnter = question.Field, d.Confirm
+	}
+	d.open(Fill(&text.Box{Fill: theme.Scrim}), body, theme.Margin, func(view, height float32) float32 { return (view - height) * 0.4 })
+	return d
+}
+
+// Float opens a dialog with no buttons, which a click beside it closes. Its top stays put as body changes.
+func (s *Screen) Float(body fyne.CanvasObject, field *Entry) *Dialog {
+	d := &Dialog{screen: s, first: field}
+	d.ExtendBaseWidget(d)
+	d.open(newBackdrop(d.Close), body, theme.Gap, func(view, height float32) float32 { return min(view/8, view-height) })
+	return d
+}
+
+type backdrop struct {
+	text.Figure
+	tapped func()
+}
+
+func newBackdrop(tapped func()) *backdrop {
+	b := &backdrop{tapped: tapped}
+	b.Extend(b, func(sheet *text.Sheet, size fyne.Size) {
+		sheet.Box(text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: theme.Scrim})
+	})
+	return b
+}
+
+func (b *backdrop) Tapped(*fyne.PointEvent) { b.tapped() }
+
+func (d *Dialog) open(scrim, body fyne.CanvasObject, padding float32, top func(view, height float32) float32) {
+	s := d.screen
 	look := &text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}
-	scrim, card := Fill(&text.Box{Fill: theme.Scrim}), NewOverflow(Panel(look, theme.Margin, theme.Margin, body)).Container
+	card := NewOverflow(Panel(look, padding, padding, body)).Container
 	d.content = Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
-		width := min(dialogWidth, size.Width-2*theme.Margin)
+		width := min(cmp.Or(d.question.Width, dialogWidth), size.Width-2*theme.Margin)
 		height := min(HeightFor(card, width), size.Height-2*theme.Gap)
 		place(scrim, text.Rect{W: size.Width, H: size.Height})
-		place(card, text.Rect{X: (size.Width - width) / 2, Y: (size.Height - height) * 0.4, W: width, H: height})
+		place(card, text.Rect{X: (size.Width - width) / 2, Y: top(size.Height, height), W: width, H: height})
 		return size.Height
 	}, scrim, card)
 
 	s.Canvas.Overlays().Add(d)
 	d.Resize(s.Canvas.Size())
-	if d.first = cancel; question.Field != nil {
-		d.first, question.Field.OnEnter = question.Field, d.Confirm
-	}
 	s.Canvas.Focus(d.first)
-	return d
 }
+
+// Closed reports whether the dialog has been taken away.
+func (d *Dialog) Closed() bool { return d.closed }
 
 // Confirm does what the confirming button does.
 func (d *Dialog) Confirm() {
@@ -88,17 +125,10 @@ func (d *Dialog) Confirm() {
 
 // Close takes the dialog away.
 func (d *Dialog) Close() {
+	d.closed = true
 	d.screen.Canvas.Overlays().Remove(d)
 	d.screen.Relayout()
 }
 
 // CreateRenderer implements fyne.Widget.
 func (d *Dialog) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.content) }
-
-func closeDialogOver(object fyne.CanvasObject) {
-	if canvas := fyne.CurrentApp().Driver().CanvasForObject(object); canvas != nil {
-		if dialog, ok := canvas.Overlays().Top().(*Dialog); ok {
-			dialog.Close()
-		}
-	}
-}

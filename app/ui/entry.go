@@ -29,6 +29,10 @@ type Entry struct {
 	// OnEdited is called when the value has changed, and OnFocus when the focus comes or goes.
 	OnEdited func()
 	OnFocus  func(focused bool)
+	// OnKey sees each key that is not meant for an input method, and reports whether it has used it.
+	OnKey func(fyne.KeyName) (used bool)
+	// KeepsTab gives Tab to OnKey. EnterBreaks leaves OnEnter to Ctrl or Cmd with Enter.
+	KeepsTab, EnterBreaks bool
 	// Bare leaves out the border and background. Set it before the entry is first used.
 	Bare bool
 
@@ -72,6 +76,26 @@ func (e *Entry) SetValue(value string) {
 	e.folded = nil
 	e.SetText(e.fold(value))
 	e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+}
+
+// BeforeCursor returns what is written up to the cursor.
+func (e *Entry) BeforeCursor() string {
+	all := []rune(e.Text)
+	return string(all[:min(e.CursorTextOffset(), len(all))])
+}
+
+// Complete replaces typed, which ends at the cursor.
+func (e *Entry) Complete(typed, whole string) {
+	changed := e.OnChanged
+	e.OnChanged = nil
+	for range typed {
+		e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyBackspace})
+	}
+	for _, r := range whole {
+		e.Entry.TypedRune(r)
+	}
+	e.OnChanged = changed
+	changed(e.Text)
 }
 
 func (e *Entry) fold(value string) string {
@@ -134,8 +158,8 @@ func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
 	return renderer
 }
 
-// AcceptsTab implements fyne.Tabbable: Tab moves on.
-func (e *Entry) AcceptsTab() bool { return false }
+// AcceptsTab implements fyne.Tabbable: Tab usually moves on.
+func (e *Entry) AcceptsTab() bool { return e.KeepsTab }
 
 func isShift(key fyne.KeyName) bool {
 	return key == desktop.KeyShiftLeft || key == desktop.KeyShiftRight
@@ -172,10 +196,12 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	case e.composing > 0 && (isEnter(key.Name) || key.Name == fyne.KeyEscape):
 		e.composing = 0
 	case e.composing > 0:
-	case isEnter(key.Name) && !e.shift && e.OnEnter != nil:
+	case !e.shift && e.OnKey != nil && e.OnKey(key.Name):
+	case key.Name == fyne.KeyTab:
+	case isEnter(key.Name) && !e.shift && !e.EnterBreaks && e.OnEnter != nil:
 		e.OnEnter()
 	case key.Name == fyne.KeyEscape:
-		closeDialogOver(e)
+		passOn(e, key)
 	default:
 		e.Entry.TypedKey(key)
 	}
@@ -191,15 +217,23 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	case *fyne.ShortcutPaste:
 		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
 	case *fyne.ShortcutCopy:
+		if e.SelectedText() == "" {
+			copySelected(shortcut)
+		}
 		e.Entry.TypedShortcut(&fyne.ShortcutCopy{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
 	case *fyne.ShortcutCut:
 		e.Entry.TypedShortcut(&fyne.ShortcutCut{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
 	default:
-		if keys != nil && isEnter(keys.Key()) && keys.Mod() == fyne.KeyModifierShortcutDefault {
-			e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
-			return
+		switch bound := e.screen.bound[shortcut.ShortcutName()]; {
+		case bound != nil:
+			bound()
+		case keys == nil || !isEnter(keys.Key()) || keys.Mod() != fyne.KeyModifierShortcutDefault:
+			e.Entry.TypedShortcut(shortcut)
+		case e.composing > 0:
+			e.composing = 0
+		case e.OnEnter != nil:
+			e.OnEnter()
 		}
-		e.Entry.TypedShortcut(shortcut)
 	}
 }
 

@@ -22,6 +22,8 @@ type Screen struct {
 	// Now and After are the clock. After runs its function on the UI thread.
 	Now   func() time.Time
 	After func(time.Duration, func())
+
+	bound map[string]func() // by the shortcut's name
 }
 
 // NewScreen returns a screen on the real clock.
@@ -83,4 +85,12 @@ func (s *Screen) Mode(mode api.Mode) string {
 		return string(mode)
 	}
 	return s.Say("mode." + string(mode))
+}
+
+// Effort names a level of effort in the same way.
+func (s *Screen) Effort(effort api.Effort) string {
+	if !slices.Contains(api.Efforts, effort) {
+		return string(effort)
+	}
+	return s.Say("effort." + string(effort))
 }

@@ -29,18 +29,25 @@ const (
 
 // The interface's line icons, which take a tint.
 const (
+	Agents   Icon = "agents"
 	Alert    Icon = "alert"
 	Box      Icon = "box"
 	BoxOn    Icon = "box-on"
+	Branch   Icon = "branch"
 	Chat     Icon = "chat"
 	Check    Icon = "check"
 	Clock    Icon = "clock"
 	Close    Icon = "close"
 	Copy     Icon = "copy"
 	Down     Icon = "down"
+	Eye      Icon = "eye"
+	File     Icon = "file"
 	Folder   Icon = "folder"
+	Forward  Icon = "forward"
 	Info     Icon = "info"
 	Latest   Icon = "latest"
+	Left     Icon = "left"
+	Letters  Icon = "letters"
 	More     Icon = "more"
 	Plan     Icon = "plan"
 	Play     Icon = "play"
@@ -48,11 +55,14 @@ const (
 	Question Icon = "question"
 	Radio    Icon = "radio"
 	RadioOn  Icon = "radio-on"
+	Rewind   Icon = "rewind"
 	Right    Icon = "right"
+	Search   Icon = "search"
 	Send     Icon = "send"
 	Shield   Icon = "shield"
 	Stop     Icon = "stop"
 	Terminal Icon = "terminal"
+	Up       Icon = "up"
 )
 
 // Draw returns the picture as a square of this many pixels, with tint for its "currentColor".
