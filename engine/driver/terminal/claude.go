@@ -65,7 +65,6 @@ func (r *Runtime) newClaude(session string, observer driver.Observer) *claude {
 	c := &claude{runtime: r, session: session, observer: observer, hand: make(chan struct{}, 1), changed: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.clock.ring = func() { c.update(func() {}) }
-	c.flights.tell = observer.Receipt
 	return c
 }
 
@@ -125,6 +124,7 @@ func (c *claude) conclude() {
 		c.told = status
 		c.observer.Status(status)
 	}
+	c.tellReceipts()
 }
 
 // look runs read under the lock.

@@ -79,6 +79,7 @@ func (c *claude) finish(exit *relay.Exit) {
 		c.openConversation(c.conversation, c.transcriptPath)
 	}
 	c.readTranscript()
+	c.tellReceipts()
 	c.observer.Exited(c.describeExit(exit))
 	c.cancel()
 	c.files.close()

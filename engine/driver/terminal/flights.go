@@ -44,7 +44,8 @@ type flight struct {
 
 type flights struct {
 	list []*flight
-	tell func(driver.Receipt)
+	// receipts wait for the status that goes with them, or the session could look idle with nothing pending.
+	receipts []driver.Receipt
 	// justRefused says whether the last event was a hook's block of one of them.
 	justRefused bool
 	// theirs are the user's own prompts in Claude's queue.
@@ -64,6 +65,15 @@ func (fs *flights) add(f *flight) {
 
 func (fs *flights) drop(f *flight) {
 	fs.list = slices.DeleteFunc(fs.list, func(other *flight) bool { return other == f })
+}
+
+func (fs *flights) tell(receipt driver.Receipt) { fs.receipts = append(fs.receipts, receipt) }
+
+func (c *claude) tellReceipts() {
+	for _, receipt := range c.flights.receipts {
+		c.observer.Receipt(receipt)
+	}
+	c.flights.receipts = nil
 }
 
 func (fs *flights) land(f *flight, fate driver.Fate, problem *api.Problem) {
