@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -61,6 +62,34 @@ type Agent struct {
 	Run         *Run     `json:"run,omitempty"`
 	// Problem says why a run failed.
 	Problem *Problem `json:"problem,omitempty"`
+}
+
+// FindAgent takes an agent's id or name. Of several with one name, it returns the one that can be reached, or else the latest.
+func (s *Session) FindAgent(ref string) (Agent, error) {
+	var found Agent
+	for _, agent := range s.Agents {
+		if agent.ID == ref || (agent.Name == ref && agent.Reachable) {
+			return agent, nil
+		}
+		if agent.Name == ref && !agent.LastActive.Before(found.LastActive) {
+			found = agent
+		}
+	}
+	if found.ID == "" {
+		return found, UnknownAgent.With(Args{Value: ref})
+	}
+	return found, nil
+}
+
+// ModeForRuns is the loosest mode that the session's runs may have.
+func (s *Session) ModeForRuns() Mode { return cmp.Or(s.Mode, ModeDefault) }
+
+// Line sums an entry up in one short line, as for Agent.Activity.
+func (e Entry) Line() string {
+	const longest = 120
+	line, _, _ := strings.Cut(strings.TrimSpace(e.Tool.Name+" "+e.Text), "\n")
+	runes := []rune(line)
+	return string(runes[:min(len(runes), longest)])
 }
 
 // AgentKind says what an agent is. The first and last are also kinds of Recipient.

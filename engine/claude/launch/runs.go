@@ -2,6 +2,7 @@ package launch
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 
@@ -82,11 +83,20 @@ func RunResult(log []api.Entry) (text string, findings []api.Finding) {
 	return text, append([]api.Finding{}, review.Findings...)
 }
 
+// managedServers are the files with which an administrator allows no other MCP servers.
+var managedServers = []string{
+	"/etc/claude-code/managed-mcp.json", "/Library/Application Support/ClaudeCode/managed-mcp.json", `C:\Program Files\ClaudeCode\managed-mcp.json`,
+}
+
 // LeadArguments gives a session's lead Kaiwu's tools, and keeps its teammates in its own process, where they can be reached.
 func LeadArguments(kaiwu, session string) []string {
+	const inProcess = "--teammate-mode=in-process"
+	if slices.ContainsFunc(managedServers, func(path string) bool { _, err := os.Stat(path); return err == nil }) {
+		return []string{inProcess}
+	}
 	command, _ := json.Marshal(kaiwu)
 	args, _ := json.Marshal([]string{"tools", session})
-	return []string{`--mcp-config={"mcpServers":{"kaiwu":{"command":` + string(command) + `,"args":` + string(args) + `}}}`, "--teammate-mode=in-process"}
+	return []string{`--mcp-config={"mcpServers":{"kaiwu":{"command":` + string(command) + `,"args":` + string(args) + `}}}`, inProcess}
 }
 
 // WithTeams turns Claude's agent teams on.

@@ -52,9 +52,17 @@ type expectation struct {
 	since          time.Time
 }
 
-// NewCrew returns the crew of the Claude that was started at that time.
-func NewCrew(claudeDir string, started time.Time, listener Listener) *Crew {
-	return &Crew{claudeDir: claudeDir, started: started, listener: listener, rosters: map[string]*roster{}, stops: map[string]func(){}}
+// NewCrew returns the crew of the Claude that was started at that time. known are
+// agents from before, whose first files may be those of a conversation that it has left.
+func NewCrew(claudeDir string, started time.Time, known []api.Agent, listener Listener) *Crew {
+	c := &Crew{claudeDir: claudeDir, started: started, listener: listener, rosters: map[string]*roster{}, stops: map[string]func(){}}
+	for _, agent := range known {
+		for _, path := range agent.Transcripts {
+			c.member(agent.ID).read(path, started)
+		}
+		c.member(agent.ID).toolCall = agent.ToolCall
+	}
+	return c
 }
 
 // Follow says where the lead's conversation is, and what it holds.
@@ -62,7 +70,7 @@ func (c *Crew) Follow(pid int, transcript string, lead []api.Entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.pid, c.lead = pid, lead
-	if dir := agentsDir(transcript); transcript != "" && dir != c.dir && !c.closed {
+	if dir := agentsDir(transcript); transcript != "" && dir != c.dir && !c.closed && c.mayHaveAgents(dir) {
 		c.unwatch(c.dir)
 		c.dir = dir
 		c.watch(dir, filewatch.WatchFolder)
@@ -70,6 +78,14 @@ func (c *Crew) Follow(pid int, transcript string, lead []api.Entry) {
 	} else {
 		c.tell()
 	}
+}
+
+// mayHaveAgents spares most sessions a watch: on macOS, waiting for a folder means opening every file beside it.
+func (c *Crew) mayHaveAgents(dir string) bool {
+	const latestRows = 50
+	_, err := os.Stat(dir)
+	return err == nil || len(c.members) > 0 ||
+		slices.ContainsFunc(c.lead[max(0, len(c.lead)-latestRows):], func(entry api.Entry) bool { return entry.Tool.Name == "Agent" })
 }
 
 // Expect asks to be told when the text has reached the agent with this id, at any time since then.

@@ -12,10 +12,7 @@ import (
 	"kaiwu/engine/claude/transcript"
 )
 
-const (
-	longestActivity = 120
-	mostTellings    = 200
-)
+const mostTellings = 200
 
 // member is one teammate or subagent.
 type member struct {
@@ -67,7 +64,7 @@ func (m *member) read(path string, since time.Time) {
 		}
 	}
 	if entries := m.reader.Entries(); len(entries) > 0 {
-		m.activity = oneLine(entries[len(entries)-1])
+		m.activity = entries[len(entries)-1].Line()
 	}
 	if m.meta.Finished && !m.working {
 		m.reader = nil
@@ -97,12 +94,6 @@ func (m *member) claim(text prompt.Outline, since time.Time) bool {
 		m.told = slices.Delete(m.told, i, i+1)
 	}
 	return i >= 0
-}
-
-func oneLine(entry api.Entry) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(entry.Tool.Name+" "+entry.Text), "\n")
-	runes := []rune(line)
-	return string(runes[:min(len(runes), longestActivity)])
 }
 
 // describe is told whether the agent belongs to the running Claude.
