@@ -8,6 +8,7 @@ LINTER_VERSION := v2.15.0
 CLAUDE := .tools/claude-$(CLAUDE_VERSION)/claude
 OLDER_CLAUDES := $(OLDER_CLAUDE_VERSIONS:%=.tools/claude-%/claude)
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+ZELLIJ := .tools/zellij/bin/zellij
 INSTALL := sh installer/install-missing.sh
 
 # One package at a time: the tests time real keystrokes against a real Claude Code.
@@ -27,7 +28,7 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-compat bench lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build test test-compat test-hosts test-windows cross-build bench lint clean bin/kaiwu bin/kaiwu-desktop
 .NOTPARALLEL:
 
 help:
@@ -36,6 +37,9 @@ help:
 	@echo 'make build        build bin/kaiwu and bin/kaiwu-desktop'
 	@echo 'make test         run every test, with Claude Code $(CLAUDE_VERSION)'
 	@echo 'make test-compat  run the main scenarios with Claude Code $(OLDER_CLAUDE_VERSIONS)'
+	@echo 'make test-hosts   run every scenario on zellij and on the console'
+	@echo 'make test-windows run the Windows tests of the hosts under Wine'
+	@echo 'make cross-build  build the command line for the other systems, into bin/cross/'
 	@echo 'make bench        run the benchmarks'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
 	@echo 'make clean        remove bin/ and .tools/'
@@ -50,15 +54,16 @@ demo: $(APP) $(CLAUDE)
 
 build: bin/kaiwu bin/kaiwu-desktop
 
-bin/kaiwu:
+bin/kaiwu: $(ZELLIJ)
 	CGO_ENABLED=0 go build -o $@ ./cmd/kaiwu
+	@ln -sfn ../.tools/zellij bin/bundled
 
 bin/kaiwu-desktop: bin/kaiwu
 	@$(INSTALL) fyne
 	@test -e $@ || echo 'The first build of the desktop app takes a few minutes.'
 	go build -o $@ ./cmd/kaiwu-desktop
 
-test: $(CLAUDE)
+test: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop
 	$(GO_TEST) ./...
 
@@ -69,7 +74,24 @@ test-compat: $(OLDER_CLAUDES)
 		KAIWU_TEST_CLAUDE="$(CURDIR)/$$claude" $(GO_TEST) ./engine/scenarios -run Compat || failed=1; \
 	done; exit $$failed
 
-bench: $(CLAUDE)
+test-hosts: $(CLAUDE) $(ZELLIJ)
+	@$(INSTALL) tmux
+	@failed=0; for host in zellij console; do \
+		echo "On $$host:"; \
+		KAIWU_TEST_HOST=$$host $(GO_TEST) ./engine/scenarios -skip TestHosts || failed=1; \
+	done; exit $$failed
+
+test-windows:
+	@$(INSTALL) wine
+	sh installer/test-under-wine.sh ./hosts ./hosts/relay ./hosts/grid ./hosts/socket
+
+cross-build:
+	@for target in windows/amd64 windows/arm64 darwin/arm64 darwin/amd64 linux/arm64; do \
+		echo "Building for $$target."; \
+		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -o bin/cross/$$target/ ./cmd/kaiwu || exit; \
+	done
+
+bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop
 	$(GO_TEST) -run '^$$' -bench . ./...
 
@@ -88,6 +110,10 @@ clean:
 
 .tools/claude-%/claude:
 	@sh installer/fetch-claude.sh $* $(@D)
+
+# Kaiwu runs without zellij, so make goes on if there is none. The tests that need it then fail, and say so.
+$(ZELLIJ): installer/zellij.sums
+	-@sh installer/fetch-zellij.sh .tools/zellij
 
 $(LINTER):
 	@echo 'Installing golangci-lint $(LINTER_VERSION) into $(@D), with go install.'

@@ -76,11 +76,16 @@ func TestKeysMouseColourAndClipboardPassThrough(t *testing.T) {
 		human.IsSent(";aGk=")
 		for _, key := range []string{
 			"\x1b", "\x02", "\x07", "\x0f", "\x10", "\x14", "\x1bp", "\x1b[Z", "\x1b[D", "\x1b[13;2u", "\x1b[200~a\rb\x1b[201~",
-			"\x1b[<0;3;3M", "\x1b[<32;4;3M", "\x1b[<0;4;3m", "\x1b[<64;3;3M",
+			"\x1b[<0;3;3M", "\x1b[<32;4;3M",
 		} {
 			t.Logf("typing %q", key)
 			human.Type(key)
 			s.probe.Receives(key)
+		}
+		human.Type("\x1b[<0;4;3m\x1b[<64;3;3M")
+		// zellij repeats a drag for as long as the button is down.
+		for got := ""; got != "\x1b[<0;4;3m\x1b[<64;3;3M"; {
+			got = strings.ReplaceAll(got+s.probe.Read(), "\x1b[<32;4;3M", "")
 		}
 		// From another terminal: tmux 3.3 drops a click that follows another button's within 300 ms.
 		s.attach().Type("\x1b[<2;3;3M")

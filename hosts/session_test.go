@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"kaiwu/hosts"
@@ -93,7 +94,11 @@ func (s *session) close() {
 func (s *session) attach(env ...string) *ht.Human {
 	command := s.terminal.Attach()
 	human := ht.NewHuman(s.t, append(command.Env, env...), command.Argv...)
-	human.Sees("ready")
+	if runtime.GOOS == "windows" {
+		human.IsSent("ready") // Wine's console prints escape sequences instead of obeying them
+	} else {
+		human.Sees("ready")
+	}
 	return human
 }
 

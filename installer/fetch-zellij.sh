@@ -30,6 +30,7 @@ set -f
 # shellcheck disable=SC2086 # the list is meant to split
 micromamba create --quiet --yes --no-deps --root-prefix "$download" --prefix "$download/zellij" --override-channels --channel conda-forge $packages
 for library in libssl.so.3 libcrypto.so.3 libgcc_s.so.1; do
-	cp "$download/zellij/lib/$library" "$folder/lib"
+	cp -f "$download/zellij/lib/$library" "$folder/lib"
 done
-mv "$download/zellij/bin/zellij" "$folder/bin/zellij"
+touch "$download/zellij/bin/zellij" # for make: it has the package's date
+mv -f "$download/zellij/bin/zellij" "$folder/bin/zellij"

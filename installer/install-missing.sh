@@ -52,6 +52,10 @@ for group; do
 		need "has dbus-daemon" dbus dbus-daemon dbus
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
+	Linux/wine)
+		need "has wine" "wine wine64" wine wine
+		need "has x86_64-w64-mingw32-gcc" gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
+		;;
 	*/fyne | */font | */test-desktop) ;; # macOS has all that Fyne needs in Xcode's command line tools
 	*)
 		echo "There is no group of packages named $group." >&2

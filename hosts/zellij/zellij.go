@@ -32,7 +32,12 @@ type Server struct {
 }
 
 // Attach returns the command that attaches, and the variables that it needs.
-func (s Server) Attach() (argv, env []string) { return s.command("attach", session) }
+func (s Server) Attach() (argv, env []string) {
+	argv, env = s.command("attach", session)
+	// Without its folder zellij would make it again, and then panic.
+	const guard = `[ -d "$ZELLIJ_SOCKET_DIR" ] && exec "$@"; echo "kaiwu: the session's terminal has closed" >&2; exit 1`
+	return append([]string{"/bin/sh", "-c", guard, "sh"}, argv...), env
+}
 
 // command names the configuration every time: a client that does not brings the default keys back.
 func (s Server) command(args ...string) (argv, env []string) {

@@ -130,7 +130,9 @@ func (h *Human) Exits(want int) {
 			h.t.Fatalf("exit status %d, want %d", code, want)
 		}
 	case <-time.After(Patience):
-		h.t.Fatal("the command did not end")
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.t.Fatalf("the command did not end, and shows %q", h.screen.Snapshot().Text())
 	}
 }
 
