@@ -23,7 +23,12 @@ const (
 // Send stores a message for a session.
 func (a *App) Send(message api.Message, done func(error)) {
 	a.window.sent()
+	session, _ := a.session(message.Session)
+	offline := a.offline != nil // the engine that takes it may have had to stop the session
 	a.inTurn(message.Session, func() error {
+		if session.Dormant || offline {
+			message.Caller = &api.Caller{Env: a.shell.recent(a.ctx)}
+		}
 		_, err := a.config.Client.SendText(a.ctx, message)
 		return err
 	}, done)
@@ -43,19 +48,6 @@ func (a *App) Answer(answer api.AnswerRequest, done func(error)) { call(a, api.R
 // EditQueue changes a pending message.
 func (a *App) EditQueue(edit api.QueueEdit, done func(error)) { call(a, api.EditQueue, edit, done) }
 
-// ReadDraft reads what the user has typed in the terminal.
-func (a *App) ReadDraft(session string, read func(api.Draft)) {
-	var draft api.Draft
-	a.background(func() (err error) {
-		draft, err = api.ReadDraft.Call(a.ctx, a.config.Client, api.Ref{Session: session})
-		return err
-	}, func(err error) {
-		if a.Report(err); err == nil {
-			read(draft)
-		}
-	})
-}
-
 // ClearDraft empties the terminal's input box if it still holds the draft that was shown.
 func (a *App) ClearDraft(shown api.ShownDraft, done func(error)) {
 	call(a, api.ClearDraft, shown, done)
@@ -65,6 +57,9 @@ func (a *App) ClearDraft(shown api.ShownDraft, done func(error)) {
 func (a *App) RestoreDraft(session string) {
 	call(a, api.RestoreDraft, api.Ref{Session: session}, a.Report)
 }
+
+// DropDraft forgets it instead.
+func (a *App) DropDraft(session string) { call(a, api.DropDraft, api.Ref{Session: session}, a.Report) }
 
 // Interrupt aborts the turn.
 func (a *App) Interrupt(session string) { call(a, api.Interrupt, api.Ref{Session: session}, a.Report) }
@@ -96,7 +91,6 @@ func (a *App) StopAll(stopped func()) {
 func (a *App) NewSession(folder string) { a.newSession(api.NewSession{Dir: folder}, a.Report) }
 
 func (a *App) newSession(wanted api.NewSession, done func(error)) {
-	wanted.Runtime = api.Terminal
 	var started api.Session
 	a.asCaller(func(caller api.Caller) (err error) {
 		wanted.Caller = caller
@@ -114,15 +108,15 @@ func (a *App) newSession(wanted api.NewSession, done func(error)) {
 }
 
 // Resume starts a session's Claude again.
-func (a *App) Resume(session string) { a.startAgain(api.Resume, session) }
+func (a *App) Resume(session string) { a.startAgain(api.Resume, session, "") }
 
 // Restart stops and resumes a session.
-func (a *App) Restart(session string) { a.startAgain(api.Restart, session) }
+func (a *App) Restart(session string) { a.startAgain(api.Restart, session, "") }
 
-func (a *App) startAgain(method api.Method[api.ResumeSession, api.Session], session string) {
+func (a *App) startAgain(method api.Method[api.ResumeSession, api.Session], session string, runtime api.Runtime) {
 	try := func(anyBackend bool, done func(error)) {
 		a.asCaller(func(caller api.Caller) error {
-			_, err := method.Call(a.ctx, a.config.Client, api.ResumeSession{Ref: api.Ref{Session: session}, Caller: caller, AnyBackend: anyBackend})
+			_, err := method.Call(a.ctx, a.config.Client, api.ResumeSession{Ref: api.Ref{Session: session}, Caller: caller, Runtime: runtime, AnyBackend: anyBackend})
 			return err
 		}, done)
 	}

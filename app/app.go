@@ -55,12 +55,15 @@ type App struct {
 	wanted bool    // the window is open, or will be once the language is known
 	// inOrder holds, for each session, a channel that closes when its last message or control has been taken.
 	inOrder map[string]chan struct{}
+	// turning holds the sessions whose turn has begun and not ended.
+	turning map[string]bool
 }
 
 // Start connects to the engine, starting it if need be. It shows no window.
 func Start(config Config) *App {
 	a := &App{config: config, shell: &loginShell{own: config.Environment}, inOrder: map[string]chan struct{}{}}
 	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.turning = map[string]bool{}
 	a.memory = recall(config.Client.Home)
 	a.words = assets.Open(func() string { return "" })
 	config.Fyne.Settings().SetTheme(theme.System)
@@ -109,7 +112,7 @@ func (a *App) ShowSession(session, request string) {
 func (a *App) hide() {
 	a.wanted = false
 	a.frame.Hide()
-	a.window.follow("")
+	a.window.rest()
 	a.config.OnClosed()
 }
 
@@ -142,7 +145,7 @@ func (a *App) applySettings(settings []api.Setting) {
 	if language := a.settings["language"]; language != before {
 		a.words = assets.Open(func() string { return language })
 		if a.window != nil {
-			a.window.follow("")
+			a.window.rest()
 			a.window = newWindow(a)
 			if a.wanted {
 				a.window.appeared()
@@ -161,7 +164,7 @@ func (a *App) applyChange(change api.Change, first bool) {
 	}
 	a.sessions = slices.DeleteFunc(a.sessions, func(s api.Session) bool { return slices.Contains(change.Removed, s.ID) })
 	for _, id := range change.Removed {
-		a.memory.SetDraft(id, "")
+		a.memory.forget(id)
 		delete(a.inOrder, id)
 	}
 	a.changed()
@@ -169,9 +172,11 @@ func (a *App) applyChange(change api.Change, first bool) {
 
 func (a *App) learn(session api.Session) {
 	if at := slices.IndexFunc(a.sessions, func(s api.Session) bool { return s.ID == session.ID }); at >= 0 {
+		a.countUnread(a.sessions[at], session)
 		a.sessions[at] = session
 		return
 	}
+	a.countUnread(session, session)
 	a.sessions = append(a.sessions, session)
 	a.memory.noteFolder(session.Dir, session.Created)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,11 +38,13 @@ type remembered struct {
 	Selected string               `json:"selected"`
 	Drafts   map[string]string    `json:"drafts"`
 	Folders  map[string]time.Time `json:"folders"` // when a session was last started there
+	Unread   map[string]int       `json:"unread"`
+	SideOpen bool                 `json:"side_open"`
 }
 
 func recall(home api.Home) *memory {
 	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
-	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}}
+	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{}}
 	saved, err := os.ReadFile(m.path)
 	if err == nil {
 		err = json.Unmarshal(saved, &m.kept)
@@ -66,6 +69,26 @@ func (m *memory) SetDraft(session, draft string) {
 		}
 	})
 }
+
+// forget drops what was kept for a session that is gone, and for its agents.
+func (m *memory) forget(session string) {
+	m.change(func() {
+		maps.DeleteFunc(m.kept.Drafts, func(view, _ string) bool { return view == session || strings.HasPrefix(view, session+"/") })
+		delete(m.kept.Unread, session)
+	})
+}
+
+func (m *memory) unread(session string) int { return m.kept.Unread[session] }
+
+func (m *memory) setUnread(session string, count int) {
+	if count != m.unread(session) {
+		m.change(func() { m.kept.Unread[session] = count })
+	}
+}
+
+func (m *memory) sideOpen() bool { return m.kept.SideOpen }
+
+func (m *memory) setSideOpen(open bool) { m.change(func() { m.kept.SideOpen = open }) }
 
 func (m *memory) selected() string { return m.kept.Selected }
 

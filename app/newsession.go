@@ -1,12 +1,13 @@
 package app
 
 import (
-	"os"
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/composer"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -14,11 +15,7 @@ import (
 	"kaiwu/engine/api"
 )
 
-const (
-	folderRowHeight  float32 = 28
-	folderListHeight         = 5.5 * folderRowHeight
-	shownRecent              = 4
-)
+const shownRecent = 4
 
 // AskNewSession asks for a folder and a first prompt, and starts a session with them.
 func (a *App) AskNewSession() {
@@ -26,102 +23,52 @@ func (a *App) AskNewSession() {
 		return
 	}
 	screen := a.window.screen
-	picker := newFolderPicker(a, screen)
+	picker := ui.NewFolderPicker(screen)
 	prompt := ui.NewGrowingEntry(screen, screen.Say("first_prompt_hint"), 2, 5)
 	caption := func(id string) fyne.CanvasObject { return ui.Line(text.Caption.Of(screen.Say(id))) }
 
 	recent := ui.Flow(theme.Tight, text.Left)
 	folders := a.memory.folders()
 	for _, folder := range folders[:min(len(folders), shownRecent)] {
-		recent.Add(ui.NewButton(ui.Plain, filepath.Base(folder), func() { picker.goTo(folder) }).With(icons.Clock).Compact())
+		recent.Add(ui.NewButton(ui.Plain, filepath.Base(folder), func() { picker.GoTo(folder) }).With(icons.Clock).Compact())
 	}
+	controls, chips := askControls(a, screen)
 	dialog := screen.Ask(ui.Question{
 		Title:   screen.Say("new_session"),
-		Content: []fyne.CanvasObject{caption("folder"), recent, picker.field, picker.view, caption("first_prompt"), prompt},
-		Field:   picker.field, Confirm: screen.Say("start"),
+		Content: []fyne.CanvasObject{caption("folder"), recent, picker.Field, picker.View, caption("first_prompt"), prompt, chips},
+		Field:   picker.Field, Confirm: screen.Say("start"),
 		Do: func(done func(error)) {
-			wanted := api.NewSession{Dir: ui.FullPath(picker.field.Value())}
+			wanted := api.NewSession{Dir: ui.FullPath(picker.Field.Value()), Controls: *controls}
 			if strings.TrimSpace(prompt.Value()) != "" {
 				wanted.Prompt = prompt.Value()
 			}
 			a.newSession(wanted, done)
 		},
 	})
-	prompt.OnEnter = dialog.Confirm
-	picker.goTo(ui.FullPath(append(folders, "~")[0]))
+	prompt.OnEnter, prompt.EnterBreaks = dialog.Confirm, a.settings[api.KeySendKey] == api.SendWithCtrlEnter
+	picker.GoTo(ui.FullPath(append(folders, "~")[0]))
 }
 
-// folderPicker is a path field over a list of the folders that the path can go on to.
-type folderPicker struct {
-	app     *App
-	field   *ui.Entry
-	list    *text.Scroller
-	view    fyne.CanvasObject
-	choices []folderChoice
-}
-
-type folderChoice struct{ label, path string }
-
-func newFolderPicker(a *App, screen *ui.Screen) *folderPicker {
-	p := &folderPicker{app: a, field: ui.NewEntry(screen, "")}
-	p.field.OnEdited = p.look
-	p.list = text.NewScroller(p.row)
-	frame := ui.Fill(&text.Box{Fill: theme.Sunken, Stroke: theme.Border, Radius: theme.Radius})
-	p.view = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-		place(frame, text.Rect{W: size.Width, H: size.Height})
-		place(p.list, text.Rect{Y: theme.Tight, W: size.Width, H: folderListHeight})
-		return folderListHeight + 2*theme.Tight
-	}, frame, p.list)
-	return p
-}
-
-func (p *folderPicker) goTo(folder string) {
-	const separator = string(filepath.Separator)
-	p.field.SetValue(strings.TrimSuffix(ui.ShortPath(folder), separator) + separator)
-	p.app.frame.Canvas().Focus(p.field)
-}
-
-func (p *folderPicker) look() {
-	typed := p.field.Value()
-	var found []folderChoice
-	p.app.background(func() error {
-		found = foldersAfter(typed)
-		return nil
-	}, func(error) {
-		if typed == p.field.Value() {
-			p.choices = found
-			p.list.SetRows(0, 0) // back to the top
-			p.list.SetRows(len(found), 0)
-		}
+// askControls returns the chips for a new session, and what the user has chosen with them instead of the defaults.
+func askControls(a *App, screen *ui.Screen) (*api.Controls, *fyne.Container) {
+	chosen, defaults := &api.Controls{}, api.Controls{Model: a.settings[api.KeyModel], Mode: api.Mode(a.settings[api.KeyMode])}
+	var model, mode *ui.Button
+	choose := func(change api.Controls) {
+		*chosen = change.Or(*chosen)
+		now, unset := chosen.Or(defaults), screen.Say("models.default")
+		model.Label = screen.SayWith("model_is", api.Args{Value: cmp.Or(composer.ModelName(now.Model), unset)})
+		mode.Label = screen.SayWith("mode_is", api.Args{Value: cmp.Or(screen.Mode(now.Mode), unset)})
+		screen.Relayout()
+	}
+	model = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
+		return composer.Models(screen, chosen.Or(defaults).Model, a.Report, func(name string, done func(error)) {
+			choose(api.Controls{Model: name})
+			done(nil)
+		})
 	})
-}
-
-// foldersAfter lists the folders whose paths start with what was typed, after the way up.
-func foldersAfter(typed string) []folderChoice {
-	parent, start := filepath.Split(typed)
-	parent = ui.FullPath(parent)
-	var found []folderChoice
-	if up := filepath.Dir(parent); up != parent && start == "" {
-		found = append(found, folderChoice{"..", up})
-	}
-	entries, _ := os.ReadDir(parent) // the engine names the cause, if the user starts there
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(parent, entry.Name())
-		if entry.Type().IsRegular() || (name[0] == '.' && start == "") || !strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
-			continue
-		}
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			found = append(found, folderChoice{name, path})
-		}
-	}
-	return found
-}
-
-func (p *folderPicker) row(index int, width float32) *text.Sheet {
-	choice, sheet := p.choices[index], &text.Sheet{Height: folderRowHeight}
-	sheet.Spot(text.Spot{Rect: text.Rect{X: theme.Tight, W: width - 2*theme.Tight, H: folderRowHeight}, Tap: func() { p.goTo(choice.path) }})
-	sheet.Icon(text.Rect{X: theme.Pad, W: theme.IconSize, H: folderRowHeight}, icons.Folder, theme.Muted)
-	words := text.Rect{X: theme.Pad + ui.IconIndent, W: width - ui.IconIndent - 2*theme.Pad, H: folderRowHeight}
-	sheet.Line(words, text.Left, text.Style{Size: theme.Control}.Of(choice.label))
-	return sheet
+	mode = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
+		return ui.Choices(api.Modes, chosen.Or(defaults).Mode, screen.Mode, func(mode api.Mode) { choose(api.Controls{Mode: mode}) })
+	})
+	choose(api.Controls{})
+	return chosen, ui.Flow(0, text.Left, model, mode)
 }

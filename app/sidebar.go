@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -13,86 +14,142 @@ import (
 	"kaiwu/engine/api"
 )
 
-var groups = []struct {
-	title  string
-	states []api.State
-}{
-	{"group.needs_you", []api.State{api.Waiting}},
-	{"group.working", []api.State{api.Busy, api.Starting}},
-	{"group.idle", []api.State{api.Idle}},
-	{"group.stopped", []api.State{api.Failed, api.Stopped}},
+var groups = []string{"group.needs_you", "group.working", "group.idle", "group.stopped"}
+
+func groupOf(session api.Session) int {
+	switch {
+	case needsYou(session):
+		return 0
+	case session.State == api.Busy || session.State == api.Starting:
+		return 1
+	case session.State == api.Idle:
+		return 2
+	}
+	return 3
+}
+
+// needsYou is true for a request, and for a message that will not move by itself.
+func needsYou(session api.Session) bool {
+	return session.State == api.Waiting || session.State.Live() && slices.ContainsFunc(session.Pending, func(message api.Pending) bool {
+		return message.State == api.Undelivered || message.State == api.Unconfirmed || message.Reason == api.ForConversation
+	})
+}
+
+// inListOrder sorts sessions by what they need, and then newest first.
+func inListOrder(sessions []api.Session) []api.Session {
+	sorted := slices.Clone(sessions)
+	slices.Reverse(sorted)
+	slices.SortStableFunc(sorted, func(a, b api.Session) int { return cmp.Compare(groupOf(a), groupOf(b)) })
+	return sorted
 }
 
 // sidebar lists the sessions by what they need.
 type sidebar struct {
 	*fyne.Container
-	screen *ui.Screen
+	window *window
+	search *ui.Entry
 	list   *fyne.Container
 	rows   map[string]*sessionRow
-	choose func(session string)
+	first  string // the session at the top
 }
 
-func newSidebar(screen *ui.Screen, choose func(session string), startNew func()) *sidebar {
-	s := &sidebar{screen: screen, list: ui.Column(2), choose: choose}
+func newSidebar(w *window) *sidebar {
+	screen := w.screen
+	s := &sidebar{window: w, list: ui.Column(2), search: ui.NewEntry(screen, screen.Say("search_sessions"))}
+	s.search.Bare, s.search.OnEdited, s.search.OnKey = true, w.update, s.searchKey
 	back, edge := ui.Fill(&text.Box{Fill: theme.Sidebar}), ui.Fill(&text.Box{Fill: theme.Border})
 	brand := text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
 		const logo float32 = 24
 		sheet.Picture(text.Rect{X: theme.Wide, Y: (size.Height - logo) / 2, W: logo, H: logo}, icons.Logo, theme.None)
 		sheet.Line(text.Rect{X: theme.Wide + logo + theme.Gap, W: size.Width / 2, H: size.Height}, text.Left, text.Title.Of("Kaiwu"))
 	})
+	switcher := ui.NewButton(ui.Quiet, switcherKeys.String(), w.openSwitcher).Compact()
+	search := searchBox(s.search)
 	list := ui.NewOverflow(ui.Panel(&text.Box{}, theme.Gap, 0, s.list)).Container
-	add := ui.NewButton(ui.Plain, screen.Say("new_session"), startNew).With(icons.Plus)
+	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
+	footer := ui.Row(add, add)
 
 	s.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-		foot := size.Height - theme.Wide - ui.ButtonHeight
+		const top = headerHeight + ui.ButtonHeight + theme.Tight
+		foot, keys := size.Height-theme.Wide-ui.ButtonHeight, switcher.MinSize()
 		place(back, text.Rect{W: size.Width, H: size.Height})
 		place(edge, text.Rect{X: size.Width - 1, W: 1, H: size.Height})
 		place(brand, text.Rect{W: size.Width, H: headerHeight})
-		place(list, text.Rect{Y: headerHeight, W: size.Width - 1, H: foot - headerHeight - theme.Gap})
-		place(add, text.Rect{X: theme.Wide, Y: foot, W: size.Width - 2*theme.Wide, H: ui.ButtonHeight})
+		place(switcher, text.Rect{X: size.Width - theme.Gap - keys.Width, Y: (headerHeight - keys.Height) / 2, W: keys.Width, H: keys.Height})
+		place(search, text.Rect{X: theme.Gap, Y: headerHeight, W: size.Width - 2*theme.Gap, H: ui.ButtonHeight})
+		place(list, text.Rect{Y: top, W: size.Width - 1, H: foot - top - theme.Gap})
+		place(footer, text.Rect{X: theme.Gap, Y: foot, W: size.Width - 2*theme.Gap, H: ui.ButtonHeight})
 		return size.Height
-	}, back, edge, brand, list, add)
+	}, back, edge, brand, switcher, search, list, footer)
 	return s
+}
+
+func searchBox(field *ui.Entry) fyne.CanvasObject {
+	stroke := theme.Border
+	frame := text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
+		sheet.Box(text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: theme.Raised, Stroke: stroke, Radius: theme.Radius})
+		sheet.Icon(text.Rect{X: theme.Gap, W: theme.IconSize, H: size.Height}, icons.Search, theme.Faint)
+	})
+	field.OnFocus = func(focused bool) {
+		if stroke = theme.Border; focused {
+			stroke = theme.Accent
+		}
+		frame.Refresh()
+	}
+	return ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+		const inset = theme.IconSize + theme.Tight + 2
+		height := field.MinSize().Height
+		place(frame, text.Rect{W: size.Width, H: size.Height})
+		place(field, text.Rect{X: inset, Y: (size.Height - height) / 2, W: size.Width - inset, H: height})
+		return size.Height
+	}, frame, field)
+}
+
+func (s *sidebar) searchKey(key fyne.KeyName) bool {
+	switch first := s.first; {
+	case (key == fyne.KeyReturn || key == fyne.KeyEnter) && first != "":
+		s.search.SetValue("")
+		s.window.choose(first)
+	case key == fyne.KeyEscape && s.search.Text != "":
+		s.search.SetValue("")
+	default:
+		return false
+	}
+	return true
 }
 
 // show lists the sessions. While the engine is away their states are not known, and none is shown.
 func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
-	rows := map[string]*sessionRow{}
-	s.list.Objects = nil
-	for _, group := range groups {
-		titled := !online
-		for _, session := range slices.Backward(sessions) {
-			if !slices.Contains(group.states, session.State) {
-				continue
-			}
-			if !titled {
-				titled = true
-				s.list.Objects = append(s.list.Objects, groupTitle(s.screen.Say(group.title)))
-			}
-			row := s.rows[session.ID] // kept, so that it keeps the pointer and the focus
-			if row == nil {
-				row = &sessionRow{}
-				row.OnTapped = func() { s.choose(session.ID) }
-				row.Extend(row, row.draw)
-			}
-			row.Label, row.session, row.selected, row.online = session.Name, session, session.ID == selected, online
-			rows[session.ID] = row
-			s.list.Objects = append(s.list.Objects, row)
+	screen, rows, group := s.window.screen, map[string]*sessionRow{}, -1
+	s.list.Objects, s.first = nil, ""
+	for _, session := range inListOrder(sessions) {
+		if !ui.Matches(s.search.Text, session.Name, ui.ShortPath(session.Dir)) {
+			continue
 		}
+		if online && groupOf(session) != group {
+			group = groupOf(session)
+			s.list.Objects = append(s.list.Objects, ui.GroupTitle(screen.Say(groups[group])))
+		}
+		row := s.rows[session.ID] // kept, so that it keeps the pointer and the focus
+		if row == nil {
+			row = &sessionRow{}
+			row.OnTapped = func() { s.window.choose(session.ID) }
+			row.Extend(row, row.draw)
+		}
+		row.Label, row.session, row.selected, row.online = session.Name, session, session.ID == selected, online
+		row.unread = s.window.app.memory.unread(session.ID)
+		rows[session.ID], s.first = row, cmp.Or(s.first, session.ID)
+		s.list.Objects = append(s.list.Objects, row)
 	}
-	s.rows = rows
-}
-
-func groupTitle(title string) fyne.CanvasObject {
-	return text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
-		sheet.Height = 30
-		sheet.Line(text.Rect{X: theme.Gap, Y: theme.Gap, W: size.Width, H: sheet.Height - theme.Gap}, text.Left, text.Caption.Of(title))
-	})
+	if s.rows = rows; len(rows) == 0 && len(sessions) > 0 {
+		s.list.Objects = append(s.list.Objects, ui.GroupTitle(screen.Say("nothing_matches")))
+	}
 }
 
 type sessionRow struct {
 	ui.Pressable
 	session          api.Session
+	unread           int
 	selected, online bool
 }
 
@@ -106,33 +163,26 @@ func (r *sessionRow) draw(sheet *text.Sheet, size fyne.Size) {
 	sheet.Box(frame)
 
 	words := text.Rect{X: inset, Y: theme.Pad / 2, W: size.Width - inset - theme.Gap, H: line}
-	name := text.Style{Size: theme.Control, Bold: r.selected}
+	name := text.Style{Size: theme.Control, Bold: r.selected || r.unread > 0}
 	if !r.session.State.Live() {
 		name.Color = theme.Muted
 	}
-	if r.online {
-		stateDot(sheet, 10, words.Y+line/2, r.session.State)
+	badge := func(count int, ink, fill, stroke theme.Color) {
+		if count == 0 {
+			return
+		}
+		number := text.Style{Size: theme.Small, Color: ink}.Of(strconv.Itoa(count))
+		at := text.Rect{Y: (sheet.Height - line) / 2, W: max(line, text.Width(number)+theme.Gap), H: line}
+		at.X, words.W = words.X+words.W-at.W, words.W-at.W-theme.Tight
+		sheet.Box(text.Box{Rect: at, Fill: fill, Stroke: stroke, Radius: line / 2})
+		sheet.Line(at, text.Center, number)
 	}
-	if pending := len(r.session.Pending); pending > 0 && r.online {
-		count := text.Style{Size: theme.Small, Color: theme.Warning}.Of(strconv.Itoa(pending))
-		badge := text.Rect{Y: (sheet.Height - line) / 2, W: max(line, text.Width(count)+theme.Gap), H: line}
-		badge.X, words.W = size.Width-theme.Gap-badge.W, words.W-badge.W-theme.Tight
-		sheet.Box(text.Box{Rect: badge, Fill: theme.WarningWash, Stroke: theme.WarningBorder, Radius: line / 2})
-		sheet.Line(badge, text.Center, count)
+	badge(r.unread, theme.OnAccent, theme.Accent, theme.None)
+	if r.online {
+		ui.StateDot(sheet, 10, words.Y+line/2, r.session.State)
+		badge(len(r.session.Pending), theme.Warning, theme.WarningWash, theme.WarningBorder)
 	}
 	sheet.Line(words, text.Left, name.Of(r.Label))
 	words.Y += line
 	sheet.Line(words, text.Left, text.Caption.In(theme.Faint).Of(ui.ShortPath(r.session.Dir)))
-}
-
-var stateColors = map[api.State]theme.Color{
-	api.Waiting: theme.Warning, api.Busy: theme.Accent, api.Starting: theme.Accent, api.Failed: theme.Danger, api.Stopped: theme.Border,
-}
-
-// stateDot is filled in the state's colour, and a ring for an idle session.
-func stateDot(sheet *text.Sheet, left, middle float32, state api.State) {
-	dot := sheet.Box(text.Box{Rect: text.Rect{X: left, Y: middle - 4, W: 8, H: 8}, Fill: stateColors[state], Radius: 4})
-	if state == api.Idle {
-		dot.Stroke = theme.Muted
-	}
 }

@@ -1,17 +1,15 @@
 package app
 
 import (
-	"cmp"
-	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"kaiwu/app/agents"
 	"kaiwu/app/cards"
-	"kaiwu/app/composer"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
-	"kaiwu/app/transcript"
 	"kaiwu/app/ui"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
@@ -19,9 +17,12 @@ import (
 
 const (
 	sidebarWidth float32 = 232
+	sideWidth    float32 = 264
 	headerHeight float32 = 56
 	// leastConversation is what a tall card leaves of the conversation.
 	leastConversation float32 = 48
+	// leastPane is the width below which the side panel takes the session list's room.
+	leastPane float32 = 520
 )
 
 var smallestWindow = fyne.NewSize(760, 500)
@@ -31,56 +32,75 @@ type window struct {
 	app    *App
 	screen *ui.Screen
 
-	sidebar      *sidebar
-	header       *header
-	conversation *transcript.View
-	blank        *fyne.Container // over a conversation with nothing in it
-	dock         *cards.Dock
-	cards        *ui.Overflow
-	problems     *fyne.Container
-	composer     *composer.Composer
-	pane         *fyne.Container // all of the above that belongs to a session
-	welcome      *fyne.Container // in its place when there is none
+	sidebar  *sidebar
+	header   *header
+	main     *view
+	focused  *view // of one agent; it lies over main, which stays open
+	banner   *agents.Banner
+	dock     *cards.Dock
+	cards    *ui.Overflow
+	agents   *agents.Panel
+	side     *fyne.Container // the panel on the right
+	pane     *fyne.Container // all of the above that belongs to a session
+	welcome  *fyne.Container // in its place when there is none
+	problems *fyne.Container
 
-	problem  error
-	shown    string // the session in the pane
-	followed string // the session whose conversation is being streamed
-	loaded   bool   // its first part has arrived
-	unfollow context.CancelFunc
+	problem error
+	shown   string    // the session in the pane
+	agent   api.Agent // the one in the focused view, as it was last heard of
 }
 
 func newWindow(a *App) *window {
 	screen := ui.NewScreen(a.frame.Canvas(), a.words, a.config.Do)
-	w := &window{app: a, screen: screen, unfollow: func() {}}
-	w.sidebar = newSidebar(screen, func(session string) { w.choose(session) }, a.AskNewSession)
-	w.header = newHeader(a, screen)
-	w.conversation = transcript.New(screen)
+	w := &window{app: a, screen: screen}
+	w.sidebar, w.header = newSidebar(w), newHeader(w)
+	w.main, w.focused = newView(w), newView(w)
+	w.main.conversation.OnRewind = w.askRewind
 	w.dock = cards.NewDock(screen, a)
 	w.cards = ui.NewOverflow(w.dock.Container)
-	w.composer = composer.New(screen, a, a.memory)
-	w.blank, w.welcome, w.problems = container.NewStack(), container.NewStack(), ui.Column(theme.Gap)
-	w.pane = ui.Arrange(w.arrangePane, w.header.Container, w.conversation.Container, w.blank, w.cards.Container, w.composer.Container)
+	w.agents = agents.NewPanel(screen, a)
+	w.banner = w.agents.NewBanner(func() { a.OpenAgent(api.Agent{}) })
+	w.side = sidePanel(w.agents.Container)
+	w.welcome, w.problems = container.NewStack(), ui.Column(theme.Gap)
+	above := []fyne.CanvasObject{w.header.Container, w.banner.Container, w.cards.Container}
+	w.pane = ui.Arrange(w.arrangePane, slices.Concat(above, w.main.parts(), w.focused.parts(), []fyne.CanvasObject{w.side})...)
 
-	content := ui.Arrange(w.arrange, w.sidebar.Container, w.problems, w.pane, w.welcome)
+	content := ui.Arrange(w.arrange, w.sidebar.Container, w.pane, w.welcome, w.problems)
 	floor := container.NewGridWrap(smallestWindow, ui.Column(0))
 	a.frame.SetContent(container.NewStack(floor, content))
-	screen.Canvas.SetOnTypedRune(func(r rune) { // a click on the conversation or a button leaves nothing focused
-		if w.focusComposer(); screen.Canvas.Focused() != nil {
-			screen.Canvas.Focused().TypedRune(r)
-		}
-	})
+	w.bindKeys()
 	return w
 }
 
-func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-	place(w.sidebar.Container, text.Rect{W: sidebarWidth, H: size.Height})
-	main := text.Rect{X: sidebarWidth, W: size.Width - sidebarWidth, H: size.Height}
-	left, width := theme.Column(main.W)
-	// Problems go at the bottom: they are about what the user has just done there.
-	height := ui.HeightFor(w.problems, width)
-	if height > 0 {
-		main.H -= height + theme.Gap
+// sidePanel stacks sections, which scroll together.
+func sidePanel(sections ...fyne.CanvasObject) *fyne.Container {
+	back, edge := ui.Fill(&text.Box{Fill: theme.Sidebar}), ui.Fill(&text.Box{Fill: theme.Border})
+	content := ui.NewOverflow(ui.Panel(&text.Box{}, theme.Gap, theme.Pad, ui.Column(theme.Margin, sections...))).Container
+	return ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+		place(back, text.Rect{W: size.Width, H: size.Height})
+		place(edge, text.Rect{W: 1, H: size.Height})
+		place(content, text.Rect{X: 1, W: size.Width - 1, H: size.Height})
+		return size.Height
+	}, back, edge, content)
+}
+
+func (w *window) sideRoom() float32 {
+	if w.pane.Visible() && w.side.Visible() {
+		return sideWidth
 	}
+	return 0
+}
+
+func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+	main := text.Rect{W: size.Width, H: size.Height}
+	if size.Width-sidebarWidth-w.sideRoom() >= leastPane {
+		main.X, main.W = sidebarWidth, size.Width-sidebarWidth
+	}
+	ui.ShowIf(main.X > 0, w.sidebar.Container)
+	place(w.sidebar.Container, text.Rect{W: sidebarWidth, H: size.Height})
+	// Problems go at the bottom: they are about what the user has just done there.
+	left, width := theme.Column(main.W - w.sideRoom())
+	height := ui.HeightFor(w.problems, width)
 	place(w.problems, text.Rect{X: main.X + left, Y: size.Height - height - theme.Wide, W: width, H: height})
 	place(w.pane, main)
 	place(w.welcome, main)
@@ -88,22 +108,41 @@ func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) 
 }
 
 func (w *window) arrangePane(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+	place(w.header.Container, text.Rect{W: size.Width, H: headerHeight})
+	size.Width -= w.sideRoom()
+	place(w.side, text.Rect{X: size.Width, Y: headerHeight, W: sideWidth, H: size.Height - headerHeight})
+	top, bottom := headerHeight, size.Height-theme.Wide
+	if w.banner.Visible() {
+		height := ui.HeightFor(w.banner.Container, size.Width)
+		place(w.banner.Container, text.Rect{Y: top, W: size.Width, H: height})
+		top += height
+	}
 	left, width := theme.Column(size.Width)
-	bottom := size.Height - theme.Wide
+	if height := ui.HeightFor(w.problems, width); height > 0 {
+		bottom -= height + theme.Gap
+	}
 	stack := func(object fyne.CanvasObject, most float32) {
 		height := max(min(ui.HeightFor(object, width), most), 0)
 		if place(object, text.Rect{X: left, Y: bottom - height, W: width, H: height}); height > 0 {
 			bottom -= height + theme.Gap
 		}
 	}
-	stack(w.composer.Container, size.Height)
-	stack(w.cards.Container, bottom-headerHeight-leastConversation)
+	front := w.front()
+	stack(front.composer.Container, size.Height)
+	stack(w.cards.Container, bottom-top-leastConversation)
 
-	rest := text.Rect{Y: headerHeight, W: size.Width, H: bottom - headerHeight}
-	place(w.header.Container, text.Rect{W: size.Width, H: headerHeight})
-	place(w.conversation.Container, rest)
-	place(w.blank, rest)
+	rest := text.Rect{Y: top, W: size.Width, H: max(bottom-top, 0)}
+	place(front.conversation.Container, rest)
+	place(front.blank, rest)
 	return size.Height
+}
+
+// front returns the view that the user sees.
+func (w *window) front() *view {
+	if w.agent.ID != "" {
+		return w.focused
+	}
+	return w.main
 }
 
 func (w *window) appeared() {
@@ -112,14 +151,22 @@ func (w *window) appeared() {
 	w.focusComposer()
 }
 
+// rest closes the views of a window that is hidden or replaced, and so ends their streams.
+func (w *window) rest() {
+	w.agent = api.Agent{}
+	w.main.close()
+	w.focused.close()
+}
+
 func (w *window) focusComposer() {
-	if w.pane.Visible() && w.screen.Canvas.Overlays().Top() == nil {
-		w.composer.Focus()
+	if w.pane.Visible() && w.front().composer.Visible() && w.screen.Canvas.Overlays().Top() == nil {
+		w.front().composer.Focus()
 	}
 }
 
 func (w *window) choose(session string) {
 	w.app.memory.setSelected(session)
+	w.agent = api.Agent{}
 	w.appeared()
 }
 
@@ -141,15 +188,10 @@ func (w *window) update() {
 		if w.shown == "" {
 			defer w.focusComposer()
 		}
-		w.shown, w.loaded = session.ID, false
-		w.conversation.Clear()
+		w.shown, w.agent = session.ID, api.Agent{}
 		w.cards.ScrollToTop()
 	}
-	if online {
-		w.follow(session.ID)
-	} else {
-		w.follow("")
-	}
+	w.app.memory.setUnread(session.ID, 0)
 
 	w.sidebar.show(w.app.sessions, session.ID, online)
 	ui.ShowIf(ok, w.pane)
@@ -158,6 +200,7 @@ func (w *window) update() {
 	if ok {
 		w.showSession(session, online)
 	} else {
+		w.rest()
 		w.welcome.Objects = []fyne.CanvasObject{w.welcomeView()}
 	}
 	w.listProblems()
@@ -170,27 +213,33 @@ func (w *window) update() {
 }
 
 func (w *window) showSession(session api.Session, online bool) {
+	// An agent that is no longer listed keeps its view, so that typing there does not go on in the lead's composer.
+	if at := slices.IndexFunc(session.Agents, func(a api.Agent) bool { return a.ID == w.agent.ID }); at >= 0 {
+		w.agent = session.Agents[at]
+	} else if w.agent.State.Active() {
+		w.agent.State = api.AgentStopped
+	}
+	w.main.setVisible(w.agent.ID == "")
+	w.focused.setVisible(w.agent.ID != "")
+	ui.ShowIf(w.agent.ID != "", w.banner.Container)
+	ui.ShowIf(w.app.memory.sideOpen(), w.side)
+
 	w.header.show(session, online)
 	w.dock.ShowSession(session)
-	w.composer.DefaultDelivery = cmp.Or(api.Delivery(w.app.settings["busy_send"]), api.Steer)
-	w.composer.ShowSession(session)
-
-	activity := ""
-	if online && session.State == api.Busy {
-		activity = w.screen.Say("working")
-	}
-	w.conversation.SetActivity(activity)
-
-	w.blank.Objects = nil
-	if !online || !w.loaded || !w.conversation.Empty() {
+	w.agents.ShowSession(session, w.agent.ID)
+	w.main.show(session, api.Agent{}, online)
+	if w.agent.ID == "" {
+		w.focused.close()
 		return
 	}
-	switch session.State {
-	case api.Starting:
-		w.blank.Add(ui.Empty(icons.Clock, w.screen.Say("starting_title"), ui.ShortPath(session.Dir)))
-	case api.Idle:
-		w.blank.Add(ui.Empty(icons.Chat, w.screen.Say("ready_title"), w.screen.Say("ready_advice")))
-	}
+	w.banner.ShowAgent(session.ID, w.agent)
+	w.focused.show(session, w.agent, online)
+}
+
+func (w *window) showSide(open bool) {
+	w.app.memory.setSideOpen(open)
+	w.update()
+	w.dock.Unsettle()
 }
 
 func (w *window) welcomeView() fyne.CanvasObject {
@@ -226,38 +275,5 @@ func (w *window) sent() {
 	if w.problem != nil {
 		w.showProblem(nil)
 	}
-	w.conversation.ShowLatest()
-}
-
-// follow streams one session's conversation into the view, or none for "".
-func (w *window) follow(session string) {
-	if session == w.followed {
-		return
-	}
-	w.unfollow()
-	if w.followed = session; session == "" {
-		return
-	}
-	var ctx context.Context
-	ctx, w.unfollow = context.WithCancel(w.app.ctx)
-	go func() {
-		err := api.WatchLog.Each(ctx, w.app.config.Client, api.Ref{Session: session}, func(change api.LogChange) bool {
-			w.app.do(ctx, func() { w.applyLog(change) })
-			return true
-		})
-		w.app.do(ctx, func() {
-			if !api.EngineGone.Is(err) && !api.UnknownSession.Is(err) { // the stream of sessions tells of those
-				w.showProblem(err)
-			}
-		})
-	}()
-}
-
-func (w *window) applyLog(change api.LogChange) {
-	wasEmpty := w.conversation.Empty()
-	w.conversation.Apply(change)
-	if !w.loaded || wasEmpty != w.conversation.Empty() {
-		w.loaded = true
-		w.update()
-	}
+	w.front().conversation.ShowLatest()
 }

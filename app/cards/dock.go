@@ -28,6 +28,8 @@ type Actions interface {
 	ReadDraft(session string, read func(api.Draft))
 	ClearDraft(shown api.ShownDraft, done func(error))
 	RestoreDraft(session string)
+	DropDraft(session string)
+	Peek(session string)
 	Interrupt(session string)
 	Resume(session string)
 	Restart(session string)
@@ -47,7 +49,6 @@ type Dock struct {
 	requests map[string]*requestCard
 	front    string          // the request on show
 	listed   map[string]bool // the pending messages on show
-	letGo    string          // the saved draft that the user does not want back
 	shape    string          // what the dock consists of
 	changed  time.Time
 	wakeAt   time.Time
@@ -73,6 +74,16 @@ func (d *Dock) ShowSession(session api.Session) {
 func (d *Dock) ShowRequest(id string) {
 	d.front = id
 	d.update()
+}
+
+// HasCards reports whether anything waits for the user.
+func (d *Dock) HasCards() bool { return d.Visible() && len(d.Objects) > 0 }
+
+// Focus gives the keyboard to the first answer of the request on show, or else to the first button of a card.
+func (d *Dock) Focus() {
+	if len(d.session.Requests) == 0 || !d.screen.FocusFirst(d.frontCard().answers) {
+		d.screen.FocusFirst(d.Container)
+	}
 }
 
 // Unsettle ignores clicks for a moment, as when the window has just appeared under the pointer.
@@ -104,7 +115,7 @@ func (d *Dock) rebuild() {
 	if d.session.RestartFor != (api.Controls{}) && d.session.State.Live() {
 		add("restart", d.restartNeeded())
 	}
-	if saved := d.session.SavedDraft; saved != "" && saved != d.letGo && d.session.State.Live() {
+	if d.session.SavedDraft != "" && d.session.State.Live() {
 		add("saved", d.savedDraft())
 	}
 	for _, row := range d.pendingRows() {

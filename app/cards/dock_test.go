@@ -67,6 +67,8 @@ func (b *bench) ClearDraft(shown api.ShownDraft, done func(error)) {
 
 func (b *bench) ReadDraft(_ string, read func(api.Draft)) { read(b.draft) }
 func (b *bench) RestoreDraft(session string)              { b.note("restore %s", session) }
+func (b *bench) DropDraft(session string)                 { b.note("drop %s", session) }
+func (b *bench) Peek(session string)                      { b.note("peek %s", session) }
 func (b *bench) Interrupt(session string)                 { b.note("interrupt %s", session) }
 func (b *bench) Resume(session string)                    { b.note("resume %s", session) }
 func (b *bench) Restart(session string)                   { b.note("restart %s", session) }

@@ -2,6 +2,7 @@ package cards
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -49,12 +50,24 @@ func (d *Dock) pendingRows() []pendingRow {
 		}
 		explained[message.Reason] = true
 
-		words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Words.Pending(message))), ui.Line(text.Quiet.Of(message.Text)))
+		words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Words.Pending(message))), ui.Line(d.addressee(message), text.Quiet.Of(message.Text)))
 		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), remedy))
 		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason), view})
 	}
 	d.listed = listed
 	return rows
+}
+
+// addressee is empty for the lead.
+func (d *Dock) addressee(message api.Pending) text.Span {
+	if message.To == "" || message.To == api.Lead {
+		return text.Quiet.Of("")
+	}
+	name := message.To
+	if at := slices.IndexFunc(d.session.Agents, func(agent api.Agent) bool { return agent.ID == message.To }); at >= 0 {
+		name = d.session.Agents[at].Name
+	}
+	return text.Quiet.In(theme.Accent).Of(d.screen.Words.Route(api.Route{Name: name}) + "  ")
 }
 
 func (d *Dock) messageButtons(position int, message api.Pending) []fyne.CanvasObject {
@@ -110,7 +123,8 @@ func indented(objects ...fyne.CanvasObject) fyne.CanvasObject {
 
 func (d *Dock) terminalButton(others ...fyne.CanvasObject) fyne.CanvasObject {
 	open := d.sessionButton(ui.Plain, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal).Compact()
-	return ui.Flow(theme.Gap, text.Left, append([]fyne.CanvasObject{open}, others...)...)
+	peek := d.sessionButton(ui.Plain, "peek_short", d.actions.Peek).With(icons.Eye).Compact()
+	return ui.Flow(theme.Gap, text.Left, append([]fyne.CanvasObject{open, peek}, others...)...)
 }
 
 func (d *Dock) draftRemedy(message api.Pending) fyne.CanvasObject {

@@ -57,7 +57,7 @@ func newRequestCard(d *Dock, request api.Request) *requestCard {
 	case len(request.Options) == 0:
 		open := d.sessionButton(ui.Primary, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal)
 		advice := ui.Paragraph(text.Quiet.Of(d.screen.Say("answer_in_terminal")))
-		c.answers.Add(ui.Row(advice, advice, open))
+		c.answers.Add(ui.Row(advice, advice, d.sessionButton(ui.Plain, "peek_short", d.actions.Peek).With(icons.Eye), open))
 	case len(request.Questions) > 0:
 		c.answers.Objects = newQuestionnaire(c).page(0)
 	case request.Kind == api.DialogRequest:
@@ -96,9 +96,12 @@ func permissionDetail(request api.Request) markdown.CodeBlock {
 
 // turnTo changes the lower part of the card.
 func (c *requestCard) turnTo(answers []fyne.CanvasObject) {
+	_, byKeyboard := c.dock.screen.Canvas.Focused().(*ui.Button)
 	c.answers.Objects = answers
 	c.dock.Unsettle()
-	c.dock.screen.Relayout()
+	if c.dock.screen.Relayout(); byKeyboard {
+		c.dock.Focus()
+	}
 }
 
 func (c *requestCard) fixedOptions() []fyne.CanvasObject {

@@ -2,6 +2,7 @@ package cards
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -17,6 +18,9 @@ const lastScreenHeight float32 = 160
 
 func (d *Dock) notRunning() fyne.CanvasObject {
 	resume := d.sessionButton(ui.Primary, "resume", d.actions.Resume).With(icons.Play)
+	if d.session.Dormant && d.session.Error == "" {
+		return strip(calm, icons.Info, ui.Paragraph(statusStyle.Of(d.screen.Say("dormant_advice"))), resume)
+	}
 	if d.session.State == api.Stopped {
 		return strip(calm, icons.Info, ui.Paragraph(statusStyle.Of(cmp.Or(d.session.Error, d.screen.Say("stopped_advice")))), resume)
 	}
@@ -45,16 +49,13 @@ func compactScreen(screen string) string {
 
 func (d *Dock) restartNeeded() fyne.CanvasObject {
 	waiting := d.session.RestartFor
-	changes := strings.Fields(waiting.Model + " " + string(waiting.Effort) + " " + string(waiting.Mode))
+	changes := slices.DeleteFunc([]string{waiting.Model, d.screen.Effort(waiting.Effort), d.screen.Mode(waiting.Mode)}, func(name string) bool { return name == "" })
 	words := d.screen.SayWith("restart_needed", api.Args{Value: strings.Join(changes, ", ")})
 	return strip(calm, icons.Info, ui.Paragraph(statusStyle.Of(words)), d.sessionButton(ui.Plain, "restart", d.actions.Restart).Compact())
 }
 
 func (d *Dock) savedDraft() fyne.CanvasObject {
 	words := ui.Line(statusStyle.Of(d.screen.Say("draft_saved")+"  "), text.Quiet.Of(d.session.SavedDraft))
-	dismiss := ui.NewIconButton(icons.Close, d.screen.Say("dismiss"), d.settled(func() {
-		d.letGo = d.session.SavedDraft
-		d.update()
-	}))
+	dismiss := ui.NewIconButton(icons.Close, d.screen.Say("dismiss"), d.settled(func() { d.actions.DropDraft(d.session.ID) }))
 	return strip(calm, icons.Info, words, d.sessionButton(ui.Plain, "restore_draft", d.actions.RestoreDraft).Compact(), dismiss.Compact())
 }

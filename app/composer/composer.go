@@ -1,13 +1,12 @@
-// Package composer is where the user writes to a session and sets its controls.
+// Package composer is where the user writes to a session's lead or agents, and sets its controls.
 package composer
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/recipient"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -15,91 +14,143 @@ import (
 	"kaiwu/engine/api"
 )
 
-// models are Claude's own names for its current models; any other can be typed.
-var models = []string{"default", "opus", "sonnet", "haiku"}
-
-// Actions are what the composer can ask for. No method blocks; done is called on the UI thread.
+// Actions are what the composer can ask for. No method blocks; their functions are called on the UI thread.
 type Actions interface {
 	Send(message api.Message, done func(error))
 	Set(controls api.SetControls, done func(error))
 	Interrupt(session string)
+	// Commands and Files find nothing if they fail.
+	Commands(session string, found func([]api.Command))
+	Files(query api.FileQuery, found func([]string))
 	// Report shows an error, unless it is nil.
 	Report(err error)
 }
 
-// Drafts keeps each session's unsent text.
+// Drafts keeps each view's unsent text, under the session's id and, after a slash, the agent's.
 type Drafts interface {
-	Draft(session string) string
-	SetDraft(session, draft string)
+	Draft(view string) string
+	SetDraft(view, draft string)
 }
 
 // Composer is the message field with its controls.
 type Composer struct {
 	*fyne.Container
-	// DefaultDelivery is shown until the user picks another.
+	// DefaultDelivery is shown for the lead until the user picks another.
 	DefaultDelivery api.Delivery
+	// Earlier returns the prompts that Up recalls, newest first.
+	Earlier func() []string
+	// OnKey gets the keys that the composer has no use of its own for, and reports whether it used one.
+	OnKey func(fyne.KeyName) bool
 
 	screen   *ui.Screen
 	actions  Actions
 	drafts   Drafts
 	session  api.Session
+	about    api.Agent // of the view; none in the main one
+	choice   *recipient.Choice
 	delivery api.Delivery
+	recall   recall
 
-	field                                           *ui.Entry
-	send, interrupt, sending, model, effort, permit *ui.Button
+	field                                                   *ui.Entry
+	note, suggestions                                       *fyne.Container
+	send, interrupt, sendTo, sending, model, effort, permit *ui.Button
+
+	picker           *ui.Picker
+	word, offeredFor string // what is being completed, and what the picker's items complete
+	setting          bool   // the text is being changed by us
 }
 
-// New returns a composer. It is of no use before ShowSession.
+// New returns a composer. It is of no use before Open.
 func New(screen *ui.Screen, actions Actions, drafts Drafts) *Composer {
-	c := &Composer{screen: screen, actions: actions, drafts: drafts, DefaultDelivery: api.Steer}
+	c := &Composer{screen: screen, actions: actions, drafts: drafts, DefaultDelivery: api.Steer, choice: recipient.For("")}
 	c.send = ui.NewIconButton(icons.Send, screen.Say("send"), c.submit)
 	c.send.Emphasis = ui.Primary
 	c.interrupt = ui.NewIconButton(icons.Stop, screen.Say("interrupt"), func() { actions.Interrupt(c.session.ID) })
 	c.interrupt.Emphasis = ui.Plain
-	c.sending = ui.NewMenuButton(screen, "", c.deliveries)
-	c.model = ui.NewMenuButton(screen, "", c.models)
-	c.effort = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
-		return ui.Choices(api.Efforts, c.controls().Effort, c.effortName, func(effort api.Effort) { c.set(api.Controls{Effort: effort}, actions.Report) })
-	})
-	c.permit = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
-		return ui.Choices(api.Modes, c.controls().Mode, screen.Mode, func(mode api.Mode) { c.set(api.Controls{Mode: mode}, actions.Report) })
-	})
+	c.makeRouting()
+	c.makeControls()
 
 	frame := &text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}
-	c.field = ui.NewGrowingEntry(screen, screen.Say("composer_hint"), 1, 8)
+	c.picker, c.note = ui.NewPicker(6), ui.Column(0)
+	c.suggestions = ui.Panel(&text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}, theme.Tight, theme.Tight, c.picker.Container)
+	c.suggestions.Hide()
+	c.field = ui.NewGrowingEntry(screen, "", 1, 8)
 	c.field.Bare, c.field.OnEnter, c.field.OnEdited = true, c.submit, c.edited
+	c.field.OnKey = func(key fyne.KeyName) bool {
+		return c.suggestionKey(key) || c.recallKey(key) || (c.OnKey != nil && c.OnKey(key))
+	}
+	chips := ui.Flow(0, text.Left, c.sendTo, c.sending, c.model, c.effort, c.permit)
+	box := ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.note, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
 	c.field.OnFocus = func(focused bool) {
 		if frame.Stroke = theme.Border; focused {
 			frame.Stroke = theme.Accent
 		}
-		c.Objects[0].Refresh()
+		box.Objects[0].Refresh()
 	}
-	chips := ui.Flow(0, text.Left, c.sending, c.model, c.effort, c.permit)
-	c.Container = ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
+	c.Container = ui.Column(theme.Tight, c.suggestions, box)
 	return c
 }
 
-// ShowSession turns the composer to a session. The caller lays the window out again.
-func (c *Composer) ShowSession(session api.Session) {
-	switched := session.ID != c.session.ID
+// Open turns the composer to the main view of a session or, unless about is empty, to that of one of its agents.
+// The draft comes back; the choice of recipient and delivery begins afresh. The caller lays the window out again.
+func (c *Composer) Open(session api.Session, about api.Agent) {
+	c.session, c.about, c.delivery, c.recall = session, about, "", recall{}
+	c.choice = recipient.For(recipient.Of(about))
+	c.setText(c.drafts.Draft(c.view()))
+	c.Update(session)
+}
+
+// Update takes a new state of the session. The caller lays the window out again.
+func (c *Composer) Update(session api.Session) {
 	c.session = session
-	if switched {
-		c.delivery = ""
-		c.field.SetValue(c.drafts.Draft(session.ID))
-		c.edited()
-	}
+	c.choice.Update(session.Recipients, c.writing())
 	c.label()
 }
+
+// SendWith takes a value of the setting for the send key.
+func (c *Composer) SendWith(key string) { c.field.EnterBreaks = key == api.SendWithCtrlEnter }
 
 // Focus puts the cursor in the field.
 func (c *Composer) Focus() { c.screen.Canvas.Focus(c.field) }
 
+// Focused reports whether it is there.
+func (c *Composer) Focused() bool { return c.screen.Canvas.Focused() == c.field }
+
+func (c *Composer) view() string {
+	if c.about.ID == "" {
+		return c.session.ID
+	}
+	return c.session.ID + "/" + c.about.ID
+}
+
+func (c *Composer) writing() bool { return strings.TrimSpace(c.field.Text) != "" }
+
+func (c *Composer) setText(value string) {
+	c.setting = true
+	c.field.SetValue(value)
+	c.setting = false
+	c.dismiss()
+}
+
 func (c *Composer) edited() {
-	c.drafts.SetDraft(c.session.ID, c.field.Value())
-	if empty := strings.TrimSpace(c.field.Text) == ""; empty != c.send.Disabled {
-		c.send.Disabled = empty
+	c.drafts.SetDraft(c.view(), c.field.Value())
+	if c.armSend(); !c.setting {
+		c.suggest()
+	}
+}
+
+func (c *Composer) armSend() {
+	if disabled := !c.writing() || c.choice.Gone(); disabled != c.send.Disabled {
+		c.send.Disabled = disabled
 		c.send.Refresh()
 	}
+}
+
+func (c *Composer) label() {
+	c.labelRouting()
+	c.labelControls()
+	c.armSend()
+	ui.ShowIf(c.session.State == api.Busy && c.toLead(), c.interrupt)
 }
 
 // submit empties the field at once, so that the user can type on, and gives the text back if the engine does not take it.
@@ -107,90 +158,22 @@ func (c *Composer) submit() {
 	if c.send.Disabled {
 		return
 	}
-	message := api.Message{Ref: api.Ref{Session: c.session.ID}, Text: c.field.Value(), Delivery: c.delivery}
-	c.field.SetValue("")
+	view := c.view()
+	message := api.Message{Ref: api.Ref{Session: c.session.ID}, To: c.choice.Current().ID, Text: c.field.Value(), Delivery: c.sentDelivery()}
+	c.setText("")
 	c.Focus()
 	c.actions.Send(message, func(err error) {
 		if err == nil {
 			return
 		}
 		kept := message.Text
-		if since := c.drafts.Draft(message.Session); since != "" {
+		if since := c.drafts.Draft(view); since != "" {
 			kept += "\n" + since
 		}
-		c.drafts.SetDraft(message.Session, kept)
-		if message.Session == c.session.ID {
-			c.field.SetValue(kept)
+		c.drafts.SetDraft(view, kept)
+		if view == c.view() {
+			c.setText(kept)
 		}
 		c.actions.Report(err)
-	})
-}
-
-func (c *Composer) controls() api.Controls {
-	return api.Controls{Model: c.session.Model, Effort: c.session.Effort, Mode: c.session.Mode}
-}
-
-// label shows only verified values; one that is still to come follows an arrow.
-func (c *Composer) label() {
-	name := func(unknown, now, next string) string {
-		if now = cmp.Or(now, c.screen.Say(unknown)); next != "" && next != now {
-			return now + " › " + next
-		}
-		return now
-	}
-	now, next := c.controls(), c.session.Upcoming
-	c.sending.Label = c.screen.Say("delivery." + string(cmp.Or(c.delivery, c.DefaultDelivery)))
-	c.model.Label = name("model", strings.TrimPrefix(now.Model, "claude-"), strings.TrimPrefix(next.Model, "claude-"))
-	c.effort.Label = name("effort_unknown", c.effortName(now.Effort), c.effortName(next.Effort))
-	c.permit.Label = name("mode_unknown", c.screen.Mode(now.Mode), c.screen.Mode(next.Mode))
-	for _, control := range []*ui.Button{c.model, c.effort, c.permit} {
-		control.Disabled = !c.session.State.Live()
-	}
-	ui.ShowIf(c.session.State == api.Busy, c.interrupt)
-}
-
-func (c *Composer) effortName(effort api.Effort) string {
-	if !slices.Contains(api.Efforts, effort) {
-		return string(effort)
-	}
-	return c.screen.Say("effort." + string(effort))
-}
-
-func (c *Composer) deliveries() []*fyne.MenuItem {
-	explained := func(delivery api.Delivery) string { return c.screen.Say("delivery_means." + string(delivery)) }
-	return ui.Choices(api.Deliveries, cmp.Or(c.delivery, c.DefaultDelivery), explained, func(delivery api.Delivery) {
-		c.delivery = delivery
-		c.label()
-		c.screen.Relayout()
-		c.Focus()
-	})
-}
-
-func (c *Composer) models() []*fyne.MenuItem {
-	var family string
-	for _, model := range models {
-		if strings.Contains(strings.ToLower(c.session.Model), model) {
-			family = model
-		}
-	}
-	choose := func(model string) { c.set(api.Controls{Model: model}, c.actions.Report) }
-	items := ui.Choices(models, family, func(model string) string { return c.screen.Say("models." + model) }, choose)
-	return append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem(c.screen.Say("other_model"), c.askModel))
-}
-
-func (c *Composer) askModel() {
-	field := ui.NewEntry(c.screen, c.screen.Say("other_model_hint"))
-	c.screen.Ask(ui.Question{
-		Title: c.screen.Say("model"), Content: []fyne.CanvasObject{field}, Field: field, Confirm: c.screen.Say("save"),
-		Do: func(done func(error)) { c.set(api.Controls{Model: strings.TrimSpace(field.Value())}, done) },
-	})
-}
-
-func (c *Composer) set(controls api.Controls, done func(error)) {
-	c.actions.Set(api.SetControls{Ref: api.Ref{Session: c.session.ID}, Controls: controls}, func(err error) {
-		if api.RestartRequired.Is(err) { // the change is kept, and the dock offers the restart
-			err = nil
-		}
-		done(err)
 	})
 }

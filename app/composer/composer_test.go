@@ -14,11 +14,13 @@ import (
 
 // asked records what the composer asks for.
 type asked struct {
-	sent     []api.Message
-	finish   func(error)
-	set      []api.SetControls
-	reported error
-	drafts   map[string]string
+	sent       []api.Message
+	finish     func(error)
+	set        []api.SetControls
+	reported   error
+	query      string
+	foundFiles func([]string)
+	drafts     map[string]string
 }
 
 func (a *asked) Send(message api.Message, done func(error)) {
@@ -26,16 +28,22 @@ func (a *asked) Send(message api.Message, done func(error)) {
 }
 func (a *asked) Set(controls api.SetControls, _ func(error)) { a.set = append(a.set, controls) }
 func (a *asked) Interrupt(string)                            {}
-func (a *asked) Report(err error)                            { a.reported = err }
-func (a *asked) Draft(session string) string                 { return a.drafts[session] }
-func (a *asked) SetDraft(session, draft string)              { a.drafts[session] = draft }
+func (a *asked) Commands(_ string, found func([]api.Command)) {
+	found([]api.Command{{Name: "clear", BuiltIn: true}, {Name: "compact", BuiltIn: true}, {Name: "db:close", Description: "关闭数据库"}})
+}
+func (a *asked) Files(query api.FileQuery, found func([]string)) {
+	a.query, a.foundFiles = query.Text, found
+}
+func (a *asked) Report(err error)               { a.reported = err }
+func (a *asked) Draft(session string) string    { return a.drafts[session] }
+func (a *asked) SetDraft(session, draft string) { a.drafts[session] = draft }
 
 var first, second = api.Session{ID: "first", State: api.Idle, Mode: api.ModeDefault}, api.Session{ID: "second", State: api.Idle}
 
 func open(t *testing.T) (*uitest.User, *Composer, *asked) {
 	user, record := uitest.New(t), &asked{drafts: map[string]string{}}
 	composer := New(user.Screen, record, record)
-	composer.ShowSession(first)
+	composer.Open(first, api.Agent{})
 	user.Open(ui.Column(0, composer.Container))
 	composer.Focus()
 	return user, composer, record
@@ -96,13 +104,13 @@ func TestAFailedSendGivesTheTextBackToItsSession(t *testing.T) {
 	}
 
 	user.Press(fyne.KeyReturn)
-	composer.ShowSession(second)
+	composer.Open(second, api.Agent{})
 	user.Type("for the second")
 	record.finish(api.EngineGone.Err())
 	expectField(t, user, "for the second")
-	composer.ShowSession(first)
+	composer.Open(first, api.Agent{})
 	expectField(t, user, "precious\ntyped since")
-	composer.ShowSession(second)
+	composer.Open(second, api.Agent{})
 	expectField(t, user, "for the second")
 }
 

@@ -8,14 +8,17 @@ import (
 	"strings"
 )
 
+// longestObject bounds the time that goes into taking an object apart.
+const longestObject = 256 << 10
+
 // Fields returns a block that shows a JSON object as named values. Any other text is shown as it is.
 func Fields(object string) CodeBlock {
-	if !strings.HasPrefix(object, "{") {
+	if !strings.HasPrefix(object, "{") || len(object) > longestObject || !json.Valid([]byte(object)) {
 		return CodeBlock{Code: object}
 	}
 	var fields strings.Builder
 	writeFields(&fields, "", json.RawMessage(object))
-	return CodeBlock{Code: strings.TrimSpace(fields.String())}
+	return CodeBlock{Code: strings.TrimSpace(fields.String()), Whole: object}
 }
 
 func writeFields(out *strings.Builder, indent string, value json.RawMessage) {

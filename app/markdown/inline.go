@@ -15,8 +15,12 @@ import (
 
 // spans returns the text within a block.
 func (s setter) spans(parent ast.Node, style text.Style) []text.Span {
+	return s.spansOf(parent.FirstChild(), nil, style)
+}
+
+func (s setter) spansOf(first, end ast.Node, style text.Style) []text.Span {
 	var spans []text.Span
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := first; node != end; node = node.NextSibling() {
 		for _, span := range s.inline(node, style) {
 			if last := len(spans) - 1; last >= 0 && spans[last].Style == span.Style {
 				spans[last].Text += span.Text
@@ -71,7 +75,9 @@ func (s setter) inline(node ast.Node, style text.Style) []text.Span {
 
 // link spells out an address that a click will not open, so that it is not lost.
 func (s setter) link(node ast.Node, address string, style text.Style) []text.Span {
-	address = unescape(address)
+	if address = unescape(address); strings.HasPrefix(address, "data:") {
+		address = "data:…"
+	}
 	spans := s.spans(node, linked(style, address))
 	switch {
 	case len(spans) == 0:

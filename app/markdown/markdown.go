@@ -32,6 +32,8 @@ type Document struct {
 	Style  text.Style
 	// Highlighter colours code blocks; without one they are plain.
 	Highlighter *Highlighter
+	// Photos shows local images; without it they are links.
+	Photos *Photos
 	// Unfinished leaves a code block at the very end plain, because more of it is coming.
 	Unfinished bool
 }
@@ -101,7 +103,33 @@ func (s setter) block(node ast.Node, in column, y float32) float32 {
 	case *gfm.Table:
 		return s.table(node, in, y)
 	}
-	return s.sheet.Paragraph(in.x, y, in.width, text.Left, s.spans(node, in.style)...)
+	return s.paragraph(node, in, y)
+}
+
+// paragraph sets text, and each local image in it on a line of its own.
+func (s setter) paragraph(parent ast.Node, in column, y float32) float32 {
+	top, from := y, parent.FirstChild()
+	setUpTo := func(end ast.Node) {
+		spans := s.spansOf(from, end, in.style)
+		if len(spans) > 0 && y > top {
+			spans[0].Text = strings.TrimLeft(spans[0].Text, " \n")
+		}
+		if len(spans) > 1 || (len(spans) == 1 && spans[0].Text != "") {
+			y = s.sheet.Paragraph(in.x, y, in.width, text.Left, spans...) + theme.Tight
+		}
+	}
+	for node := from; node != nil && s.Photos != nil; node = node.NextSibling() {
+		if image, ok := node.(*ast.Image); ok && isLocal(string(image.Destination)) {
+			setUpTo(node)
+			var caption string
+			for _, span := range s.spans(image, in.style) {
+				caption += span.Text
+			}
+			y, from = s.Photos.Set(s.sheet, in.x, y, in.width, string(image.Destination), caption)+theme.Tight, node.NextSibling()
+		}
+	}
+	setUpTo(nil)
+	return max(top, y-theme.Tight)
 }
 
 func (s setter) list(list *ast.List, in column, y float32) float32 {

@@ -13,6 +13,8 @@ import (
 
 const (
 	stepHeight float32 = 28
+	// gutter holds a reply's buttons.
+	gutter = 2*text.CopySize + theme.Tight
 	// A prompt longer than this is folded.
 	foldedLines, foldedBytes = 14, 2000
 )
@@ -23,9 +25,11 @@ type row struct {
 	view     *View
 	entry    api.Entry
 	x, width float32
+	index    int
 	unfolded bool
-	toggle   func()
 }
+
+func (r row) toggle() { r.view.toggle(r.view.unfolded, r.index) }
 
 // isStep tells the one-line rows that sit close together from the messages between them.
 func isStep(entry api.Entry) bool {
@@ -33,10 +37,13 @@ func isStep(entry api.Entry) bool {
 }
 
 func (v *View) row(index int, area float32) *text.Sheet {
-	r := row{Sheet: &text.Sheet{}, view: v, toggle: func() { v.toggle(index) }}
+	r := row{Sheet: &text.Sheet{}, view: v, index: index}
 	r.x, r.width = theme.Column(area)
 	if index == len(v.entries) {
-		r.Height = r.activity(v.activity) + theme.Wide
+		if len(v.findings) > 0 {
+			r.Height = r.findings(theme.Wide, v.findings)
+		}
+		r.Height = r.activity(r.Height, v.activity) + theme.Wide
 		return r.Sheet
 	}
 	r.entry = v.screen.Words.Entry(v.entries[index])
@@ -48,7 +55,19 @@ func (v *View) row(index int, area float32) *text.Sheet {
 	} else if index > 0 && (isStep(r.entry) || isStep(v.entries[index-1])) {
 		y = theme.Gap
 	}
+	if changesTodos(&r.entry) {
+		if index+1 < len(v.entries) && changesTodos(&v.entries[index+1]) { // the last of them shows what all did
+			r.Height = y
+			return r.Sheet
+		}
+		if list := todosAfter(v.entries[:index+1]); len(list) > 0 {
+			r.Height = r.todos(y, list)
+			return r.Sheet
+		}
+	}
 	switch r.entry.Kind {
+	case api.RoutedEntry:
+		r.Height = r.routed(y)
 	case api.UserEntry:
 		r.Height = r.prompt(y)
 	case api.AssistantEntry:
@@ -65,36 +84,70 @@ func (v *View) row(index int, area float32) *text.Sheet {
 
 // prompt shows the user's words as they were typed, in a bubble on the right.
 func (r row) prompt(y float32) float32 {
-	shown, short := text.Head(r.entry.Text, foldedLines, foldedBytes)
-	fold := text.Quiet.In(theme.Accent).Of(r.view.screen.Say("show_all"))
-	if r.unfolded {
-		shown, fold.Text = r.entry.Text, r.view.screen.Say("show_less")
-	}
-	inner := float32(int(r.width*0.85)) - 2*theme.Pad
-	if short {
-		var widest float32
-		for _, line := range text.Wrap(inner, text.Body.Of(shown)) {
-			widest = max(widest, text.Width(line...))
-		}
-		inner = widest
-	}
+	inner := r.typedWidth()
 	left := r.x + r.width - inner - 2*theme.Pad
 	bubble := r.Box(text.Box{Rect: text.Rect{X: left, Y: y, W: inner + 2*theme.Pad}, Fill: theme.AccentWash, Radius: theme.CardRadius})
 	r.CopyButton(left-text.CopySize-theme.Tight, y+theme.Gap-1, r.entry.Text, true)
-	bottom := r.Paragraph(left+theme.Pad, y+theme.Gap, inner, text.Left, text.Body.Of(shown))
-	if !short {
-		r.Spot(text.Spot{Rect: text.Rect{X: left + theme.Tight, Y: bottom, W: text.Width(fold) + 2*theme.Gap, H: text.CopySize}, Tap: r.toggle})
-		r.Line(text.Rect{X: left + theme.Pad, Y: bottom, W: inner, H: text.CopySize}, text.Left, fold)
-		bottom += text.CopySize
+	if r.view.rewindable {
+		r.button(left-gutter, y+theme.Gap-1, icons.Rewind, true, func() { r.view.OnRewind(r.entry) })
 	}
-	bubble.H = bottom + theme.Gap - y
+	bubble.H = r.typed(left+theme.Pad, y+theme.Gap, inner) + theme.Gap - y
 	return y + bubble.H
 }
 
+func (r row) button(x, y float32, icon icons.Icon, shy bool, tap func()) {
+	r.Spot(text.Spot{Rect: text.Rect{X: x, Y: y, W: text.CopySize, H: text.CopySize}, Icon: icon, Shy: shy, Tap: tap})
+}
+
+func (r row) widestTyped() float32 { return float32(int(r.width*0.85)) - 2*theme.Pad }
+
+// typedWidth is how much room the user's words need.
+func (r row) typedWidth() (widest float32) {
+	if _, short := text.Head(r.entry.Text, foldedLines, foldedBytes); !short {
+		return r.widestTyped()
+	}
+	for _, line := range text.Wrap(r.widestTyped(), text.Body.Of(r.entry.Text)) {
+		widest = max(widest, text.Width(line...))
+	}
+	return widest
+}
+
+// typed sets the user's words, folded if they are long.
+func (r row) typed(x, y, width float32) float32 {
+	shown, short := text.Head(r.entry.Text, foldedLines, foldedBytes)
+	if r.unfolded {
+		shown = r.entry.Text
+	}
+	if y = r.Paragraph(x, y, width, text.Left, text.Body.Of(shown)); short {
+		return y
+	}
+	return r.foldLink(x, y)
+}
+
+func (r row) foldLink(x, y float32) float32 {
+	link := text.Quiet.In(theme.Accent).Of(r.view.screen.Say("show_all"))
+	if r.unfolded {
+		link.Text = r.view.screen.Say("show_less")
+	}
+	place := text.Rect{X: x - theme.Gap, Y: y, W: text.Width(link) + 2*theme.Gap, H: text.CopySize}
+	r.Spot(text.Spot{Rect: place, Tap: r.toggle})
+	r.Line(place, text.Center, link)
+	return y + place.H
+}
+
 func (r row) reply(y float32) float32 {
-	r.CopyButton(r.x+r.width-text.CopySize, y-1, r.entry.Text, true)
-	reply := markdown.Document{Source: r.entry.Text, Highlighter: r.view.highlighter, Unfinished: r.entry.Streaming}
-	return reply.Set(r.Sheet, r.x, y, r.width-text.CopySize-theme.Tight)
+	plain, right := r.view.plain[r.entry.ID], r.x+r.width
+	if plain {
+		r.Box(text.Box{Rect: text.Rect{X: right - text.CopySize, Y: y - 1, W: text.CopySize, H: text.CopySize}, Fill: theme.Selected, Radius: theme.Radius})
+	}
+	r.CopyButton(right-2*text.CopySize, y-1, r.entry.Text, true)
+	r.button(right-text.CopySize, y-1, icons.Letters, !plain, func() { r.view.toggle(r.view.plain, r.index) })
+	if plain {
+		return max(r.Paragraph(r.x, y, r.width-gutter, text.Left, text.Code.Of(r.entry.Text)), y+text.CopySize)
+	}
+	reply := r.view.document(r.entry.Text)
+	reply.Unfinished = r.entry.Streaming
+	return reply.Set(r.Sheet, r.x, y, r.width-gutter)
 }
 
 // step sets the line that folds and unfolds a row.
@@ -131,11 +184,11 @@ func (r row) notice(y float32) float32 {
 }
 
 // activity does not move: an endless animation costs a quarter of a core.
-func (r row) activity(activity string) float32 {
+func (r row) activity(y float32, activity string) float32 {
 	if activity == "" {
-		return 0
+		return y
 	}
-	r.Box(text.Box{Rect: text.Rect{X: r.x + 4, Y: theme.Gap + 10, W: 8, H: 8}, Fill: theme.Accent, Radius: 4})
-	r.Line(text.Rect{X: r.x + ui.IconIndent, Y: theme.Gap, W: r.width, H: stepHeight}, text.Left, text.Quiet.Of(activity))
-	return theme.Gap + stepHeight
+	r.Box(text.Box{Rect: text.Rect{X: r.x + 4, Y: y + theme.Gap + 10, W: 8, H: 8}, Fill: theme.Accent, Radius: 4})
+	r.Line(text.Rect{X: r.x + ui.IconIndent, Y: y + theme.Gap, W: r.width, H: stepHeight}, text.Left, text.Quiet.Of(activity))
+	return y + theme.Gap + stepHeight
 }

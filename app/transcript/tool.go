@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,12 +14,60 @@ import (
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
 	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
 )
 
 // Of a tool's input or result this much is shown; Copy takes all of it.
 const shownLines, shownBytes = 200, 20_000
 
+var (
+	stepName   = text.Style{Size: theme.Control, Bold: true, Color: theme.Muted}
+	stepDetail = text.Style{Size: theme.Small, Mono: true, Color: theme.Muted}
+	photoTypes = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
+)
+
+// toolInput holds the fields that are shown in a form of their own.
+type toolInput struct {
+	Command string
+	Plan    string
+	File    string `json:"file_path"`
+}
+
 func (r row) tool(y float32) float32 {
+	tool := r.entry.Tool
+	change, isEdit := editOf(tool)
+	y = r.toolLine(y, change.tally())
+	var input toolInput
+	if r.unfolded || tool.Name == "Read" {
+		_ = json.Unmarshal([]byte(tool.Input), &input) // other tools use these names for other things
+	}
+	x, width := r.inset()
+	switch {
+	case tool.Name == "Read" && tool.Done && !tool.Failed && slices.Contains(photoTypes, strings.ToLower(filepath.Ext(input.File))):
+		if r.unfolded {
+			return r.view.photos.Set(r.Sheet, x, y+theme.Tight, width, input.File, "") + theme.Gap
+		}
+		return y
+	case !r.unfolded && isEdit && !tool.Failed:
+		return r.glimpse(y, change)
+	case !r.unfolded:
+		return y
+	case isEdit:
+		y = r.output(y, markdown.Diff(change.diff))
+	case input.Command != "":
+		y = r.output(y, markdown.CodeBlock{Code: input.Command, Language: "bash"})
+	case input.Plan != "":
+		y = r.view.document(input.Plan).Set(r.Sheet, x, y+theme.Tight, width) + theme.Gap
+	default:
+		y = r.output(y, markdown.Fields(tool.Input))
+	}
+	if !tool.Done {
+		return y
+	}
+	return r.output(y, markdown.Fields(tool.Result))
+}
+
+func (r row) toolLine(y float32, after []text.Span) float32 {
 	tool := r.entry.Tool
 	icon, color := icons.Clock, theme.Faint
 	switch {
@@ -27,69 +76,60 @@ func (r row) tool(y float32) float32 {
 	case tool.Done:
 		icon, color = icons.Check, theme.Success
 	}
-	name := text.Style{Size: theme.Control, Bold: true, Color: theme.Muted}
-	summary := text.Style{Size: theme.Small, Mono: true, Color: theme.Muted}
-	y = r.step(y, icon, color, name.Of(cmp.Or(tool.Name, "?")+"  "), summary.Of(ui.ShortPath(r.entry.Text)))
-	if !r.unfolded {
-		return y
+	if agent, ok := r.view.agents[tool.ID]; ok && r.view.OnAgent != nil {
+		link := text.Caption.In(theme.Accent).Of(r.view.screen.SayWith("open_agent", api.Args{Name: agent.Name}))
+		place := text.Rect{Y: y, W: min(text.Width(link)+2*theme.Gap, r.width/3), H: stepHeight}
+		r.width -= place.W
+		place.X = r.x + r.width
+		r.Spot(text.Spot{Rect: place, Tap: func() { r.view.OnAgent(agent) }})
+		r.Line(place, text.Center, link)
 	}
-	y = r.output(y+theme.Tight, describeInput(tool.Input))
-	if tool.Done {
-		y = r.output(y, markdown.CodeBlock{Code: tool.Result})
+	name := stepName.Of(cmp.Or(toolName(tool.Name), "?") + "  ")
+	room := r.width - 2*ui.IconIndent - text.Width(name) - text.Width(after...) - 2
+	return r.step(y, icon, color, slices.Concat([]text.Span{name}, text.Shorten(room, stepDetail.Of(r.summary())), after)...)
+}
+
+// toolName writes mcp__server__tool as "server: tool".
+func toolName(name string) string {
+	return strings.Replace(strings.TrimPrefix(name, "mcp__"), "__", ": ", 1)
+}
+
+// summary shortens a path, and spells out an input that the engine could only quote.
+func (r row) summary() string {
+	summary := r.entry.Text
+	if rest, inside := strings.CutPrefix(summary, r.view.photos.Dir+string(filepath.Separator)); inside && r.view.photos.Dir != "" {
+		return rest
 	}
-	return y
+	if strings.HasPrefix(summary, "{") && strings.HasPrefix(r.entry.Tool.Input, "{") && len(r.entry.Tool.Input) < shownBytes && r.entry.Tool.Name != "Bash" {
+		return strings.Join(strings.Fields(markdown.Fields(r.entry.Tool.Input).Code), " ")
+	}
+	return ui.ShortPath(summary)
+}
+
+// inset is the column of whatever belongs to a step.
+func (r row) inset() (x, width float32) { return r.x + ui.IconIndent, r.width - ui.IconIndent - gutter }
+
+func (r row) glimpse(y float32, change edit) float32 {
+	x, width := r.inset()
+	head, whole := text.Head(change.diff, glimpsedLines, glimpsedBytes)
+	block := markdown.Diff(head)
+	block.Whole = change.diff
+	if y = block.Set(r.Sheet, x, y, width); !whole {
+		return r.foldLink(x+theme.Gap, y+2) + theme.Tight
+	}
+	return y + theme.Gap
 }
 
 func (r row) output(y float32, block markdown.CodeBlock) float32 {
 	if block.Code == "" {
 		return y
 	}
-	x, width := r.x+ui.IconIndent, r.width-ui.IconIndent-text.CopySize-theme.Tight
+	x, width := r.inset()
 	head, whole := text.Head(block.Code, shownLines, shownBytes)
-	block.Whole, block.Code, block.Highlighter = block.Code, ansi.Strip(head), r.view.highlighter
+	block.Whole, block.Code, block.Highlighter = cmp.Or(block.Whole, block.Code), ansi.Strip(head), r.view.highlighter
 	y = block.Set(r.Sheet, x, y, width)
 	if !whole {
 		y = r.Paragraph(x, y+theme.Tight, width, text.Left, text.Caption.Of(r.view.screen.Say("output_cut")))
 	}
 	return y + theme.Gap
-}
-
-// describeInput shows a command as a command, an edit as a diff and anything else as named fields.
-func describeInput(input string) markdown.CodeBlock {
-	var call struct {
-		Command string
-		Old     *string `json:"old_string"`
-		New     string  `json:"new_string"`
-	}
-	_ = json.Unmarshal([]byte(input), &call) // other tools use these names for other things
-	switch {
-	case call.Command != "":
-		return markdown.CodeBlock{Code: call.Command, Language: "bash"}
-	case call.Old != nil:
-		return markdown.Diff(diff(*call.Old, call.New))
-	}
-	return markdown.Fields(input)
-}
-
-// diff marks the lines between the start and the end that both texts share.
-func diff(before, after string) string {
-	old, changed := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
-	start, end := 0, 0
-	for start < min(len(old), len(changed)) && old[start] == changed[start] {
-		start++
-	}
-	for start+end < min(len(old), len(changed)) && old[len(old)-1-end] == changed[len(changed)-1-end] {
-		end++
-	}
-	var out strings.Builder
-	mark := func(sign string, lines []string) {
-		for _, line := range lines {
-			out.WriteString(sign + strings.TrimSuffix(line, "\n") + "\n")
-		}
-	}
-	mark("  ", old[:start])
-	mark("- ", old[start:len(old)-end])
-	mark("+ ", changed[start:len(changed)-end])
-	mark("  ", old[len(old)-end:])
-	return out.String()
 }

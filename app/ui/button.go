@@ -84,6 +84,7 @@ var (
 	Plain       = Emphasis{theme.Ink, theme.Raised, theme.Hover, theme.Border}
 	Quiet       = Emphasis{theme.Muted, theme.None, theme.Hover, theme.None}
 	Lit         = Emphasis{theme.Accent, theme.AccentWash, theme.Selected, theme.None}
+	Chosen      = Emphasis{theme.Accent, theme.AccentWash, theme.AccentWash, theme.Accent}
 	Destructive = Emphasis{theme.Danger, theme.DangerWash, theme.DangerBorder, theme.DangerBorder}
 )
 
@@ -191,4 +192,31 @@ func (b *Button) draw(sheet *text.Sheet, size fyne.Size) {
 	if b.Opens {
 		sheet.Icon(text.Rect{X: size.Width - after, W: after - theme.Tight, H: height}, icons.Down, theme.Faint)
 	}
+}
+
+// Segments returns a button for each value, over a line that explains the chosen one. The messages
+// are topic.VALUE and topic_means.VALUE. After a choice it calls changed, if there is one.
+func Segments[T ~string](screen *Screen, values []T, chosen *T, topic string, changed func()) *fyne.Container {
+	buttons := Flow(theme.Gap, text.Left)
+	mark := func() {
+		for i, value := range values {
+			button := buttons.Objects[i].(*Button)
+			if button.Emphasis = Plain; value == *chosen {
+				button.Emphasis = Chosen
+			}
+		}
+	}
+	for _, value := range values {
+		buttons.Add(NewButton(Plain, screen.Say(topic+"."+string(value)), func() {
+			*chosen = value
+			if mark(); changed != nil {
+				changed()
+			}
+			screen.Relayout()
+		}))
+	}
+	mark()
+	return Column(theme.Gap, buttons, text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
+		sheet.Height = sheet.Paragraph(0, 0, size.Width, text.Left, text.Quiet.Of(screen.Say(topic+"_means."+string(*chosen))))
+	}))
 }

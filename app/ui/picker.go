@@ -48,6 +48,9 @@ func (p *Picker) SetItems(items []Item) {
 	p.list.SetRows(len(items), 0)
 }
 
+// Current returns the item that Enter would pick. There must be one.
+func (p *Picker) Current() Item { return p.items[p.current] }
+
 // Key moves with the arrows and picks with Enter or Tab. It reports whether it used the key.
 func (p *Picker) Key(key fyne.KeyName) bool {
 	switch {

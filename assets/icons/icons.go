@@ -44,6 +44,7 @@ const (
 	File     Icon = "file"
 	Folder   Icon = "folder"
 	Forward  Icon = "forward"
+	Image    Icon = "image"
 	Info     Icon = "info"
 	Latest   Icon = "latest"
 	Left     Icon = "left"

@@ -1,0 +1,114 @@
+package app
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"kaiwu/app/agents"
+	"kaiwu/app/ui"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+)
+
+// command is something that the keyboard and the switcher can do.
+type command struct {
+	label string
+	icon  icons.Icon
+	keys  ui.Keys
+	// applies is nil for a command that needs no session.
+	applies func(api.Session) bool
+	do      func(api.Session)
+}
+
+var switcherKeys = ui.Keys{Key: fyne.KeyK}
+
+func (w *window) commands() []command {
+	a, screen := w.app, w.screen
+	always := func(api.Session) bool { return true }
+	live := func(s api.Session) bool { return s.State.Live() }
+	byID := func(do func(session string)) func(api.Session) { return func(s api.Session) { do(s.ID) } }
+	plain := func(do func()) func(api.Session) { return func(api.Session) { do() } }
+	return []command{
+		{screen.Say("new_session"), icons.Plus, ui.Keys{Key: fyne.KeyN}, nil, plain(a.AskNewSession)},
+		{screen.Say("next_needing"), icons.Alert, ui.Keys{Key: fyne.KeyJ}, func(api.Session) bool { return w.nextNeeding() != "" },
+			plain(func() { w.choose(w.nextNeeding()) })},
+		{screen.Say("answer_request"), icons.Shield, ui.Keys{Key: fyne.KeyR}, func(api.Session) bool { return w.dock.HasCards() }, plain(w.dock.Focus)},
+		{screen.Say("interrupt"), icons.Stop, ui.Keys{Key: fyne.KeyPeriod},
+			func(s api.Session) bool { return s.State == api.Busy || s.State == api.Waiting }, byID(a.Interrupt)},
+		{screen.Say("find"), icons.Search, ui.Keys{Key: fyne.KeyF}, always, plain(func() { w.front().conversation.Find() })},
+		{screen.Say("open_terminal"), icons.Terminal, ui.Keys{Key: fyne.KeyT}, hasTerminal, byID(a.OpenTerminal)},
+		{screen.Say("peek"), icons.Eye, ui.Keys{Key: fyne.KeyT, Shift: true}, hasTerminal, byID(a.Peek)},
+		{screen.Say("toggle_agents"), icons.Agents, ui.Keys{Key: fyne.KeyB}, always, plain(func() { w.showSide(!a.memory.sideOpen()) })},
+		{screen.Say("new_run"), icons.Play, ui.Keys{Key: fyne.KeyN, Shift: true}, live, func(s api.Session) { agents.AskRun(screen, a, s) }},
+		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, always, plain(func() { w.step(1) })},
+		{screen.Say("previous_session"), icons.Up, ui.Keys{Key: fyne.KeyLeftBracket}, always, plain(func() { w.step(-1) })},
+		{screen.Say("resume"), icons.Play, ui.Keys{}, func(s api.Session) bool { return !live(s) }, byID(a.Resume)},
+		{screen.Say("stop"), icons.Stop, ui.Keys{}, live, byID(a.Stop)},
+		{screen.Say("rename"), icons.Letters, ui.Keys{}, always, w.header.askName},
+		{screen.Say("remove"), icons.Close, ui.Keys{}, always, w.header.askRemove},
+	}
+}
+
+func hasTerminal(session api.Session) bool { return session.State.Live() && session.Can.Attach }
+
+// usable returns the session on show, and whether the command can be used on it.
+func (w *window) usable(c command) (api.Session, bool) {
+	session, ok := w.app.session(w.shown)
+	return session, c.applies == nil || (ok && c.applies(session))
+}
+
+func (w *window) bindKeys() {
+	w.screen.Bind(switcherKeys, w.openSwitcher)
+	for _, c := range w.commands() {
+		if c.keys.Key != "" {
+			w.screen.Bind(c.keys, func() {
+				if session, ok := w.usable(c); ok {
+					c.do(session)
+				}
+			})
+		}
+	}
+	canvas := w.screen.Canvas
+	canvas.SetOnTypedRune(func(r rune) { // a click on the conversation or a button leaves nothing focused
+		w.focusComposer()
+		if field, ok := canvas.Focused().(*ui.Entry); ok {
+			field.TypedRune(r)
+		}
+	})
+	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
+		if !w.front().conversation.Key(key.Name) && key.Name == fyne.KeyEscape {
+			w.escape()
+		}
+	})
+}
+
+// escape takes one step back. It never interrupts Claude: input methods use the key too.
+func (w *window) escape() {
+	switch {
+	case w.front().conversation.CloseFind():
+	case !w.front().composer.Focused():
+		w.focusComposer()
+	case w.agent.ID != "":
+		w.app.OpenAgent(api.Agent{})
+	}
+}
+
+// nextNeeding returns the next session with a request or else with unread replies, or "" if no other has either.
+func (w *window) nextNeeding() string {
+	listed := inListOrder(w.app.sessions)
+	at := slices.IndexFunc(listed, func(s api.Session) bool { return s.ID == w.shown })
+	others := slices.Concat(listed[at+1:], listed[:max(at, 0)])
+	for _, needs := range []func(api.Session) bool{needsYou, func(s api.Session) bool { return w.app.memory.unread(s.ID) > 0 }} {
+		if next := slices.IndexFunc(others, needs); next >= 0 {
+			return others[next].ID
+		}
+	}
+	return ""
+}
+
+func (w *window) step(by int) {
+	listed := inListOrder(w.app.sessions)
+	at := slices.IndexFunc(listed, func(s api.Session) bool { return s.ID == w.shown })
+	w.choose(listed[(at+by+len(listed))%len(listed)].ID)
+}

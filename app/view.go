@@ -1,0 +1,141 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kaiwu/app/composer"
+	"kaiwu/app/transcript"
+	"kaiwu/app/ui"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+)
+
+// view is a conversation with its composer: a session's main one, or the focused view of one of its agents.
+type view struct {
+	window       *window
+	conversation *transcript.View
+	blank        *fyne.Container // over a conversation with nothing in it
+	composer     *composer.Composer
+
+	shown    api.AgentRef // empty while the view is closed
+	followed api.AgentRef // whose conversation is being streamed
+	loaded   bool         // its first part has arrived
+	unfollow context.CancelFunc
+}
+
+func newView(w *window) *view {
+	v := &view{window: w, conversation: transcript.New(w.screen), blank: container.NewStack(), unfollow: func() {}}
+	v.composer = composer.New(w.screen, w.app, w.app.memory)
+	v.composer.Earlier, v.composer.OnKey = v.conversation.Prompts, v.conversation.Key
+	v.conversation.OnAgent, v.conversation.OnFindClosed = w.app.OpenAgent, w.focusComposer
+	return v
+}
+
+func (v *view) parts() []fyne.CanvasObject {
+	return []fyne.CanvasObject{v.conversation.Container, v.blank, v.composer.Container}
+}
+
+func (v *view) setVisible(visible bool) {
+	for _, part := range v.parts() {
+		ui.ShowIf(visible, part)
+	}
+}
+
+// close lets go of the conversation. The draft is kept, and the choice of recipient is not.
+func (v *view) close() {
+	if v.shown != (api.AgentRef{}) {
+		v.shown, v.loaded = api.AgentRef{}, false
+		v.follow(v.shown)
+		v.conversation.Clear()
+	}
+}
+
+// show brings the view up to date, and opens it first if it is on something else.
+func (v *view) show(session api.Session, agent api.Agent, online bool) {
+	settings := v.window.app.settings
+	v.composer.DefaultDelivery = cmp.Or(api.Delivery(settings[api.KeyBusySend]), api.Steer)
+	v.composer.SendWith(settings[api.KeySendKey])
+	if wanted := (api.AgentRef{Ref: api.Ref{Session: session.ID}, Agent: agent.ID}); wanted != v.shown {
+		v.close()
+		v.shown = wanted
+		v.composer.Open(session, agent)
+	} else {
+		v.composer.Update(session)
+	}
+	if online {
+		v.follow(v.shown)
+	} else {
+		v.follow(api.AgentRef{})
+	}
+
+	activity := ""
+	if online && (agent.State == api.AgentWorking || (agent.ID == "" && session.State == api.Busy)) {
+		activity = v.window.screen.Say("working")
+	}
+	v.conversation.ShowSession(session)
+	v.conversation.SetActivity(activity)
+	if agent.Run != nil {
+		v.conversation.SetFindings(agent.Run.Findings)
+	}
+	if v.blank.Objects = nil; online && v.loaded && v.conversation.Empty() && activity == "" {
+		v.explainBlank(session, agent)
+	}
+}
+
+func (v *view) explainBlank(session api.Session, agent api.Agent) {
+	screen := v.window.screen
+	switch {
+	case agent.ID != "":
+		v.blank.Add(ui.Empty(icons.Agents, screen.Say("agent_blank_title"), screen.SayWith("agent_blank_advice", api.Args{Name: agent.Name})))
+	case session.State == api.Starting:
+		v.blank.Add(ui.Empty(icons.Clock, screen.Say("starting_title"), ui.ShortPath(session.Dir)))
+	case session.State == api.Idle && session.Can.Attach:
+		v.blank.Add(ui.Empty(icons.Chat, screen.Say("ready_title"), screen.Say("ready_advice")))
+	case session.State == api.Idle:
+		v.blank.Add(ui.Empty(icons.Chat, screen.Say("ready_title"), screen.Say("ready_advice_here")))
+	}
+}
+
+// follow streams one conversation into the view, or none for an empty ref.
+func (v *view) follow(ref api.AgentRef) {
+	if ref == v.followed {
+		return
+	}
+	v.unfollow()
+	if v.followed = ref; ref.Session == "" {
+		return
+	}
+	a := v.window.app
+	var ctx context.Context
+	ctx, v.unfollow = context.WithCancel(a.ctx)
+	each := func(change api.LogChange) bool {
+		a.do(ctx, func() { v.applyLog(change) })
+		return true
+	}
+	go func() {
+		var err error
+		if ref.Agent == "" {
+			err = api.WatchLog.Each(ctx, a.config.Client, ref.Ref, each)
+		} else {
+			err = api.WatchAgentLog.Each(ctx, a.config.Client, ref, each)
+		}
+		a.do(ctx, func() {
+			if !api.EngineGone.Is(err) && !api.UnknownSession.Is(err) && !api.UnknownAgent.Is(err) { // the stream of sessions tells of those
+				v.window.showProblem(err)
+			}
+		})
+	}()
+}
+
+func (v *view) applyLog(change api.LogChange) {
+	wasEmpty := v.conversation.Empty()
+	v.conversation.Apply(change)
+	if !v.loaded || wasEmpty != v.conversation.Empty() {
+		v.loaded = true
+		v.window.update()
+	}
+}
