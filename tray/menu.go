@@ -1,4 +1,4 @@
-// Package tray is Kaiwu's icon and menu in the system tray.
+// Package tray is Kaiwu's icon and menu in the system tray, and its notifications.
 package tray
 
 import (
@@ -35,6 +35,7 @@ const (
 	NewSession
 	ChooseFolder
 	OpenWindow
+	OpenSettings
 	Quit
 	StopAllAndQuit
 )
@@ -63,13 +64,17 @@ type Menu struct {
 	Sections [][]Item
 }
 
-// State is what the menu is made from.
+// State is what the menu and the notifications are made from.
 type State struct {
 	Words    *assets.Catalog
 	Sessions []api.Session // oldest first
 	Folders  []string      // most recent first
 	// Offline means that the engine is away, so that nothing is known of the sessions.
 	Offline bool
+	// InFront is the session that the user is looking at, if any.
+	InFront string
+	// Notifications is the value of that setting.
+	Notifications string
 }
 
 func (s State) say(id string, args api.Args) string { return s.Words.Format("desktop."+id, args) }
@@ -145,7 +150,9 @@ func (s State) request(session api.Session, request api.Request) Item {
 	case api.TrustRequest:
 		item.Label = s.say("tray.trust", args)
 	case api.PermissionRequest:
-		item.Label = s.say("tray.permission", args)
+		if args.Detail != "" {
+			item.Label = s.say("tray.permission", args)
+		}
 		// Nothing is allowed from here that the user has not seen in full.
 		seen := request.Detail != "" && args.Detail == request.Detail && args.Value == request.Title
 		for _, option := range request.Options {
@@ -193,6 +200,7 @@ func (s State) commands() []Item {
 	return []Item{
 		s.item("new_session", Action{Heading: "new"}, append(folders, s.item("tray.choose_folder", Action{Verb: ChooseFolder}))...),
 		s.item("tray.open", Action{Verb: OpenWindow}),
+		{Action: Action{Verb: OpenSettings}, Label: s.Words.Text("preferences.open")},
 		s.item("tray.quit", Action{Heading: "quit"},
 			s.item("tray.quit_leave", Action{Verb: Quit}),
 			s.item("tray.quit_stop", Action{Verb: StopAllAndQuit})),

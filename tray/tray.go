@@ -14,8 +14,9 @@ import (
 
 // The tray can only add an item at the end of a menu, and rebuilding it closes an open submenu. So
 // each section starts with hidden spare items, and a new request or session takes one of them for
-// good. Only when they run out is the menu rebuilt; a click meant for an old item is then dropped.
-const spares = 12
+// good. A rebuild makes new ones, and drops a click that was meant for an old item. So it is done early,
+// at a moment with no request on show, and otherwise only when the spares run out.
+const spares, fewSpares = 32, 16
 
 // Tray keeps the system's tray in step with a Menu.
 type Tray struct {
@@ -73,12 +74,15 @@ func (t *Tray) follow(ready, stopping <-chan struct{}) {
 }
 
 // Show makes the tray show menu, without waiting for it. It is for one goroutine.
-func (t *Tray) Show(menu Menu) {
+func (t *Tray) Show(menu Menu) { replace(t.wanted, menu) }
+
+// replace puts value in the place of one that the channel's reader has not come to yet.
+func replace[T any](latest chan T, value T) {
 	select {
-	case <-t.wanted:
+	case <-latest:
 	default:
 	}
-	t.wanted <- menu
+	latest <- value
 }
 
 func (t *Tray) show(menu Menu) {
@@ -104,6 +108,9 @@ func find(items []*shownItem, action Action) int {
 func (t *Tray) hasRoomFor(menu Menu) bool {
 	for i, section := range t.sections {
 		room := len(section.spare)
+		if grows := i < len(t.sections)-1; grows && menu.Icon != icons.LogoNeedsYou {
+			room -= fewSpares
+		}
 		for _, item := range menu.Sections[i] {
 			if find(section.items, item.Action) < 0 {
 				room--

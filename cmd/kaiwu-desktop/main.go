@@ -1,9 +1,10 @@
-// Kaiwu-desktop is Kaiwu's tray icon and window. Sessions do not live in it: it is a client of the engine.
+// Kaiwu-desktop is Kaiwu's tray icon and windows. Sessions do not live in it: it is a client of the engine.
 package main
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,27 +14,36 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
-	"kaiwu/app"
 	"kaiwu/assets"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
 	"kaiwu/hosts/native"
-	"kaiwu/tray"
 )
+
+const appID = "app.kaiwu.desktop"
 
 // patience bounds the wait for the session bus, and for another copy that is starting or ending.
 const patience = 5 * time.Second
 
 func main() {
-	if err := run(); err != nil && !errors.Is(err, native.ErrAlreadyRunning) {
-		fmt.Fprintln(os.Stderr, "kaiwu-desktop:", assets.Open(func() string { return "" }).Error(err))
+	words := assets.Open(func() string { return "" })
+	flag.Usage = func() { fmt.Fprintln(os.Stderr, words.Text("preferences.usage")) }
+	atLogin, home := flag.Bool("at-login", false, ""), flag.String("home", "", "")
+	flag.Parse()
+	if err := run(*home, *atLogin); err != nil && !errors.Is(err, native.ErrAlreadyRunning) {
+		fmt.Fprintln(os.Stderr, "kaiwu-desktop:", words.Error(err))
 		os.Exit(1)
 	}
 }
 
-func run() error {
+func run(homeDir string, atLogin bool) error {
 	if !native.HasDisplay() {
 		return api.Code("desktop.error.no_display").Err()
+	}
+	if homeDir != "" {
+		if err := os.Setenv(api.HomeVariable, homeDir); err != nil {
+			return err
+		}
 	}
 	home, err := api.FindHome()
 	if err != nil {
@@ -51,28 +61,14 @@ func run() error {
 	defer instance.Release()
 
 	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: "app.kaiwu.desktop", Name: "Kaiwu", Migrations: map[string]bool{"fyneDo": true},
+		ID: appID, Name: "Kaiwu", Migrations: map[string]bool{"fyneDo": true},
 		Icon: fyne.NewStaticResource("kaiwu.png", icons.Logo.PNG(128)),
 	})
-	d := &desktop{fyne: fyneapp.NewWithID("app.kaiwu.desktop")}
-	d.app = app.Start(app.Config{
-		Fyne: d.fyne, Client: &api.Client{Home: home, Program: findKaiwu()}, Environment: os.Environ(),
-		Do: fyne.Do, OnChanged: d.showStatus, OnClosed: d.quitWithoutTray,
-	})
-	defer d.app.Close()
-
+	d := &desktop{fyne: fyneapp.NewWithID(appID), client: &api.Client{Home: home, Program: findKaiwu()}, atLogin: atLogin}
 	trayPossible, trayShown := native.FindTray(ctx)
-	if trayPossible {
-		var start, stop func()
-		d.tray, start, stop = tray.New(func(action tray.Action) { fyne.Do(func() { d.act(action) }) })
-		d.fyne.Lifecycle().SetOnStarted(start)
-		defer stop()
-	}
-	if !trayShown || d.app.FirstLaunch() {
-		d.app.Show()
-	}
-	go instance.OnLaunch(func() { fyne.Do(d.app.Show) })
-	d.fyne.Run()
+	d.trayShown = trayShown
+	go instance.OnLaunch(func() { fyne.Do(d.show) })
+	d.run(trayPossible)
 	return nil
 }
 
@@ -86,56 +82,4 @@ func findKaiwu() string {
 		}
 	}
 	return "kaiwu"
-}
-
-// desktop joins the window and the tray.
-type desktop struct {
-	fyne fyne.App
-	app  *app.App
-	tray *tray.Tray // nil where there can be none
-}
-
-func (d *desktop) showStatus(status app.Status) {
-	if d.tray != nil {
-		d.tray.Show(tray.State{Words: status.Words, Sessions: status.Sessions, Folders: status.Folders, Offline: status.Offline != nil}.Menu())
-	}
-}
-
-// quitWithoutTray keeps the app from running on unseen once its window is closed.
-func (d *desktop) quitWithoutTray() {
-	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		if _, shown := native.FindTray(ctx); !shown {
-			fyne.Do(d.fyne.Quit)
-		}
-	}()
-}
-
-func (d *desktop) act(action tray.Action) {
-	switch action.Verb {
-	case tray.Answer:
-		answer := api.Answer{Request: action.Request, Choices: []api.Choice{{Options: []string{action.Option}}}}
-		d.app.Answer(api.AnswerRequest{Ref: api.Ref{Session: action.Session}, Answer: answer}, d.app.Report)
-	case tray.Show:
-		d.app.ShowSession(action.Session, action.Request)
-	case tray.OpenTerminal:
-		d.app.OpenTerminal(action.Session)
-	case tray.Interrupt:
-		d.app.Interrupt(action.Session)
-	case tray.Stop:
-		d.app.Stop(action.Session)
-	case tray.Resume:
-		d.app.Resume(action.Session)
-	case tray.NewSession:
-		d.app.NewSession(action.Folder)
-	case tray.ChooseFolder:
-		d.app.AskNewSession()
-	case tray.OpenWindow:
-		d.app.Show()
-	case tray.Quit:
-		d.fyne.Quit()
-	case tray.StopAllAndQuit:
-		d.app.StopAll(d.fyne.Quit)
-	}
 }

@@ -9,3 +9,6 @@ func FindTray(context.Context) (possible, shown bool) { return true, true }
 
 // HasDisplay reports that there is a screen to open a window on.
 func HasDisplay() bool { return true }
+
+// WatchTray tells that tray icons are shown.
+func WatchTray(_ context.Context, changed func(shown bool)) { changed(true) }

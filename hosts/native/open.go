@@ -31,6 +31,9 @@ func find(name string, env variables) string {
 		}
 		return ""
 	}
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = filepath.Join(env["HOME"], rest)
+	}
 	candidates := []string{name}
 	if runtime.GOOS != "windows" && !filepath.IsAbs(name) {
 		candidates = nil

@@ -35,8 +35,8 @@ type Job struct {
 }
 
 type terminalApp struct {
-	id      string
-	program string
+	id, name string
+	program  string
 	// flags come between the program and the job.
 	flags []string
 	// homeDesktop is the desktop that ships this app, as XDG_CURRENT_DESKTOP names it.
@@ -48,39 +48,39 @@ type terminalApp struct {
 // Each list is in order of preference: an app that the user installed beats one that came with the system.
 var (
 	unixTerminals = []terminalApp{
-		{id: "xdg-terminal-exec", program: "xdg-terminal-exec"},
-		{id: "ghostty", program: "ghostty", flags: []string{"-e"}},
-		{id: "wezterm", program: "wezterm", flags: []string{"start", "--"}},
-		{id: "kitty", program: "kitty"},
-		{id: "alacritty", program: "alacritty", flags: []string{"-e"}},
-		{id: "foot", program: "foot"},
-		{id: "gnome-terminal", program: "gnome-terminal", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "ptyxis", program: "ptyxis", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "gnome-console", program: "kgx", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "konsole", program: "konsole", flags: []string{"-e"}, homeDesktop: "KDE"},
-		{id: "xfce4-terminal", program: "xfce4-terminal", flags: []string{"-x"}, homeDesktop: "XFCE"},
-		{id: "xterm", program: "xterm", flags: []string{"-e"}},
+		{id: "xdg-terminal-exec", name: "xdg-terminal-exec", program: "xdg-terminal-exec"},
+		{id: "ghostty", name: "Ghostty", program: "ghostty", flags: []string{"-e"}},
+		{id: "wezterm", name: "WezTerm", program: "wezterm", flags: []string{"start", "--"}},
+		{id: "kitty", name: "kitty", program: "kitty"},
+		{id: "alacritty", name: "Alacritty", program: "alacritty", flags: []string{"-e"}},
+		{id: "foot", name: "foot", program: "foot"},
+		{id: "gnome-terminal", name: "GNOME Terminal", program: "gnome-terminal", flags: []string{"--"}, homeDesktop: "GNOME"},
+		{id: "ptyxis", name: "Ptyxis", program: "ptyxis", flags: []string{"--"}, homeDesktop: "GNOME"},
+		{id: "gnome-console", name: "GNOME Console", program: "kgx", flags: []string{"--"}, homeDesktop: "GNOME"},
+		{id: "konsole", name: "Konsole", program: "konsole", flags: []string{"-e"}, homeDesktop: "KDE"},
+		{id: "xfce4-terminal", name: "Xfce Terminal", program: "xfce4-terminal", flags: []string{"-x"}, homeDesktop: "XFCE"},
+		{id: "xterm", name: "xterm", program: "xterm", flags: []string{"-e"}},
 	}
 	macTerminals = []terminalApp{
-		{id: "ghostty", program: "Ghostty.app", flags: []string{"-e"}},
-		{id: "iterm2", program: "iTerm.app", tell: `tell application "iTerm"
+		{id: "ghostty", name: "Ghostty", program: "Ghostty.app", flags: []string{"-e"}},
+		{id: "iterm2", name: "iTerm2", program: "iTerm.app", tell: `tell application "iTerm"
 	create window with default profile command job
 	activate
 end tell`},
-		{id: "wezterm", program: "WezTerm.app", flags: []string{"start", "--"}},
-		{id: "kitty", program: "kitty.app"},
-		{id: "alacritty", program: "Alacritty.app", flags: []string{"-e"}},
-		{id: "terminal", program: "Terminal.app", tell: `tell application "Terminal"
+		{id: "wezterm", name: "WezTerm", program: "WezTerm.app", flags: []string{"start", "--"}},
+		{id: "kitty", name: "kitty", program: "kitty.app"},
+		{id: "alacritty", name: "Alacritty", program: "Alacritty.app", flags: []string{"-e"}},
+		{id: "terminal", name: "Terminal", program: "Terminal.app", tell: `tell application "Terminal"
 	do script "exec " & job
 	activate
 end tell`},
 	}
 	// Windows has no env(1), so each of these is told to hand on the environment that it is started with.
 	windowsTerminals = []terminalApp{
-		{id: "wezterm", program: "wezterm-gui.exe", flags: []string{"start", "--always-new-process", "--"}},
-		{id: "alacritty", program: "alacritty.exe", flags: []string{"-e"}},
-		{id: "windows-terminal", program: "wt.exe", flags: []string{"--window", "new", "new-tab", "--"}},
-		{id: "console", program: "conhost.exe"},
+		{id: "wezterm", name: "WezTerm", program: "wezterm-gui.exe", flags: []string{"start", "--always-new-process", "--"}},
+		{id: "alacritty", name: "Alacritty", program: "alacritty.exe", flags: []string{"-e"}},
+		{id: "windows-terminal", name: "Windows Terminal", program: "wt.exe", flags: []string{"--window", "new", "new-tab", "--"}},
+		{id: "console", name: "Windows Console", program: "conhost.exe"},
 	}
 )
 

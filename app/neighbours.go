@@ -1,0 +1,19 @@
+package app
+
+import "kaiwu/engine/api"
+
+// What the tray, the notifications and the first run need from the main window.
+
+// Open reports whether the window is on the screen.
+func (a *App) Open() bool { return a.wanted }
+
+// Shown returns the session that the window shows, or "" if it is closed or shows none.
+func (a *App) Shown() string {
+	if !a.wanted {
+		return ""
+	}
+	return a.memory.selected()
+}
+
+// StartSession starts a session and shows it.
+func (a *App) StartSession(wanted api.NewSession, done func(error)) { a.newSession(wanted, done) }

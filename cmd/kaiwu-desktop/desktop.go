@@ -1,0 +1,186 @@
+package main
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"kaiwu/app"
+	"kaiwu/app/settings"
+	"kaiwu/app/welcome"
+	"kaiwu/engine/api"
+	"kaiwu/hosts/native"
+	"kaiwu/tray"
+)
+
+// panelPatience is how long a panel gets to start, or to come back, before the window stands in for the tray.
+const panelPatience = 10 * time.Second
+
+// desktop joins the windows, the tray and the notifications. Its state belongs to the UI thread.
+type desktop struct {
+	fyne    fyne.App
+	client  *api.Client
+	atLogin bool
+
+	app      *app.App
+	link     *settings.Link
+	settings *settings.Window
+	welcome  *welcome.Screen // nil unless it is open
+	tray     *tray.Tray      // nil where there can be none
+	notifier *tray.Notifier
+
+	status                app.Status
+	trayShown, foreground bool
+	// begun is set once enough is known to decide what to open.
+	begun bool
+	// startsAtLogin is the value of the setting that the desktop has been told.
+	startsAtLogin string
+}
+
+func (d *desktop) run(trayPossible bool) {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	d.app = app.Start(app.Config{
+		Fyne: d.fyne, Client: d.client, Environment: os.Environ(), Do: fyne.Do, OnClosed: d.windowClosed,
+		OnChanged: func(status app.Status) {
+			d.status = status
+			d.update()
+		},
+	})
+	defer d.app.Close()
+	d.link = settings.Connect(ctx, d.client, os.Environ(), fyne.Do)
+	d.link.Listen(d.update)
+	d.settings = settings.NewWindow(d.fyne, d.link)
+	d.settings.OnClosed = d.windowClosed
+
+	act := func(action tray.Action) { fyne.Do(func() { d.act(action) }) }
+	d.notifier = tray.NewNotifier(act, func(title, body string) { d.fyne.SendNotification(fyne.NewNotification(title, body)) })
+	defer d.notifier.Close()
+	if trayPossible {
+		var start, stop func()
+		d.tray, start, stop = tray.New(act)
+		d.fyne.Lifecycle().SetOnStarted(start)
+		defer stop()
+	}
+	go native.WatchTray(ctx, func(shown bool) {
+		if ctx.Err() == nil {
+			fyne.Do(func() { d.trayChanged(shown) })
+		}
+	})
+	d.fyne.Lifecycle().SetOnEnteredForeground(func() { d.setForeground(true) })
+	d.fyne.Lifecycle().SetOnExitedForeground(func() { d.setForeground(false) })
+	d.fyne.Run()
+}
+
+func (d *desktop) setForeground(foreground bool) {
+	d.foreground = foreground
+	d.update()
+}
+
+// update passes on what is known to the tray, the notifications and the desktop's start-up entry.
+func (d *desktop) update() {
+	preferences := d.link.Preferences
+	if d.status.Words == nil || (preferences.Settings == nil && d.link.Offline == nil) {
+		return
+	}
+	state := tray.State{
+		Words: d.status.Words, Sessions: d.status.Sessions, Folders: d.status.Folders, Offline: d.status.Offline != nil,
+		Notifications: preferences.Value(api.KeyNotifications),
+	}
+	if d.foreground {
+		state.InFront = d.app.Shown()
+	}
+	if d.notifier.Show(state); d.tray != nil {
+		d.tray.Show(state.Menu())
+	}
+	if wanted := preferences.Value(api.KeyStartAtLogin); wanted != d.startsAtLogin && preferences.Problem == nil {
+		d.startsAtLogin = wanted
+		d.settings.SetLoginProblem(setStartAtLogin(d.client.Home, wanted == "true"))
+	}
+	if !d.begun {
+		d.begun = true
+		d.begin()
+	}
+}
+
+func (d *desktop) begin() {
+	switch {
+	case d.atLogin && d.startsAtLogin == "false": // it was turned off while the app was not running
+		d.fyne.Quit()
+	case d.atLogin:
+	case d.app.FirstLaunch() && len(d.status.Sessions) == 0 && d.link.Offline == nil:
+		d.welcome = welcome.Show(welcome.Config{
+			Fyne: d.fyne, Link: d.link, Start: d.app.StartSession,
+			ShowProfiles: func() { d.settings.Show(settings.Profiles) },
+			OnDone: func() {
+				d.welcome = nil
+				d.app.Show()
+			},
+		})
+	case !d.trayShown || d.app.FirstLaunch():
+		d.app.Show()
+	}
+}
+
+func (d *desktop) show() {
+	if d.welcome != nil {
+		d.welcome.Frame.RequestFocus()
+	} else {
+		d.app.Show()
+	}
+}
+
+// unseen reports whether the user has no way to reach the app.
+func (d *desktop) unseen() bool {
+	return !d.trayShown && !d.app.Open() && !d.settings.Open() && d.welcome == nil
+}
+
+func (d *desktop) windowClosed() {
+	if d.unseen() {
+		d.fyne.Quit()
+	}
+	d.update()
+}
+
+func (d *desktop) trayChanged(shown bool) {
+	if d.trayShown = shown; !shown {
+		time.AfterFunc(panelPatience, func() {
+			fyne.Do(func() {
+				if d.unseen() {
+					d.app.Show()
+				}
+			})
+		})
+	}
+}
+
+func (d *desktop) act(action tray.Action) {
+	switch action.Verb {
+	case tray.Answer:
+		d.app.Answer(api.AnswerRequest{Ref: api.Ref{Session: action.Session}, Answer: api.AnswerWith(action.Request, action.Option)}, d.app.Report)
+	case tray.Show:
+		d.app.ShowSession(action.Session, action.Request)
+	case tray.OpenTerminal:
+		d.app.OpenTerminal(action.Session)
+	case tray.Interrupt:
+		d.app.Interrupt(action.Session)
+	case tray.Stop:
+		d.app.Stop(action.Session)
+	case tray.Resume:
+		d.app.Resume(action.Session)
+	case tray.NewSession:
+		d.app.NewSession(action.Folder)
+	case tray.ChooseFolder:
+		d.app.AskNewSession()
+	case tray.OpenWindow:
+		d.show()
+	case tray.OpenSettings:
+		d.settings.Show("")
+	case tray.Quit:
+		d.fyne.Quit()
+	case tray.StopAllAndQuit:
+		d.app.StopAll(d.fyne.Quit)
+	}
+}

@@ -1,0 +1,82 @@
+package tray
+
+import (
+	"slices"
+
+	"kaiwu/engine/api"
+)
+
+// bodyWidth, in terminal columns, is about what a notification has room for.
+const bodyWidth = 200
+
+// notice is a notification. Its key is never that of another request, turn or failure while it stands.
+type notice struct {
+	key         string
+	title, body string
+	// generic says the same with no word from a session, for systems that pass a notification through a script.
+	generic string
+	// lasting notices stay until they are dealt with.
+	lasting bool
+	open    Action
+	buttons []Item
+}
+
+// watcher works out which notices should stand, from one state after another.
+type watcher struct {
+	before   map[string]api.State // by session
+	known    map[string]bool      // the keys of all that could stand, shown or not
+	standing []notice
+}
+
+// step returns the notices for this state. Each is raised when its cause appears or never,
+// and goes when its cause does or the user looks at its session.
+func (w *watcher) step(s State) []notice {
+	if s.Offline { // any request may have been answered since
+		*w = watcher{}
+		return nil
+	}
+	next := watcher{before: map[string]api.State{}, known: map[string]bool{}}
+	for _, session := range s.Sessions {
+		next.before[session.ID] = session.State
+		for _, n := range w.causes(s, s.Words.Session(session)) {
+			next.known[n.key] = true
+			stands := !w.known[n.key] || slices.ContainsFunc(w.standing, func(other notice) bool { return other.key == n.key })
+			if stands && session.ID != s.InFront && s.Notifications != api.NotifyOff {
+				next.standing = append(next.standing, n)
+			}
+		}
+	}
+	*w = next
+	return w.standing
+}
+
+func (w *watcher) causes(s State, session api.Session) (notices []notice) {
+	add := func(kind, key, body string) *notice {
+		notices = append(notices, notice{
+			key: session.ID + "/" + key, body: body, lasting: kind != "finished", open: Action{Verb: Show, Session: session.ID},
+			title:   s.Words.Format("notify."+kind, api.Args{Name: plain(session.Name, nameWidth)}),
+			generic: s.Words.Text("notify.generic." + kind),
+		})
+		return &notices[len(notices)-1]
+	}
+	for _, request := range session.Requests {
+		item := s.request(session, request)
+		n := add("needs_you", request.ID, item.Label)
+		n.open.Request, n.buttons = request.ID, item.Items
+	}
+	for _, message := range session.Pending {
+		if message.State == api.Undelivered || message.State == api.Unconfirmed {
+			add("undelivered", message.ID, plain(s.Words.Pending(message), bodyWidth))
+		}
+	}
+	// What was over before the app started is no news.
+	before, seen := w.before[session.ID]
+	if session.State == api.Failed && (seen && before != api.Failed || w.known[session.ID+"/failed"]) {
+		add("failed", "failed", plain(session.Error, bodyWidth))
+	}
+	finished := session.State == api.Idle && len(session.Pending) == 0 && (before == api.Busy || w.known[session.ID+"/finished"])
+	if finished && s.Notifications != api.NotifyNeedsYou {
+		add("finished", "finished", s.Words.Text("notify.finished_body"))
+	}
+	return notices
+}
