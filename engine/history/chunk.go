@@ -30,7 +30,7 @@ func chunksOf(entries []api.Entry) []chunk {
 	var chunks []chunk
 	for _, entry := range entries {
 		text := entry.Text
-		if entry.Kind == api.NoticeEntry && text == "" && entry.Notice.Code == api.NoticeAPIError {
+		if entry.Notice.Code == api.NoticeAPIError {
 			text = entry.Notice.Args.Detail
 		}
 		if text == "" {

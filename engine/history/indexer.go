@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"kaiwu/engine/api"
@@ -41,6 +42,7 @@ type update struct {
 func IndexerMain() int {
 	process.Yield()
 	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(40) // a huge transcript would otherwise take twice the memory that it needs
 	jobs, updates := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	for {
 		var next job

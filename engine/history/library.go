@@ -95,7 +95,12 @@ func (l *Library) look(scope Scope) (conversations []*Conversation, skipped []ap
 		}
 		l.described[claudeDir] = now
 	}
-	slices.SortStableFunc(conversations, func(a, b *Conversation) int { return b.Updated.Compare(a.Updated) })
+	slices.SortFunc(conversations, func(a, b *Conversation) int {
+		if order := b.Updated.Compare(a.Updated); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
 	// A copied or linked folder holds the same conversations again.
 	seen := make(map[string]bool, len(conversations))
 	return slices.DeleteFunc(conversations, func(c *Conversation) bool {

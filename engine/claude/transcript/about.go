@@ -32,23 +32,31 @@ type File struct {
 
 // Files lists the lead's transcripts of every project. It goes on past a folder that it cannot read.
 func Files(claudeDir string) (files []File, failures []*fs.PathError) {
-	list := func(dir string) []fs.DirEntry {
-		entries, err := os.ReadDir(dir)
+	list := func(dir string) (infos []fs.FileInfo) {
+		folder, err := os.Open(dir)
+		if err == nil {
+			defer folder.Close()
+			infos, err = folder.Readdir(0) // every search comes here, and this is quicker than a Stat for each path
+		}
 		if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrPermission) {
 			failures = append(failures, failure)
 		}
-		return entries
+		return infos
 	}
 	projects := filepath.Join(claudeDir, "projects")
 	for _, project := range list(projects) {
 		dir := filepath.Join(projects, project.Name())
-		for _, entry := range list(dir) {
-			id, isTranscript := strings.CutSuffix(entry.Name(), extension)
+		for _, info := range list(dir) {
+			id, isTranscript := strings.CutSuffix(info.Name(), extension)
 			if !isTranscript {
 				continue
 			}
-			path := dir + string(filepath.Separator) + entry.Name()
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			path := dir + string(filepath.Separator) + info.Name()
+			var err error
+			if info.Mode()&fs.ModeSymlink != 0 {
+				info, err = os.Stat(path)
+			}
+			if err == nil && info.Mode().IsRegular() {
 				files = append(files, File{ID: id, Path: path, Stamp: StampOf(info)})
 			}
 		}

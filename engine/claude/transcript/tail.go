@@ -42,8 +42,10 @@ type Tail struct {
 	read  []understood // last line first
 }
 
+// understood is what a tree needs of a line. The whole record would be most of a Tail's memory.
 type understood struct {
-	record  *record
+	parent, logicalParent, subtype, reply string
+
 	meaning *meaning
 }
 
@@ -111,7 +113,7 @@ func linesBefore(file *os.File, end, size int64, buffer []byte) (lines []byte, s
 
 func (t *Tail) understand(r *record) understood {
 	m := interpret(r)
-	m.events, r.Message.Content = nil, nil
+	m.events, m.controls = nil, api.Controls{}
 	if t.Brief {
 		for i := range m.results {
 			m.results[i].Content = nil
@@ -120,13 +122,15 @@ func (t *Tail) understand(r *record) understood {
 			m.rows[i].Tool.Input = ""
 		}
 	}
-	return understood{r, m}
+	return understood{r.Parent, r.LogicalParent, r.Subtype, r.Message.ID, m}
 }
 
 func (t *Tail) entries() []api.Entry {
 	tree := newTree()
+	var r record
 	for _, line := range slices.Backward(t.read) {
-		tree.add(line.record, line.meaning)
+		r.UUID, r.Parent, r.LogicalParent, r.Subtype, r.Message.ID = line.meaning.id, line.parent, line.logicalParent, line.subtype, line.reply
+		tree.add(&r, line.meaning)
 	}
 	if !t.Whole() {
 		// A parent that is missing may be further back, with a rewound branch in between. So the path ends there for now.
