@@ -76,7 +76,7 @@ linters:
         runtimes:
           list-mode: lax
           files: ["**/engine/driver/*/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/claude/, kaiwu/hosts]
+          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/driver/headless, kaiwu/engine/claude/, kaiwu/hosts]
           deny: [{ pkg: kaiwu/, desc: a runtime reports to its session through the driver interface }]
         claude:
           list-mode: lax

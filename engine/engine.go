@@ -12,8 +12,6 @@ import (
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
-	"kaiwu/engine/driver"
-	"kaiwu/engine/driver/terminal"
 	"kaiwu/engine/session"
 	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
@@ -30,6 +28,8 @@ type engine struct {
 
 	// starting is held while a name or conversation is checked and taken.
 	starting sync.Mutex
+	// waking is held while a message resumes a dormant session.
+	waking sync.Mutex
 
 	mu       sync.Mutex
 	sessions []*session.Session // oldest first; replaced, never changed in place
@@ -51,10 +51,7 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 		return nil, err
 	}
 	e := &engine{home: home, version: version, changed: make(chan struct{})}
-	e.services = &session.Services{
-		Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce,
-		Runtimes: map[api.Runtime]driver.Runtime{api.Terminal: &terminal.Runtime{Home: home, Kaiwu: kaiwu, Say: e.say}},
-	}
+	e.services = &session.Services{Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce, Runtimes: e.runtimes(kaiwu, database)}
 	e.restore(ctx, saved)
 	return e, nil
 }
@@ -89,7 +86,7 @@ func (e *engine) close() {
 
 func (e *engine) settings() (settings.Settings, error) { return settings.Load(e.home.SettingsFile()) }
 
-// say words a text for the terminal, where there is no client to do it.
+// say words a text that no client can: one in the terminal, or in a request of Kaiwu's own.
 func (e *engine) say(text *api.Problem) string {
 	return assets.Open(func() string {
 		current, _ := e.settings()

@@ -17,6 +17,7 @@ func (e *engine) routes() routes {
 	e.engineRoutes(r)
 	e.sessionRoutes(r)
 	e.terminalRoutes(r)
+	e.composerRoutes(r)
 	e.preferenceRoutes(r)
 	return r
 }
@@ -44,6 +45,9 @@ func (e *engine) engineRoutes(r routes) {
 		if err := refuseInside(ctx, loosensPolicy(setting)); err != nil {
 			return api.None{}, err
 		}
+		if err := checkOptions(setting); err != nil {
+			return api.None{}, err
+		}
 		return api.None{}, settings.Set(e.home.SettingsFile(), setting.Key, setting.Value)
 	})
 	method(r, api.New, e.create)
@@ -67,7 +71,10 @@ func (e *engine) sessionRoutes(r routes) {
 		return api.HookReply{Output: s.Hook(ctx, call.Payload)}, nil
 	})
 	action(e, r, api.Rename, e.rename)
-	action(e, r, api.Send, send)
+	action(e, r, api.Send, e.send)
+	query(e, r, api.Rewind, func(ctx context.Context, s *session.Session, in api.RewindFiles) (api.Checkpoint, error) {
+		return s.Rewind(ctx, in)
+	})
 	action(e, r, api.Stop, func(ctx context.Context, s *session.Session, _ api.Ref) error { return s.Stop(ctx) })
 	action(e, r, api.Remove, func(ctx context.Context, s *session.Session, _ api.Ref) error {
 		return e.remove(context.WithoutCancel(ctx), s)
@@ -119,7 +126,7 @@ func ofTerminal[Out any](e *engine, r routes, name api.Method[api.Ref, Out], rea
 	})
 }
 
-func send(ctx context.Context, s *session.Session, message api.Message) error {
+func (e *engine) send(ctx context.Context, s *session.Session, message api.Message) error {
 	if controls, isControl := prompt.Controls(message.Text); isControl {
 		controls.Mode = message.Mode
 		return set(ctx, s, controls)
@@ -127,7 +134,11 @@ func send(ctx context.Context, s *session.Session, message api.Message) error {
 	if err := refuseInside(ctx, loosensMode(message.Mode, s.View().Mode)); err != nil {
 		return err
 	}
-	return s.Send(context.WithoutCancel(ctx), message)
+	err := s.Send(context.WithoutCancel(ctx), message)
+	if err == nil && message.Caller != nil {
+		e.wake(ctx, s, *message.Caller)
+	}
+	return err
 }
 
 func set(ctx context.Context, s *session.Session, controls api.Controls) error {

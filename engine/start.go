@@ -20,7 +20,8 @@ import (
 	"kaiwu/engine/store"
 )
 
-var runtimes = []api.Runtime{api.Terminal, api.SDK, api.Legacy}
+// exitPatience is how long a message waits to learn whether the last engine took its session's Claude along.
+const exitPatience = 5 * time.Second
 
 func (e *engine) create(ctx context.Context, in api.NewSession) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
@@ -105,6 +106,23 @@ func (e *engine) resume(ctx context.Context, s *session.Session, in api.ResumeSe
 	})
 }
 
+// wake resumes a session that stopped with the last engine. If it cannot, the conversation says why.
+func (e *engine) wake(ctx context.Context, s *session.Session, caller api.Caller) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), exitPatience)
+	defer cancel()
+	if !s.Dormant(ctx) {
+		return
+	}
+	e.waking.Lock()
+	defer e.waking.Unlock()
+	if !s.View().Dormant {
+		return
+	}
+	if _, err := e.resume(ctx, s, api.ResumeSession{Caller: caller}); err != nil {
+		s.Notify(api.AsProblem(err))
+	}
+}
+
 func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
 	return e.startAgain(ctx, s, in, s.Stop)
 }
@@ -152,7 +170,7 @@ func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, hos
 		return session.Start{}, err
 	}
 	features := settings.LoadFeatures(caller.Env)
-	if runtime, err = e.chooseRuntime(runtime, current, features); err != nil {
+	if runtime, err = chooseRuntime(runtime, current, features); err != nil {
 		return session.Start{}, err
 	}
 	hostSetting, _ := settings.Pick(settings.Defaults(), settings.KeyTerminalHost)
@@ -168,27 +186,11 @@ func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, hos
 		Runtime: runtime, HostChoice: host, Backend: launch.Fingerprint(env), ClaudeDir: launch.ClaudeDir(env),
 		Launch: driver.Launch{
 			Claude: claude, Env: env, Host: cmp.Or(host, current.Claude.TerminalHost), LiveControls: features.RuntimeControl,
+			Options: driver.Options{
+				MaxThinkingTokens: current.Claude.MaxThinkingTokens, Checkpoints: current.Claude.Checkpoints, Advanced: current.Claude.AdvancedOptions,
+			},
 		},
 	}, nil
-}
-
-func (e *engine) chooseRuntime(wanted api.Runtime, current settings.Settings, features settings.Features) (api.Runtime, error) {
-	if err := api.OneOf(api.UnknownRuntime, wanted, runtimes); err != nil {
-		return "", err
-	}
-	if wanted == "" {
-		wanted = api.SDK
-		if current.Claude.UnifiedTerminal && features.UnifiedTerminal {
-			wanted = api.Terminal
-		}
-	}
-	switch {
-	case wanted == api.Terminal && !features.UnifiedTerminal:
-		return "", api.TerminalDisabled.Err()
-	case e.services.Runtimes[wanted] == nil:
-		return "", api.RuntimeUnavailable.With(api.Args{Value: string(wanted)})
-	}
-	return wanted, nil
 }
 
 // checkNotOpen keeps a conversation from getting a second Claude, Kaiwu's or any other.

@@ -20,7 +20,7 @@ func (c *cli) sendCommand() *cobra.Command {
 		if timeout != 0 && !wait {
 			return c.misuse("send.timeout_needs_wait", api.Args{})
 		}
-		message.Ref = ref(args[0])
+		message.Ref, message.Caller = ref(args[0]), new(caller())
 		if message.Text, err = c.messageText(args[1]); err != nil {
 			return err
 		}

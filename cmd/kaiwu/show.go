@@ -100,6 +100,7 @@ func (c *cli) sessionText(s api.Session) string {
 		{"session", s.ID}, {"name", s.Name}, {"folder", s.Dir}, {"state", c.words.State(s.State)},
 		{"runtime", string(s.Runtime)}, {"host", s.Host}, {"model", s.Model}, {"effort", string(s.Effort)},
 		{"mode", string(s.Mode)}, {"conversation", s.ClaudeSession},
+		{"context", contextText(s.Usage)}, {"tokens", c.tokensText(s.Usage)}, {"cost", costText(s.Usage)},
 	} {
 		if fact[1] != "" {
 			facts = append(facts, []string{c.text("field." + fact[0]), fact[1]})
@@ -133,6 +134,9 @@ func controlValues(controls api.Controls) string {
 
 // endText says why a printable session is not running, with Claude's last words, and how to go on.
 func (c *cli) endText(s api.Session) string {
+	if s.Dormant {
+		return c.format("show.dormant", api.Args{Name: s.ID})
+	}
 	text := s.Error
 	if text == "" {
 		text = c.format("show.stopped", api.Args{Name: s.Name})

@@ -28,7 +28,6 @@ const (
 	HooksSilent         Code = "error.hooks_silent"
 	TrustRejected       Code = "error.trust_rejected"
 	UnknownRuntime      Code = "error.unknown_runtime"
-	RuntimeUnavailable  Code = "error.runtime_unavailable"
 	TerminalDisabled    Code = "error.terminal_disabled"
 	UnknownHost         Code = "error.unknown_host"
 	TmuxMissing         Code = "error.tmux_missing"
@@ -76,6 +75,23 @@ const (
 	RestartRequired  Code = "error.restart_required"
 )
 
+// Errors of the runtimes that have no terminal, and of their options.
+const (
+	LoggedOut         Code = "error.logged_out"
+	ClaudeSilent      Code = "error.claude_silent"
+	NoHandshake       Code = "error.no_handshake"
+	ControlRefused    Code = "error.control_refused"
+	OptionsMalformed  Code = "error.options_malformed"
+	OptionNotAllowed  Code = "error.option_not_allowed"
+	OptionRepeated    Code = "error.option_repeated"
+	OptionBadValue    Code = "error.option_bad_value"
+	NoCheckpoints     Code = "error.no_checkpoints"
+	UnknownCheckpoint Code = "error.unknown_checkpoint"
+	NothingSaid       Code = "error.nothing_said"
+	RewindWhileBusy   Code = "error.rewind_while_busy"
+	RewindFailed      Code = "error.rewind_failed"
+)
+
 // Notices in a conversation.
 const (
 	NoticeInterrupted Code = "notice.interrupted"
@@ -83,4 +99,14 @@ const (
 	NoticeAPIError    Code = "notice.api_error"
 	NoticePulledBack  Code = "notice.pulled_back"
 	NoticeSentAnyway  Code = "notice.sent_anyway"
+
+	NoticeCutOff           Code = "notice.cut_off"
+	NoticeFallback         Code = "notice.fallback"
+	NoticeGarbled          Code = "notice.garbled"
+	NoticeHooksOff         Code = "notice.hooks_off"
+	NoticeLimitReached     Code = "notice.limit_reached"
+	NoticeOptionNotApplied Code = "notice.option_not_applied"
+	NoticeThinkingIgnored  Code = "notice.thinking_ignored"
+	NoticeRewound          Code = "notice.rewound"
+	NoticeNothingToRewind  Code = "notice.nothing_to_rewind"
 )

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Entry is one row of a conversation.
 type Entry struct {
@@ -16,6 +19,16 @@ type Entry struct {
 	Route *Route `json:"route,omitempty"`
 	// Streaming marks a reply that is not in Claude's transcript yet. It is replaced, under another id, once it is.
 	Streaming bool `json:"streaming,omitempty"`
+}
+
+// Excerpt returns the start of the text, on one line.
+func (e Entry) Excerpt() string {
+	const most = 60
+	runes := []rune(strings.Join(strings.Fields(e.Text), " "))
+	if len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return string(runes)
 }
 
 // EntryKind says who or what an entry comes from.

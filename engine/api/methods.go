@@ -36,6 +36,9 @@ var (
 	// busy, model and effort are accepted at once and change when the turn ends.
 	Set = Method[SetControls, None]("session.set")
 
+	// Rewind says which files would be put back as they were before a message, or does it.
+	Rewind = Method[RewindFiles, Checkpoint]("session.rewind")
+
 	// Attach returns the command that joins the session's terminal.
 	Attach = Method[Ref, AttachCommand]("terminal.attach")
 	Screen = Method[Ref, string]("terminal.screen")
@@ -135,6 +138,8 @@ type Message struct {
 	Text     string   `json:"text"`
 	Delivery Delivery `json:"delivery"`
 	Mode     Mode     `json:"mode"`
+	// Caller, if there is one, gives the environment in which a Dormant session resumes.
+	Caller *Caller `json:"caller,omitempty"`
 }
 
 // QueueEdit changes one pending message that is held, unconfirmed or failed.
@@ -172,6 +177,24 @@ type AnswerRequest struct {
 type SetControls struct {
 	Ref
 	Controls
+}
+
+// RewindFiles names a checkpoint.
+type RewindFiles struct {
+	Ref
+	// Message is the id that the message was sent with, or that of its Entry or a unique prefix of that. Empty means the latest.
+	Message string `json:"message"`
+	// Apply changes the files. Without it this is a preview.
+	Apply bool `json:"apply"`
+}
+
+// Checkpoint is what differs from the moment before a message, as far as Claude's editing tools made it so.
+type Checkpoint struct {
+	Entry Entry    `json:"entry"`
+	Files []string `json:"files"`
+	// Insertions and Deletions count the lines that a rewind adds and removes.
+	Insertions int `json:"insertions"`
+	Deletions  int `json:"deletions"`
 }
 
 // AttachCommand is run in the user's terminal.

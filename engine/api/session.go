@@ -36,6 +36,21 @@ type Session struct {
 	RestartFor Controls     `json:"restart_for,omitzero"`
 	Can        Capabilities `json:"can"`
 	Created    time.Time    `json:"created"`
+	Usage      Usage        `json:"usage,omitzero"`
+	// Dormant marks a session that stopped with the engine. A Message with a Caller resumes it.
+	Dormant bool `json:"dormant,omitempty"`
+}
+
+// Usage is what the present conversation has used. A field is 0 where Claude does not say.
+type Usage struct {
+	// ContextTokens is how much of the model's ContextWindow the conversation takes up.
+	ContextTokens int `json:"context_tokens,omitempty"`
+	ContextWindow int `json:"context_window,omitempty"`
+	// InputTokens, cached ones included, and OutputTokens are sums over the lead's requests.
+	InputTokens  int `json:"input_tokens,omitempty"`
+	OutputTokens int `json:"output_tokens,omitempty"`
+	// CostUSD is Claude's own estimate, subagents included.
+	CostUSD float64 `json:"cost_usd,omitempty"`
 }
 
 // State is what a session is doing.
@@ -70,6 +85,15 @@ type Capabilities struct {
 	Attach bool `json:"attach"`
 	// LiveControls means that model, effort and mode change without a restart.
 	LiveControls bool `json:"live_controls"`
+	// Options means that the settings for thinking tokens, checkpoints and advanced options apply.
+	Options bool `json:"options"`
+	// Rewind means that checkpoints are kept, so that files can be put back.
+	Rewind bool `json:"rewind"`
+
+	// SealedTurns means that a running turn takes nothing in: a steer aborts it, and a new mode waits for its end.
+	SealedTurns bool `json:"sealed_turns"`
+	// NoQuestions means that Claude asks for permissions only: it has no questions and no plans to approve.
+	NoQuestions bool `json:"no_questions"`
 }
 
 // Draft is the user's unsent text in the terminal's input box.

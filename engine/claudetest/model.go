@@ -35,6 +35,8 @@ type Prompt struct {
 	ToolResults []string
 	Model       string
 	Effort      string
+	// ThinkingBudget is 0 unless the request sets one.
+	ThinkingBudget int
 	// PlanFile is where Claude wants the plan written, once it has been in plan mode.
 	PlanFile string
 	Time     time.Time

@@ -20,6 +20,9 @@ type messagesRequest struct {
 		// UserID includes the conversation's id.
 		UserID string `json:"user_id"`
 	} `json:"metadata"`
+	Thinking struct {
+		Budget int `json:"budget_tokens"`
+	} `json:"thinking"`
 	OutputConfig struct {
 		Effort string `json:"effort"`
 	} `json:"output_config"`
@@ -84,7 +87,7 @@ func (r messagesRequest) position() string {
 }
 
 func (r messagesRequest) prompt(received time.Time) Prompt {
-	prompt := Prompt{Model: r.Model, Effort: r.OutputConfig.Effort, Time: received}
+	prompt := Prompt{Model: r.Model, Effort: r.OutputConfig.Effort, ThinkingBudget: r.Thinking.Budget, Time: received}
 	for _, message := range r.Messages[r.answered():] {
 		for _, part := range message.Content {
 			prompt.add(message.Role, part)

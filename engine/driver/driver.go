@@ -37,8 +37,17 @@ type Launch struct {
 	Cols, Rows   int
 	// LiveControls is false when the deployment has turned them off.
 	LiveControls bool
-	// Remember stores what Adopt will need. It is called before Claude starts.
+	Options      Options
+	// Remember stores what Adopt will need. It is called before Claude starts; a later call replaces the handle.
 	Remember func(handle json.RawMessage) error
+}
+
+// Options are the settings that apply only where api.Capabilities.Options says so.
+type Options struct {
+	MaxThinkingTokens int
+	Checkpoints       bool
+	// Advanced is a JSON object, or empty.
+	Advanced string
 }
 
 // Adoption describes a Claude that an earlier engine started.
@@ -81,6 +90,20 @@ type Terminal interface {
 	Draft() (api.Draft, error)
 	ClearDraft(ctx context.Context, shown api.Draft) error
 	RestoreDraft(ctx context.Context, text string) error
+}
+
+// Rewinder is a Process that may keep checkpoints.
+type Rewinder interface {
+	// Rewind takes a message as api.RewindFiles does.
+	Rewind(ctx context.Context, message string, apply bool) (api.Checkpoint, error)
+}
+
+// Rewind fails with api.NoCheckpoints unless the process is a Rewinder.
+func Rewind(ctx context.Context, process Process, message string, apply bool) (api.Checkpoint, error) {
+	if rewinder, ok := process.(Rewinder); ok {
+		return rewinder.Rewind(ctx, message, apply)
+	}
+	return api.Checkpoint{}, api.NoCheckpoints.Err()
 }
 
 // Message is one attempt to deliver a message.

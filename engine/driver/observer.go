@@ -27,6 +27,10 @@ type Status struct {
 	Requests []api.Request
 	Problem  *api.Problem
 
+	// Runtime is set when it may differ from the one that was asked for.
+	Runtime api.Runtime
+	Usage   api.Usage
+
 	PID          int
 	Host         string
 	Can          api.Capabilities
@@ -70,4 +74,8 @@ type Exit struct {
 	Failed     bool
 	Problem    *api.Problem
 	LastScreen string
+	// Dormant means that Claude ended because the engine did.
+	Dormant bool
+	// Unusable means that this runtime did not work, before any message was sent, and another one might.
+	Unusable bool
 }

@@ -9,6 +9,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/settings"
 )
 
 // setPatience is how long Set waits for a safe moment. After that the change shows as upcoming.
@@ -58,7 +59,7 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 // releaseSetters lets the callers of Set go when all is done that can be done before the turn ends.
 func (s *Session) releaseSetters(run *run) {
 	upcoming := s.record.Upcoming
-	if upcoming == (api.Controls{}) || (upcoming.Mode == "" && s.inTurn(run)) {
+	if upcoming == (api.Controls{}) || ((upcoming.Mode == "" || run.status.Can.SealedTurns) && s.inTurn(run)) {
 		run.answerSetters(nil)
 	}
 }
@@ -114,6 +115,17 @@ func (s *Session) warnSentAnyway() {
 	if s.record.RestartFor != (api.Controls{}) {
 		s.notify(api.NoticeSentAnyway.With(describe(s.record.RestartFor)))
 	}
+}
+
+// warnOfUnusedOptions tells the user, once, of settings that this runtime has no use for.
+func (s *Session) warnOfUnusedOptions(run *run) {
+	if run.options.MaxThinkingTokens > 0 && !run.status.Can.Options {
+		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyMaxThinkingTokens}))
+	}
+	if run.options.Advanced != "" && !run.status.Can.Options {
+		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyAdvancedOptions}))
+	}
+	run.options = driver.Options{}
 }
 
 // startingControls are the controls of the next start. Model and effort are left to Claude unless the user has chosen some.

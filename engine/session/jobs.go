@@ -12,6 +12,7 @@ func (s *Session) startJob(next job) {
 	run := s.current.Load()
 	switch next.kind {
 	case deliverJob:
+		s.warnOfUnusedOptions(run)
 		attempt := next.message.attempt(s.record.Conversation)
 		s.work(run, next,
 			func(p driver.Process) error { return p.Deliver(run.ctx, attempt) },

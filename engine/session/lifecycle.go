@@ -30,6 +30,7 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
 		}
 		r = s.beginRun()
+		r.options = launch.Options
 		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, s.record.Dir
 		launch.Controls = s.startingControls()
 		launch.Env = append(slices.Clip(launch.Env), api.SessionVariable+"="+s.record.ID)
@@ -39,7 +40,13 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 		return err
 	}
 	launch.Remember = func(handle json.RawMessage) error {
-		return s.commit(func() error { s.remember(start, launch.Controls, handle); return nil })
+		return s.commit(func() error {
+			if !r.remembered {
+				s.remember(start, launch.Controls)
+			}
+			s.record.Handle, r.remembered = handle, true
+			return nil
+		})
 	}
 	r.process, err = s.services.Runtimes[start.Runtime].Start(ctx, launch, r)
 	close(r.started)
@@ -49,15 +56,15 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 	return s.caughtUp(err)
 }
 
-func (s *Session) remember(start Start, controls api.Controls, handle json.RawMessage) {
+func (s *Session) remember(start Start, controls api.Controls) {
 	record := &s.record
-	record.Handle, record.Runtime, record.Backend, record.ClaudeDir = handle, start.Runtime, start.Backend, start.ClaudeDir
+	record.Runtime, record.Backend, record.ClaudeDir = start.Runtime, start.Backend, start.ClaudeDir
 	record.HostChoice = start.HostChoice
-	record.Failed, record.Problem, record.LastScreen = false, nil, ""
+	record.Failed, record.Problem, record.LastScreen, record.Dormant = false, nil, "", false
 	record.Chosen = controls.Or(record.Chosen)
 	record.Verified, record.Upcoming, record.RestartFor = api.Controls{}, api.Controls{}, api.Controls{}
 	if start.Fresh {
-		record.Conversation, record.Transcript = "", ""
+		record.Conversation, record.Transcript, record.Usage = "", "", api.Usage{}
 	}
 	for _, m := range s.outbox.messages {
 		if m.State == api.Held {
@@ -70,7 +77,7 @@ func (s *Session) remember(start Start, controls api.Controls, handle json.RawMe
 func (s *Session) Stop(ctx context.Context) error {
 	process, err := s.process(ctx)
 	if api.NotRunning.Is(err) {
-		return nil
+		return s.do(func() error { s.record.Dormant = false; s.settle(); return nil })
 	} else if err != nil {
 		return err
 	}
@@ -113,6 +120,25 @@ func (s *Session) Interrupt(ctx context.Context) error {
 		return err
 	}
 	return s.caughtUp(boxError(process.Interrupt(ctx, false)))
+}
+
+// Dormant reports whether the session stopped with an earlier engine. It waits until that is known, or ctx ends.
+func (s *Session) Dormant(ctx context.Context) bool {
+	select {
+	case <-s.known:
+	case <-ctx.Done():
+	}
+	return s.View().Dormant
+}
+
+// Rewind previews or restores the files as they were before a message.
+func (s *Session) Rewind(ctx context.Context, wanted api.RewindFiles) (api.Checkpoint, error) {
+	process, err := s.process(ctx)
+	if err != nil {
+		return api.Checkpoint{}, err
+	}
+	checkpoint, err := driver.Rewind(ctx, process, wanted.Message, wanted.Apply)
+	return checkpoint, s.caughtUp(err)
 }
 
 // Hook passes a hook event on. It does not go through the mailbox: Claude is waiting.

@@ -47,7 +47,11 @@ func (s *Session) setLog(log *Log) {
 	s.services.Changed()
 }
 
-// notify adds a notice to the conversation.
+// Notify adds a notice to the conversation.
+func (s *Session) Notify(notice *api.Problem) {
+	_ = s.do(func() error { s.notify(notice); return nil })
+}
+
 func (s *Session) notify(notice *api.Problem) {
 	now := time.Now().Round(0)
 	entry := api.Entry{ID: "n" + strconv.FormatInt(now.UnixNano(), 36), Kind: api.NoticeEntry, Time: now, Notice: *notice}

@@ -66,7 +66,7 @@ func (s *Session) EditQueue(edit api.QueueEdit) error {
 		case api.Discard:
 			s.outbox.finish(m)
 		case api.SendNow:
-			m.Delivery, m.Stale = api.Steer, false
+			m.Delivery, m.Stale, m.patient = api.Steer, false, false
 			m.hold()
 		case api.Retry, api.SendAsText:
 			m.Literal, m.Stale = m.Literal || edit.Action == api.SendAsText, false

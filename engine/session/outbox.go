@@ -18,6 +18,8 @@ type message struct {
 	shown  api.Pending
 	// interrupted: it has had its turn aborted. It never aborts a second one.
 	interrupted bool
+	// patient: it was waiting before the running turn began, so a steer has no reason to abort that turn.
+	patient bool
 	// anyMode: its mode could not be set, and it goes in the stricter one that is in force.
 	anyMode bool
 }
@@ -116,6 +118,13 @@ func (o *outbox) markSaved() {
 	o.finished = nil
 	for _, m := range o.messages {
 		m.saved = m.Message
+	}
+}
+
+// spareNextTurn is called when a message is handed over.
+func (o *outbox) spareNextTurn() {
+	for _, m := range o.messages {
+		m.patient = true
 	}
 }
 

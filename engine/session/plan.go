@@ -55,8 +55,10 @@ func (s *Session) need(run *run, m *message) (jobKind, api.Reason) {
 	inTurn := s.inTurn(run)
 	upcoming := s.record.Upcoming
 	otherMode := m.Mode != "" && m.Mode != run.status.Controls.Mode && !m.anyMode
+	sealed := inTurn && run.status.Can.SealedTurns
+	aborts := m.Delivery == api.Interrupting || (m.Delivery == api.Steer && sealed && !m.patient && !otherMode)
 	switch {
-	case m.Delivery == api.Interrupting && inTurn && !m.interrupted:
+	case aborts && inTurn && !m.interrupted:
 		if s.outbox.has(api.Typed) {
 			return noJob, api.ForBusy // aborted now, that one might never reach the model
 		}
@@ -65,7 +67,7 @@ func (s *Session) need(run *run, m *message) (jobKind, api.Reason) {
 		return noJob, api.ForMode
 	case otherMode && (inTurn || m.Problem != nil):
 		return noJob, api.ForMode
-	case upcoming != api.Controls{}, m.Delivery == api.AfterTurn && inTurn:
+	case upcoming != api.Controls{}, m.Delivery == api.AfterTurn && inTurn, sealed:
 		return noJob, api.ForBusy
 	case run.status.Obstacle != "":
 		return noJob, run.status.Obstacle
@@ -84,7 +86,7 @@ func (s *Session) controlJob(run *run) jobKind {
 	switch {
 	case (upcoming.Model != "" || upcoming.Effort != "") && !s.inTurn(run) && run.canTry(modelJob):
 		return modelJob
-	case upcoming.Mode != "" && run.canTry(modeJob):
+	case upcoming.Mode != "" && (!run.status.Can.SealedTurns || !s.inTurn(run)) && run.canTry(modeJob):
 		return modeJob
 	}
 	return noJob

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -16,7 +17,7 @@ type run struct {
 	// started closes once process is set, or the start has failed and it stays nil.
 	started chan struct{}
 	process driver.Process
-	// heard is called at every status and at the exit.
+	// heard is called at every status of a running Claude, and at the exit.
 	heard func()
 
 	// The rest belongs to the mailbox.
@@ -28,6 +29,9 @@ type run struct {
 	putOffAt [jobKinds]int
 	setters  []chan error
 	warnedOf api.Controls
+	// options are the ones that it was given, until the user has been told of any that do not apply.
+	options    driver.Options
+	remembered bool
 	// byPolicy has the requests that were checked against the policies, and is true while one is being answered.
 	byPolicy map[string]bool
 }
@@ -39,9 +43,9 @@ func (s *Session) beginRun() *run {
 	return r
 }
 
-func (s *Session) adopt(known chan struct{}) {
+func (s *Session) adopt() {
 	r := s.beginRun()
-	r.heard = sync.OnceFunc(func() { s.mailbox.post(func() { close(known) }) })
+	r.heard = sync.OnceFunc(func() { s.mailbox.post(func() { s.publish(); close(s.known) }) })
 	r.process = s.services.Runtimes[s.record.Runtime].Adopt(driver.Adoption{
 		Session: s.record.ID, Handle: s.record.Handle, Conversation: s.record.Conversation,
 		Transcript: s.record.Transcript, Controls: s.record.Verified, OnTheirWay: s.onTheirWay(),
@@ -80,7 +84,9 @@ func (r *run) Status(status driver.Status) {
 		r.statusCount++
 		s.follow(status)
 		s.applyPolicies(r)
-		r.heard()
+		if status.PID != 0 {
+			r.heard()
+		}
 	})
 }
 
@@ -106,7 +112,7 @@ func (r *run) Exited(exit driver.Exit) {
 
 // follow copies into the record what must outlive the process.
 func (s *Session) follow(status driver.Status) {
-	s.record.Host = status.Host
+	s.record.Host, s.record.Runtime = status.Host, cmp.Or(status.Runtime, s.record.Runtime)
 	s.record.Verified = status.Controls.Or(s.record.Verified)
 	if status.Conversation == "" {
 		return
@@ -123,7 +129,7 @@ func (s *Session) follow(status driver.Status) {
 
 func (s *Session) endRun(r *run, exit driver.Exit) {
 	s.current.Store(nil)
-	s.record.Handle = nil
+	s.record.Handle, s.record.Dormant, s.record.Usage = nil, exit.Dormant && !r.stopping, cmp.Or(r.status.Usage, s.record.Usage)
 	s.record.Failed, s.record.Problem, s.record.LastScreen = exit.Failed, exit.Problem, exit.LastScreen
 	s.record.RestartFor, s.record.Upcoming = s.record.Upcoming.Or(s.record.RestartFor), api.Controls{}
 	s.outbox.abandon()

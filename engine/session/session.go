@@ -39,6 +39,9 @@ type Session struct {
 	log     atomic.Pointer[Log]
 	current atomic.Pointer[run] // nil while no Claude runs
 
+	// known closes once a restored session has heard what became of its Claude.
+	known chan struct{}
+
 	record, saved store.Session
 	outbox        outbox
 	saveProblem   *api.Problem
@@ -48,7 +51,10 @@ type Session struct {
 
 // New returns a stopped session that is stored once it starts.
 func New(services *Services, record store.Session) *Session {
-	s := &Session{services: services, record: record}
+	s := &Session{services: services, record: record, known: make(chan struct{})}
+	if len(record.Handle) == 0 {
+		close(s.known)
+	}
 	s.mailbox.afterSteps = s.settle
 	s.log.Store(&Log{notices: record.Notices})
 	s.publish()
@@ -61,14 +67,12 @@ func Restore(services *Services, saved store.Saved) (*Session, <-chan struct{}) 
 	s := New(services, saved.Session)
 	s.saved = saved.Session
 	s.outbox.restore(saved.Outbox)
-	known := make(chan struct{})
 	if len(saved.Session.Handle) == 0 {
 		s.publish()
-		close(known)
 	} else {
-		_ = s.do(func() error { s.adopt(known); return nil })
+		_ = s.do(func() error { s.adopt(); return nil })
 	}
-	return s, known
+	return s, s.known
 }
 
 // View returns the session as clients see it. The pointer changes when the view does.
@@ -144,6 +148,9 @@ func (s *Session) advance() error {
 			*job.message = before
 		}
 		return err
+	}
+	if job.kind == deliverJob {
+		s.outbox.spareNextTurn()
 	}
 	s.startJob(job)
 	return nil

@@ -16,6 +16,7 @@ func (s *Session) publish() {
 		State: api.Stopped, Problem: record.Problem, LastScreen: record.LastScreen, ClaudeSession: record.Conversation,
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
+		Usage: record.Usage, Dormant: record.Dormant,
 		Pending: []api.Pending{}, Requests: []api.Request{}, Recipients: []api.Recipient{{ID: api.Lead, Kind: api.Lead}},
 	}
 	r := s.current.Load()
@@ -40,6 +41,7 @@ func (s *Session) publish() {
 
 func (r *run) describe(view *api.Session) {
 	view.PID, view.Can, view.Problem, view.LastScreen = r.status.PID, r.status.Can, r.status.Problem, ""
+	view.Usage, view.Dormant = r.status.Usage, false
 	for _, request := range r.status.Requests {
 		if !r.byPolicy[request.ID] {
 			view.Requests = append(view.Requests, request)

@@ -30,9 +30,13 @@ type Session struct {
 	Failed     bool            `json:"failed,omitempty"`
 	Problem    *api.Problem    `json:"problem,omitempty"`
 	LastScreen string          `json:"last_screen,omitempty"`
+	// Dormant means that Claude ended with the engine, and not because anybody stopped it.
+	Dormant bool `json:"dormant,omitempty"`
 
 	Conversation string `json:"conversation,omitempty"`
 	Transcript   string `json:"transcript,omitempty"`
+	// Usage is as of the last exit.
+	Usage api.Usage `json:"usage,omitzero"`
 
 	// Verified is what Claude last reported, and Chosen what the user asked for at some time.
 	Verified api.Controls `json:"verified,omitzero"`

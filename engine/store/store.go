@@ -31,6 +31,7 @@ var migrations = []string{`
 		PRIMARY KEY (session, id)
 	) STRICT;
 	CREATE INDEX pending_messages ON messages (session) WHERE data IS NOT NULL;`,
+	`CREATE TABLE trusted_folders (path TEXT PRIMARY KEY) STRICT;`,
 }
 
 // Store is the engine's database.

@@ -44,25 +44,31 @@ type Target struct {
 func Install(dir string, target Target) ([]string, error) {
 	var args []string
 	for _, plugin := range plugins {
-		events := map[string][]matcher{}
-		for _, event := range plugin.events {
-			hook := handler{Type: "command", Command: target.Kaiwu, Args: []string{"hook", target.DataDir, target.Session, event}}
-			if event == PermissionRequest {
-				hook.Timeout = requestSeconds
-			}
-			events[event] = []matcher{{Hooks: []handler{hook}}}
-		}
-		list, _ := json.Marshal(events)
-		root := filepath.Join(dir, plugin.name)
-		if err := write(filepath.Join(root, ".claude-plugin", "plugin.json"), `{"name":"`+plugin.name+`"}`); err != nil {
+		arg, err := InstallOne(dir, plugin.name, target, plugin.events...)
+		if err != nil {
 			return nil, err
 		}
-		if err := write(filepath.Join(root, "hooks", "hooks.json"), `{"hooks":`+string(list)+`}`); err != nil {
-			return nil, err
-		}
-		args = append(args, "--plugin-dir="+root)
+		args = append(args, arg)
 	}
 	return args, nil
+}
+
+// InstallOne is Install for one plugin with just these events.
+func InstallOne(dir, name string, target Target, events ...string) (arg string, err error) {
+	matchers := map[string][]matcher{}
+	for _, event := range events {
+		hook := handler{Type: "command", Command: target.Kaiwu, Args: []string{"hook", target.DataDir, target.Session, event}}
+		if event == PermissionRequest {
+			hook.Timeout = requestSeconds
+		}
+		matchers[event] = []matcher{{Hooks: []handler{hook}}}
+	}
+	list, _ := json.Marshal(matchers)
+	root := filepath.Join(dir, name)
+	if err := write(filepath.Join(root, ".claude-plugin", "plugin.json"), `{"name":"`+name+`"}`); err != nil {
+		return "", err
+	}
+	return "--plugin-dir=" + root, write(filepath.Join(root, "hooks", "hooks.json"), `{"hooks":`+string(list)+`}`)
 }
 
 func write(path, content string) error {

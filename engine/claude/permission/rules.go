@@ -45,7 +45,18 @@ func (c Call) sessionRules() []rule {
 	return nil
 }
 
-func describe(rules []rule) string {
+// SessionRules returns what an answer of AllowSession allows, as it is written in Claude's settings and flags.
+func (c Call) SessionRules() []string {
+	rules := c.sessionRules()
+	for i := range rules {
+		rules[i].Content = strings.NewReplacer(`\`, `\\`, "(", `\(`, ")", `\)`).Replace(rules[i].Content)
+	}
+	return written(rules)
+}
+
+func describe(rules []rule) string { return strings.Join(written(rules), ", ") }
+
+func written(rules []rule) []string {
 	names := make([]string, len(rules))
 	for i, rule := range rules {
 		names[i] = rule.Tool
@@ -53,5 +64,5 @@ func describe(rules []rule) string {
 			names[i] += "(" + rule.Content + ")"
 		}
 	}
-	return strings.Join(names, ", ")
+	return names
 }

@@ -33,9 +33,20 @@ func Resumable(path string) bool {
 	if err != nil || info.Size() > surelyMore {
 		return err == nil
 	}
+	entries, _ := History(path) // what could be read decides
+	return Said(entries)
+}
+
+// History returns the conversation in a transcript, which need not exist.
+func History(path string) ([]api.Entry, error) {
 	reader := NewReader(path)
-	_, _ = reader.Read() // what could be read decides
-	return slices.ContainsFunc(reader.Entries(), func(entry api.Entry) bool {
+	_, err := reader.Read()
+	return reader.Entries(), err
+}
+
+// Said is Resumable for a conversation that has been read.
+func Said(entries []api.Entry) bool {
+	return slices.ContainsFunc(entries, func(entry api.Entry) bool {
 		return entry.Kind != api.NoticeEntry || entry.Notice.Code == api.NoticeCompacted
 	})
 }

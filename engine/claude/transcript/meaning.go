@@ -62,6 +62,8 @@ func (m *meaning) user(r *record) {
 	case len(m.results) > 0, r.CompactSummary:
 	case r.Sidechain && !strings.HasPrefix(text, interruptedMark):
 		m.told(text, r.Meta && !r.Origin.machine())
+	case r.PromptSource == "sdk" && !r.Origin.machine() && !r.Meta && commandOf(text) == "" && !fromAgent(text):
+		m.prompts(r.Message.Content)
 	case r.Origin.human() && r.PromptSource != "" && !r.Meta && commandOf(text) == "":
 		m.prompt(text) // even if it looks like one of Claude's own rows
 	case r.Origin.machine(), r.PromptSource == "system", fromAgent(text):
@@ -89,6 +91,18 @@ func (m *meaning) prompt(text string) {
 	}
 }
 
+// prompts takes messages that waited together in a Claude with no terminal, and so share a record.
+func (m *meaning) prompts(blocks content) {
+	for i, part := range blocks {
+		if i < len(blocks)-1 {
+			part.Text = strings.TrimSuffix(part.Text, "\n") // Claude's own
+		}
+		if part.Type == "text" {
+			m.prompt(part.Text)
+		}
+	}
+}
+
 // local takes a slash or shell command, or the output of one, and reports whether text was that.
 func (m *meaning) local(text string) bool {
 	if command := commandOf(text); command != "" {
@@ -110,6 +124,7 @@ func (m *meaning) assistant(r *record) {
 	}
 	for _, part := range r.Message.Content {
 		switch {
+		case r.Message.Model == "<synthetic>" && part.Text == "No response requested.": // a resume closes an unanswered turn with this
 		case part.Type == "text" && strings.TrimSpace(part.Text) != "":
 			m.event(Replied, part.Text)
 			m.show(api.AssistantEntry, part.Text)

@@ -24,8 +24,9 @@ type Reader struct {
 	file   fs.FileInfo
 	offset int64
 	// mark is the bytes just before offset. If they change, the file was rewritten in place.
-	mark []byte
-	tree tree
+	mark   []byte
+	tree   tree
+	ledger ledger
 
 	// told maps the hash of a line with events to the pass over the file that first met it.
 	told map[uint64]int
@@ -39,7 +40,7 @@ type Reader struct {
 
 // NewReader returns a Reader at the start of path, which need not exist.
 func NewReader(path string) *Reader {
-	return &Reader{path: path, tree: newTree(), told: map[uint64]int{}, seed: maphash.MakeSeed()}
+	return &Reader{path: path, tree: newTree(), ledger: newLedger(), told: map[uint64]int{}, seed: maphash.MakeSeed()}
 }
 
 // Read consumes the complete lines added since the last call and returns their events, a prompt's before its
@@ -88,7 +89,7 @@ func (r *Reader) readLines() error {
 }
 
 func (r *Reader) restart() {
-	r.offset, r.mark, r.tree = 0, nil, newTree()
+	r.offset, r.mark, r.tree, r.ledger = 0, nil, newTree(), newLedger()
 	r.pass++
 }
 
@@ -112,6 +113,7 @@ func (r *Reader) take(line []byte) {
 	}
 	meaning := interpret(record)
 	events := meaning.events
+	r.ledger.add(record, len(events) > 0)
 	if len(events) > 0 && r.toldBefore(line) {
 		events = nil
 	}

@@ -24,6 +24,7 @@ type record struct {
 		Model   string  `json:"model"`
 		Content content `json:"content"`
 		Stop    string  `json:"stop_reason"`
+		Usage   tokens  `json:"usage"`
 	} `json:"message"`
 	Origin         origin     `json:"origin"`
 	PromptSource   string     `json:"promptSource"`
@@ -32,6 +33,7 @@ type record struct {
 	APIError       bool       `json:"isApiErrorMessage"`
 	Mode           api.Mode   `json:"permissionMode"`
 	Effort         api.Effort `json:"effort"`
+	Cost           float64    `json:"totalCostUSD"`
 
 	// Content is the text of a system record or queue operation.
 	Content   content `json:"content"`

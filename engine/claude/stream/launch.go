@@ -1,0 +1,46 @@
+package stream
+
+import (
+	"strconv"
+
+	"kaiwu/hosts/process"
+)
+
+func outputFlags(more ...string) []string {
+	return append([]string{"--output-format=stream-json", "--verbose", "--include-partial-messages"}, more...)
+}
+
+// OneTurnFlags make Claude read one prompt, as plain text, up to the end of its input.
+func OneTurnFlags() []string { return outputFlags("--print") }
+
+// ListCommandsFlags, with ListCommandsPrompt, give a TurnBegan event, and reach no model, hook or transcript.
+func ListCommandsFlags() []string {
+	return append(OneTurnFlags(), "--no-session-persistence", `--settings={"disableAllHooks":true}`)
+}
+
+// ListCommandsPrompt is a command that every version has, and that does nothing in a new conversation.
+const ListCommandsPrompt = "/clear"
+
+// TwoWayFlags make Claude read lines, and ask for permissions in its output. No limit on thinking is 0.
+func TwoWayFlags(maxThinkingTokens int) []string {
+	flags := outputFlags("--input-format=stream-json", "--permission-prompt-tool=stdio")
+	if maxThinkingTokens > 0 {
+		flags = append(flags, "--max-thinking-tokens="+strconv.Itoa(maxThinkingTokens))
+	}
+	return flags
+}
+
+// TwoWayEnvironment returns env with what goes with TwoWayFlags.
+func TwoWayEnvironment(env []string, checkpoints bool) []string {
+	return process.Setenv(env, "CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1",
+		"CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING="+strconv.FormatBool(checkpoints))
+}
+
+// AllowFlags let Claude use what these permission rules match without asking.
+func AllowFlags(rules []string) []string {
+	var flags []string
+	for _, rule := range rules {
+		flags = append(flags, "--allowedTools="+rule)
+	}
+	return flags
+}

@@ -1,0 +1,51 @@
+package transcript
+
+import "kaiwu/engine/api"
+
+// tokens is what one request to the model took and gave.
+type tokens struct {
+	Input       int `json:"input_tokens"`
+	CacheWrites int `json:"cache_creation_input_tokens"`
+	CacheReads  int `json:"cache_read_input_tokens"`
+	Output      int `json:"output_tokens"`
+}
+
+func (t tokens) input() int { return t.Input + t.CacheWrites + t.CacheReads }
+
+// ledger adds up the lead's requests.
+type ledger struct {
+	usage api.Usage
+	// counted has each reply's tokens, which every record of the reply repeats or corrects.
+	counted map[string]tokens
+	// closed is true while the last thing that happened is Claude's summing up at its exit.
+	closed bool
+}
+
+func newLedger() ledger { return ledger{counted: map[string]tokens{}} }
+
+func (l *ledger) add(r *record, happened bool) {
+	switch now := r.Message.Usage; {
+	case r.Type == "cost-state":
+		l.usage.CostUSD, l.closed = r.Cost, true
+	case r.Subtype == "compact_boundary":
+		l.usage.ContextTokens = 0
+	case now != tokens{}:
+		before := l.counted[r.Message.ID]
+		l.counted[r.Message.ID] = now
+		l.usage.InputTokens += now.input() - before.input()
+		l.usage.OutputTokens += now.Output - before.Output
+		l.usage.ContextTokens = now.input() + now.Output
+	}
+	if happened {
+		l.usage.CostUSD, l.closed = 0, false
+	}
+}
+
+// Usage returns the lead's tokens as of the last Read. It has a cost only if the transcript is Closed.
+func (r *Reader) Usage() api.Usage { return r.ledger.usage }
+
+// Closed reports whether the last Claude to write the transcript ended in order, so that nothing is missing from it.
+func (r *Reader) Closed() bool { return r.ledger.closed }
+
+// Has reports whether the record with this id has been read.
+func (r *Reader) Has(id string) bool { return r.tree.byID[id] != nil && r.tree.byID[id].place >= 0 }

@@ -1,0 +1,161 @@
+package headless
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/stream"
+	"kaiwu/engine/driver"
+	"kaiwu/hosts/tether"
+)
+
+// recordPatience is how long after a turn the transcript may take to show it.
+const recordPatience = 10 * time.Second
+
+// Claude is one session's conversation, over one process or many.
+// Status, and the methods that take no context, belong inside Update unless they say otherwise.
+type Claude struct {
+	Runtime  Runtime
+	Launch   driver.Launch
+	Observer driver.Observer
+	// Files is the folder for what the session needs while it runs.
+	Files string
+
+	handle handle
+	// ctx ends when the observer has heard of the exit, or the engine leaves.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	mu      sync.Mutex
+	changed chan struct{} // closed and replaced after every update
+	// Status has what the runtime knows. Busy there keeps the session busy outside a turn.
+	Status driver.Status
+	told   driver.Status
+
+	children []*tether.Child
+	reading  sync.WaitGroup
+	ending   bool
+
+	turn     turn
+	tasks    map[string]string // the type of each background agent, by its id
+	record   record
+	replies  replies
+	flights  []*Flight
+	requests []*request
+	// overdue rings when the transcript has stayed behind for too long.
+	overdue *time.Timer
+}
+
+// Update makes a change and tells whoever waits. After the end it does nothing.
+func (c *Claude) Update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx.Err() != nil {
+		return
+	}
+	change()
+	c.awaitRecords()
+	if now := c.status(); !reflect.DeepEqual(now, c.told) {
+		c.told = now
+		c.Observer.Status(now)
+	}
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+func (c *Claude) status() driver.Status {
+	now := c.Status
+	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
+	// Nobody else can switch the conversation.
+	now.SwitchedByMessage = true
+	for _, open := range c.requests {
+		now.Requests = append(now.Requests, open.Request)
+	}
+	return now
+}
+
+// Busy reports whether the lead is at work. A turn is over only once the conversation shows all of it.
+func (c *Claude) Busy() bool { return c.Status.Busy || c.InTurn() || c.behind() }
+
+func (c *Claude) behind() bool {
+	return c.turn.lastRecord != "" || c.anyFlight(func(f *Flight) bool { return !f.lost })
+}
+
+func (c *Claude) awaitRecords() {
+	waiting := c.behind() && !c.InTurn() && !c.Status.Busy
+	if !waiting && c.overdue != nil {
+		c.overdue.Stop()
+		c.overdue = nil
+	} else if waiting && c.overdue == nil {
+		var timer *time.Timer
+		timer = time.AfterFunc(recordPatience, func() {
+			c.Update(func() {
+				if c.overdue == timer {
+					c.overdue = nil
+					c.Settle()
+				}
+			})
+		})
+		c.overdue = timer
+	}
+}
+
+// Await waits, outside Update, until condition holds. It fails if Claude ends first or takes longer than patience.
+func (c *Claude) Await(ctx context.Context, patience time.Duration, condition func() bool) error {
+	timeout := time.NewTimer(patience)
+	defer timeout.Stop()
+	for {
+		c.mu.Lock()
+		met, changed := condition(), c.changed
+		c.mu.Unlock()
+		if met {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-timeout.C:
+			return api.ClaudeSilent.Err()
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-c.ctx.Done():
+			return api.NotRunning.With(api.Args{Name: c.Launch.Name})
+		}
+	}
+}
+
+// Hear takes in what an event means on either runtime.
+func (c *Claude) Hear(event stream.Event) {
+	c.Status.Controls = event.Controls.Or(c.Status.Controls)
+	c.followTurn(event)
+	switch event.Kind {
+	case stream.Garbled:
+		if !c.turn.garbled {
+			c.Observer.Notice(api.NoticeGarbled.With(api.Args{Detail: event.Text}))
+		}
+		c.turn.garbled = true
+	case stream.TurnBegan:
+		c.Status.Problem = nil
+		c.Follow(event.Conversation, "")
+	case stream.TurnEnded:
+		c.Status.Usage.CostUSD = cmp.Or(event.Usage.CostUSD, c.Status.Usage.CostUSD)
+		c.Status.Usage.ContextWindow = cmp.Or(event.Usage.ContextWindow, c.Status.Usage.ContextWindow)
+		if event.Limited {
+			c.Observer.Notice(api.NoticeLimitReached.With(api.Args{Detail: event.Text}))
+		}
+		c.Follow(c.Status.Conversation, "")
+	case stream.Queued, stream.Started:
+		c.acknowledge(event)
+	case stream.Finished:
+		if event.LoggedOut {
+			c.Status.Problem = api.LoggedOut.Err()
+		}
+		c.Follow(c.Status.Conversation, "")
+	}
+	if c.replies.hear(event) {
+		c.tellLog()
+	}
+}

@@ -1,0 +1,108 @@
+package headless
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+	"kaiwu/hosts/tether"
+)
+
+// gonePatience bounds the wait for processes that the kernel may be keeping.
+const gonePatience = 10 * time.Second
+
+// End is called outside Update. It ends all processes and tells the observer; of several calls, the first one's exit counts.
+func (c *Claude) End(exit driver.Exit) {
+	first := false
+	c.Update(func() {
+		first, c.ending = !c.ending, true
+		c.cutAll()
+	})
+	if !first {
+		return
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, gonePatience)
+	defer cancel()
+	c.awaitGone(ctx)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx.Err() != nil {
+		return
+	}
+	c.Follow(c.Status.Conversation, c.Status.Transcript)
+	c.read()
+	c.returnUnrun()
+	c.Settle()
+	c.MarkIfCutOff()
+	_ = os.RemoveAll(c.Files)
+	c.Observer.Status(c.status())
+	c.Observer.Exited(exit)
+	c.letGo()
+}
+
+func (c *Claude) awaitGone(ctx context.Context) {
+	if len(c.children) == 0 { // an earlier engine's may be left
+		tether.AwaitGone(ctx, c.lockFile())
+	}
+	gone := make(chan struct{})
+	go func() {
+		for _, child := range c.children { // no more are added once it is ending
+			<-child.Gone
+		}
+		c.reading.Wait()
+		close(gone)
+	}()
+	select {
+	case <-gone:
+	case <-ctx.Done():
+	}
+}
+
+// MarkIfCutOff adds a notice if a process has ended in the middle of a turn.
+func (c *Claude) MarkIfCutOff() {
+	if os.Remove(c.turnFile()) == nil {
+		c.Observer.Notice(api.NoticeCutOff.Err())
+	}
+}
+
+// Stop implements driver.Process.
+func (c *Claude) Stop(ctx context.Context) error {
+	go c.End(driver.Exit{})
+	select {
+	case <-c.ctx.Done():
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Leave implements driver.Process. The next engine settles what is left, just as if this one had been killed.
+func (c *Claude) Leave() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.letGo()
+}
+
+func (c *Claude) letGo() {
+	c.cancel()
+	c.cutAll()
+	c.record.close()
+}
+
+func (c *Claude) cutAll() {
+	for _, child := range c.children {
+		child.Cut()
+	}
+}
+
+// Done closes at the end. It can be called anywhere.
+func (c *Claude) Done() <-chan struct{} { return c.ctx.Done() }
+
+// Abandon is for a start that failed. It is called outside Update.
+func (c *Claude) Abandon() {
+	c.Leave()
+	_ = os.RemoveAll(c.Files)
+}

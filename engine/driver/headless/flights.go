@@ -1,0 +1,152 @@
+package headless
+
+import (
+	"slices"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/stream"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
+)
+
+// Flight is a message between Kaiwu's hands and Claude's record of it.
+type Flight struct {
+	Message string
+	// Text is what Claude gets, and Command its leading /name.
+	Text, Command string
+	// ID is what Claude calls it in its output, where the runtime chooses that.
+	ID string
+	// Started is true once Claude has begun to run it.
+	Started bool
+
+	outline prompt.Outline
+	began   time.Time
+	// behind: it was sent during a turn. queued: Claude's output has said that it waits. enqueued: the transcript has.
+	behind, queued, enqueued bool
+	lost                     bool
+}
+
+// NewFlight prepares a message. It can be called anywhere.
+func NewFlight(message driver.Message) *Flight {
+	text := stream.Prepare(message.Text, message.Literal)
+	return &Flight{
+		Message: message.ID, Text: text, Command: prompt.Command(text), outline: prompt.OutlineOf(text),
+		began: message.Began.Truncate(time.Millisecond),
+	}
+}
+
+// Rewinds reports whether the message is /rewind, which Claude has only in its terminal.
+func (f *Flight) Rewinds() bool { return f.Command == "/rewind" }
+
+// TakeOff is called before Claude gets the message. It fails if Claude is ending.
+func (c *Claude) TakeOff(f *Flight) error {
+	if c.ending {
+		return driver.ErrNotNow
+	}
+	f.behind = c.InTurn() || c.anyFlight(func(f *Flight) bool { return !f.lost })
+	c.flights = append(slices.DeleteFunc(c.flights, func(other *Flight) bool { return other.Message == f.Message }), f)
+	return nil
+}
+
+// Flights returns the messages that wait for a receipt, oldest first.
+func (c *Claude) Flights() []*Flight {
+	return slices.DeleteFunc(slices.Clone(c.flights), func(f *Flight) bool { return f.lost })
+}
+
+// Land gives a message its last receipt, unless it has had one.
+func (c *Claude) Land(f *Flight, fate driver.Fate, problem *api.Problem) {
+	if i := slices.Index(c.flights, f); i >= 0 {
+		c.flights = slices.Delete(c.flights, i, i+1)
+		c.Observer.Receipt(driver.Receipt{Message: f.Message, Fate: fate, Problem: problem})
+	}
+}
+
+func (c *Claude) anyFlight(matches func(*Flight) bool) bool {
+	return slices.ContainsFunc(c.flights, matches)
+}
+
+// firstFlight returns the oldest one that matches, or nil. One that was given up comes last.
+func (c *Claude) firstFlight(matches func(*Flight) bool) *Flight {
+	for _, f := range append(c.Flights(), c.flights...) {
+		if matches(f) {
+			return f
+		}
+	}
+	return nil
+}
+
+func (c *Claude) acknowledge(event stream.Event) {
+	switch f := c.firstFlight(func(f *Flight) bool { return f.ID == event.ID }); {
+	case f == nil:
+	case event.Kind == stream.Started:
+		f.Started = true
+	default:
+		f.queued = true
+		c.tellQueued(f)
+	}
+}
+
+func (c *Claude) tellQueued(f *Flight) {
+	if f.behind && !f.Started {
+		c.Observer.Receipt(driver.Receipt{Message: f.Message, Fate: driver.Queued})
+	}
+}
+
+// findReceipt goes by the transcript, because the output also says "started" of a message that a hook then stops.
+func (c *Claude) findReceipt(event transcript.Event) {
+	recent := func(f *Flight) bool { return !event.Time.Before(f.began) }
+	if !c.anyFlight(recent) {
+		return
+	}
+	withText := func(text string) func(*Flight) bool {
+		outline := prompt.OutlineOf(text)
+		return func(f *Flight) bool { return recent(f) && f.outline == outline }
+	}
+	switch event.Kind {
+	case transcript.Enqueued:
+		same := withText(event.Text)
+		if f := c.firstFlight(func(f *Flight) bool { return same(f) && !f.enqueued }); f != nil {
+			f.enqueued = true
+			c.tellQueued(f) // 2.1.200 says so nowhere else
+		}
+	case transcript.Prompted:
+		c.Land(c.firstFlight(withText(event.Text)), driver.Delivered, nil)
+	case transcript.Command: // an alias is recorded under the command's real name
+		c.Land(c.firstFlight(func(f *Flight) bool { return recent(f) && f.Command != "" && (f.Started || !f.queued) }), driver.Delivered, nil)
+	case transcript.Blocked:
+		blocked := api.PromptBlocked.With(api.Args{Detail: event.Text})
+		if f := c.firstFlight(withText(event.Prompt)); f != nil {
+			c.Land(f, driver.Refused, blocked)
+			return
+		}
+		// Messages that waited together are stopped together.
+		for _, f := range c.Flights() {
+			if recent(f) && f.Started && f.outline.Within(prompt.OutlineOf(event.Prompt)) {
+				c.Land(f, driver.Refused, blocked)
+			}
+		}
+	}
+}
+
+// returnUnrun is for when Claude has ended. It takes back the messages that are certain not to have run.
+func (c *Claude) returnUnrun() {
+	whole := c.record.reader != nil && c.record.reader.Closed()
+	for _, f := range c.Flights() {
+		if !f.Started && (f.queued || (f.enqueued && whole && f.Command == "")) {
+			c.Land(f, driver.Returned, nil)
+		}
+	}
+}
+
+func (c *Claude) settleFlights() {
+	for _, f := range c.Flights() {
+		if f.Command != "" && f.Started && !c.ending {
+			c.Land(f, driver.Delivered, nil) // some commands leave only their output
+			continue
+		}
+		f.lost = true
+		c.Observer.Receipt(driver.Receipt{Message: f.Message, Fate: driver.Lost, Problem: api.NoReceipt.Err()})
+	}
+}

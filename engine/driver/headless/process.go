@@ -1,0 +1,133 @@
+package headless
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/claude/stream"
+	"kaiwu/engine/driver"
+	"kaiwu/hosts/tether"
+)
+
+const (
+	// drainPatience is how long a pipe may stay open after Claude's exit, held by something that it started.
+	drainPatience  = 5 * time.Second
+	lastWordsBytes = 1000
+)
+
+// Process is one process of Claude's.
+type Process struct {
+	*tether.Child
+	Input *os.File
+
+	claude           *Claude
+	output, warnings *os.File
+}
+
+// Spawn starts Claude with the user's arguments, these flags, and a plugin that reports these hook events.
+func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) {
+	if c.ending {
+		return nil, driver.ErrNotNow
+	}
+	target := hooks.Target{Kaiwu: c.Runtime.Kaiwu, DataDir: c.Runtime.Home.Data, Session: c.Launch.Session}
+	plugin, err := hooks.InstallOne(c.Files, "kaiwu", target, events...)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	p := &Process{claude: c}
+	program := tether.Program{
+		Keeper: c.Runtime.Kaiwu, Lock: c.lockFile(), Env: env, Dir: c.Launch.Dir,
+		Argv: slices.Concat([]string{c.Launch.Claude, plugin}, flags, c.Launch.Args),
+	}
+	var errs [3]error
+	program.Stdin, p.Input, errs[0] = os.Pipe()
+	p.output, program.Stdout, errs[1] = os.Pipe()
+	p.warnings, program.Stderr, errs[2] = os.Pipe()
+	defer closeAll(program.Stdin, program.Stdout, program.Stderr)
+	if err = errors.Join(errs[:]...); err == nil {
+		p.Child, err = tether.Start(program)
+	}
+	if err != nil {
+		p.close()
+		if _, err := os.Stat(c.Launch.Dir); err != nil {
+			return nil, api.FolderMissing.With(api.Args{Path: c.Launch.Dir})
+		}
+		return nil, api.ClaudeNotStarted.With(api.Args{Path: c.Launch.Claude, Detail: err.Error()})
+	}
+	c.children, c.Status.PID = append(slices.DeleteFunc(c.children, releaseIfGone), p.Child), p.PID
+	c.reading.Add(1)
+	return p, nil
+}
+
+func releaseIfGone(child *tether.Child) bool {
+	select {
+	case <-child.Gone:
+		child.Cut()
+		return true
+	default:
+		return false
+	}
+}
+
+func (c *Claude) lockFile() string { return filepath.Join(c.Files, "running") }
+
+func (p *Process) close() { closeAll(p.Input, p.output, p.warnings) }
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// Finish writes the last of the input. If Claude has gone, its exit says why.
+func (p *Process) Finish(text string) {
+	_, _ = p.Input.WriteString(text)
+	_ = p.Input.Close()
+}
+
+// Listen is called once, outside Update. It passes on each event, inside Update, until
+// the process has ended. It returns how to report that if the end was not expected.
+func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
+	c := p.claude
+	defer c.reading.Done()
+	defer p.close()
+	status, warnings := make(chan int, 1), make(chan string, 1)
+	go func() { warnings <- lastWords(p.warnings) }()
+	go func() {
+		status <- p.Wait()
+		time.AfterFunc(drainPatience, p.close)
+	}()
+	complaint := ""
+	for event := range stream.Events(p.output) {
+		if event.Kind == stream.TurnEnded || event.Kind == stream.TurnBegan {
+			complaint = event.Text
+		}
+		c.Update(func() { hear(event) })
+	}
+	exit := api.ClaudeExited.With(api.Args{Count: <-status, Detail: cmp.Or(complaint, <-warnings)})
+	c.Update(func() {
+		c.Status.PID, c.requests = 0, nil
+		c.turn.running, c.turn.working = false, false
+		clear(c.tasks)
+	})
+	return exit
+}
+
+func lastWords(from io.Reader) string {
+	var last []byte
+	for piece := make([]byte, 4096); ; {
+		n, err := from.Read(piece)
+		last = append(last, piece[:n]...)
+		if last = last[max(0, len(last)-lastWordsBytes):]; err != nil {
+			return strings.TrimSpace(strings.ToValidUTF8(string(last), ""))
+		}
+	}
+}

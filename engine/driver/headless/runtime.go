@@ -1,0 +1,93 @@
+// Package headless is what the sdk and legacy runtimes share: a Claude with no terminal, which ends with the engine.
+//
+// Claude's output says when a turn runs and what is being said. Its transcript is
+// the conversation and the receipt for each message. Both feed one state under one lock.
+package headless
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
+)
+
+// Runtime is a driver.Runtime, but for Start.
+type Runtime struct {
+	Home api.Home
+	// Kaiwu is the executable that keepers and hooks run.
+	Kaiwu string
+	// Say words a request of Kaiwu's own.
+	Say func(*api.Problem) string
+}
+
+// handle is all that a later engine needs. It is stored, so fields may only be added.
+type handle struct {
+	ClaudeDir string    `json:"claude_dir"`
+	Started   time.Time `json:"started"`
+}
+
+// Begin prepares a session's Claude, and starts no process yet.
+func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, error) {
+	c := r.newClaude(l, observer)
+	c.handle = handle{ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now()}
+	stored, _ := json.Marshal(c.handle)
+	if err := l.Remember(stored); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(c.Files, 0o700); err != nil {
+		return nil, c.explain(err)
+	}
+	return c, nil
+}
+
+func (r Runtime) newClaude(l driver.Launch, observer driver.Observer) *Claude {
+	c := &Claude{
+		Runtime: r, Launch: l, Observer: observer, Files: filepath.Join(r.Home.Data, "sessions", l.Session),
+		changed: make(chan struct{}), tasks: map[string]string{},
+	}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	return c
+}
+
+// Adopt implements driver.Runtime. The Claude has ended with the last engine, or is about to.
+func (r Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driver.Process {
+	c := r.newClaude(driver.Launch{Session: adoption.Session}, observer)
+	_ = json.Unmarshal(adoption.Handle, &c.handle) // without one, no Claude had started yet
+	c.Status.Conversation, c.Status.Transcript = adoption.Conversation, adoption.Transcript
+	for _, message := range adoption.OnTheirWay {
+		if !c.handle.Started.IsZero() && message.Began.After(c.handle.Started) { // else it was for an earlier Claude
+			c.flights = append(c.flights, NewFlight(message))
+		}
+	}
+	go c.End(driver.Exit{Dormant: true})
+	return ended{Claude: c}
+}
+
+// ended is a Claude that can only be waited for.
+type ended struct {
+	*Claude
+	driver.Unready
+}
+
+func (e ended) Answer(ctx context.Context, answer api.Answer) error {
+	return e.Unready.Answer(ctx, answer)
+}
+func (ended) Hook(context.Context, []byte) []byte { return nil }
+
+// History implements driver.Runtime.
+func (Runtime) History(path string) ([]api.Entry, error) { return transcript.History(path) }
+
+func (c *Claude) explain(err error) error {
+	if errors.Is(err, syscall.ENOSPC) {
+		return api.DiskFull.With(api.Args{Path: c.Files})
+	}
+	return api.StorageFailed.With(api.Args{Path: c.Files, Detail: err.Error()})
+}
