@@ -157,7 +157,7 @@ func (d *database) text(of storedChunk) (text []byte, labels string, err error) 
 
 func (d *database) jobFor(path string) job {
 	file := d.files[path]
-	next := job{Path: path, Size: file.Size, Checksum: file.checksum}
+	next := job{Path: path, Stamp: file.Stamp, Checksum: file.checksum}
 	for _, stored := range file.chunks {
 		next.Firsts = append(next.Firsts, stored.first)
 	}

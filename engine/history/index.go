@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/transcript"
 )
 
 // index keeps the database up with the conversations that somebody asked about.
@@ -23,7 +24,7 @@ type index struct {
 
 	mu sync.Mutex
 	db *database // nil until it is needed, and again after a failure
-	// tasks holds the newest task for each path, and queue those that have not begun.
+	// tasks holds the newest unfinished task for each path, and queue those that have not begun.
 	tasks   map[string]*task
 	queue   []*task
 	working bool
@@ -32,6 +33,7 @@ type index struct {
 // task brings one transcript into the index as it is when the task begins.
 type task struct {
 	path  string
+	stamp transcript.Stamp // as of the look that asked for it
 	begun bool
 	done  chan struct{}
 	// These are set before done is closed. The first is about this transcript, the second about the index.
@@ -86,8 +88,8 @@ func (x *index) want(conversations []*Conversation) (tasks []*task, err error) {
 				continue
 			}
 			// One that has begun may have missed the latest lines.
-			if x.tasks[c.Path] == nil || x.tasks[c.Path].begun {
-				x.tasks[c.Path] = &task{path: c.Path, done: make(chan struct{})}
+			if t := x.tasks[c.Path]; t == nil || t.begun && t.stamp != c.Stamp {
+				x.tasks[c.Path] = &task{path: c.Path, stamp: c.Stamp, done: make(chan struct{})}
 				x.queue = append(x.queue, x.tasks[c.Path])
 			}
 			tasks = append(tasks, x.tasks[c.Path])
@@ -137,9 +139,18 @@ func (x *index) work() {
 				slog.Warn("cannot index", "path", t.path, "error", err)
 			}
 		}
-		t.err = err
-		close(t.done)
+		x.finish(t, err)
 	}
+}
+
+func (x *index) finish(t *task, err error) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.tasks[t.path] == t {
+		delete(x.tasks, t.path)
+	}
+	t.err = err
+	close(t.done)
 }
 
 func (x *index) next() *task {
@@ -147,7 +158,6 @@ func (x *index) next() *task {
 	defer x.mu.Unlock()
 	if x.working = len(x.queue) > 0; !x.working {
 		x.queue = nil
-		clear(x.tasks)
 		return nil
 	}
 	t := x.queue[0]

@@ -22,8 +22,8 @@ import (
 // job asks for what the index lacks of one transcript.
 type job struct {
 	Path string
-	// Size and Checksum are those of the transcript as it was indexed, and Firsts the First of each of its chunks.
-	Size     int64
+	// Stamp and Checksum are those of the transcript as it was indexed, and Firsts the First of each of its chunks.
+	Stamp    transcript.Stamp
 	Checksum uint32
 	Firsts   []string
 }
@@ -66,6 +66,9 @@ func (j job) do() (update, error) {
 	if err != nil {
 		return update{}, err
 	}
+	if tail.Stamp == j.Stamp { // the job before it got this far
+		return update{Stamp: j.Stamp, Checksum: j.Checksum, Keep: len(j.Firsts)}, nil
+	}
 	tail.Brief = true
 	result := update{Stamp: tail.Stamp}
 	if result.Checksum, err = transcript.Checksum(j.Path, tail.Stamp.Size); err != nil {
@@ -88,7 +91,7 @@ func (j job) do() (update, error) {
 // trustedStarts maps the first message of a chunk to the number of chunks before it. It is empty if the file was
 // rewritten, and lacks the last chunk, whose first message may be an answer that was written before its prompt.
 func (j job) trustedStarts(size int64) map[string]int {
-	if sum, err := transcript.Checksum(j.Path, j.Size); err != nil || size <= j.Size || sum != j.Checksum {
+	if sum, err := transcript.Checksum(j.Path, j.Stamp.Size); err != nil || size <= j.Stamp.Size || sum != j.Checksum {
 		return nil
 	}
 	starts := map[string]int{}

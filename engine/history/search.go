@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -46,21 +47,26 @@ func (l *Library) search(ctx context.Context, scope Scope, search api.Search, se
 		}
 		return send(results)
 	}
-	tick := time.NewTicker(progressEvery)
-	defer tick.Stop()
 	for err = report(); err == nil && len(tasks) > 0; {
 		select {
-		case <-tasks[0].done:
-			if err = tasks[0].err; tasks[0].skipped != nil {
-				skipped = append(skipped, *tasks[0].skipped)
-			}
-			if tasks = tasks[1:]; err == nil && len(tasks) == 0 {
-				err = report()
-			}
-		case <-tick.C:
-			err = report()
+		case <-tasks[len(tasks)-1].done:
+		case <-time.After(progressEvery):
 		case <-ctx.Done():
-			err = ctx.Err()
+			return ctx.Err()
+		}
+		tasks = slices.DeleteFunc(tasks, func(t *task) bool {
+			select {
+			case <-t.done:
+				if err = cmp.Or(err, t.err); t.skipped != nil {
+					skipped = append(skipped, *t.skipped)
+				}
+				return true
+			default:
+				return false
+			}
+		})
+		if err == nil {
+			err = report()
 		}
 	}
 	return err

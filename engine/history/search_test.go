@@ -217,3 +217,19 @@ func TestSearchesAtOnceEachFindWhatWasWrittenBeforeThem(t *testing.T) {
 	}
 	writers.Wait()
 }
+
+func TestASecondSearchSharesTheWorkThatHasBegun(t *testing.T) {
+	s := newShelf(t)
+	s.talk("id", "hello")
+	conversations, _ := s.look(s.scope)
+	s.index.working = true // so that the test takes the worker's steps
+	first := must(s.index.want(conversations))
+	s.index.next()
+	same(t, must(s.index.want(conversations)), first...)
+
+	s.talk("id", "written since")
+	conversations, _ = s.look(s.scope)
+	if later := must(s.index.want(conversations)); later[0] == first[0] {
+		t.Error("a task that may have missed the new lines was shared")
+	}
+}
