@@ -12,6 +12,7 @@ import (
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/session"
 	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
@@ -21,8 +22,10 @@ import (
 const adoptionPatience = time.Second
 
 type engine struct {
-	home     api.Home
-	version  string
+	home    api.Home
+	version string
+	// kaiwu is this executable.
+	kaiwu    string
 	services *session.Services
 	stop     context.CancelFunc
 
@@ -52,6 +55,7 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 	}
 	e := &engine{home: home, version: version, changed: make(chan struct{})}
 	e.services = &session.Services{Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce, Runtimes: e.runtimes(kaiwu, database)}
+	e.kaiwu, e.services.NewCrew, e.services.RunResult = kaiwu, newCrew, launch.RunResult
 	e.restore(ctx, saved)
 	return e, nil
 }
@@ -59,9 +63,14 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 func (e *engine) restore(ctx context.Context, saved []store.Saved) {
 	var sessions []*session.Session
 	var adoptions []<-chan struct{}
+	byID := map[string]*session.Session{}
 	for _, one := range saved {
-		restored, known := session.Restore(e.services, one)
-		sessions, adoptions = append(sessions, restored), append(adoptions, known)
+		if parent := byID[one.Session.Parent]; parent != nil {
+			adoptions = append(adoptions, parent.RestoreRun(one))
+		} else if one.Session.Parent == "" {
+			restored, known := session.Restore(e.services, one)
+			sessions, adoptions, byID[one.Session.ID] = append(sessions, restored), append(adoptions, known), restored
+		}
 	}
 	e.edit(func([]*session.Session) []*session.Session { return sessions })
 	ctx, cancel := context.WithTimeout(ctx, adoptionPatience)

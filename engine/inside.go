@@ -53,7 +53,7 @@ func loosensPolicy(setting api.Setting) bool {
 // loosensCaller reports whether a new session would be freer than the one that starts it.
 func (e *engine) loosensCaller(ctx context.Context, mode api.Mode) bool {
 	var inForce api.Mode
-	if caller, err := e.find(callingSession(ctx)); err == nil {
+	if caller, err := e.findSessionOrRun(callingSession(ctx)); err == nil {
 		inForce = caller.View().Mode
 	}
 	return loosensMode(mode, inForce)

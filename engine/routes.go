@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -17,6 +18,7 @@ func (e *engine) routes() routes {
 	e.engineRoutes(r)
 	e.sessionRoutes(r)
 	e.terminalRoutes(r)
+	e.runRoutes(r)
 	e.composerRoutes(r)
 	e.preferenceRoutes(r)
 	return r
@@ -67,7 +69,11 @@ func (e *engine) sessionRoutes(r routes) {
 	query(e, r, api.Show, func(_ context.Context, s *session.Session, _ api.Ref) (api.Session, error) { return *s.View(), nil })
 	query(e, r, api.Resume, e.resume)
 	query(e, r, api.Restart, e.restart)
-	query(e, r, api.Hook, func(ctx context.Context, s *session.Session, call api.HookCall) (api.HookReply, error) {
+	method(r, api.Hook, func(ctx context.Context, call api.HookCall) (api.HookReply, error) {
+		s, err := e.findSessionOrRun(call.Session)
+		if err != nil {
+			return api.HookReply{}, err
+		}
 		return api.HookReply{Output: s.Hook(ctx, call.Payload)}, nil
 	})
 	action(e, r, api.Rename, e.rename)
@@ -127,7 +133,7 @@ func ofTerminal[Out any](e *engine, r routes, name api.Method[api.Ref, Out], rea
 }
 
 func (e *engine) send(ctx context.Context, s *session.Session, message api.Message) error {
-	if controls, isControl := prompt.Controls(message.Text); isControl {
+	if controls, isControl := prompt.Controls(message.Text); isControl && cmp.Or(message.To, api.Lead) == api.Lead {
 		controls.Mode = message.Mode
 		return set(ctx, s, controls)
 	}

@@ -84,6 +84,7 @@ func (e *engine) add(ctx context.Context, record store.Session, start session.St
 	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation); err != nil {
 		return nil, err
 	}
+	start.Launch.Args = append(launch.LeadArguments(e.kaiwu, record.ID), start.Launch.Args...)
 	s := session.New(e.services, record)
 	e.edit(func(sessions []*session.Session) []*session.Session { return append(sessions, s) })
 	err := s.Start(ctx, start)
@@ -131,12 +132,9 @@ func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeS
 func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.ResumeSession, makeWay func(context.Context) error) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
 	record := s.Record()
-	start, err := e.prepare(in.Caller, record.Dir, cmp.Or(in.Runtime, record.Runtime), record.HostChoice)
+	start, err := e.prepareAgain(record, in)
 	if err != nil {
 		return api.Session{}, err
-	}
-	if start.Backend != record.Backend && !in.AnyBackend {
-		return api.Session{}, api.OtherBackend.With(api.Args{Name: record.Name})
 	}
 	if err := makeWay(ctx); err != nil {
 		return api.Session{}, err
@@ -145,7 +143,7 @@ func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.Resu
 	e.starting.Lock()
 	defer e.starting.Unlock()
 	record = s.Record()
-	start.Launch.Args = record.ClaudeArgs
+	start.Launch.Args = append(launch.LeadArguments(e.kaiwu, record.ID), record.ClaudeArgs...)
 	// Claude refuses to resume a conversation in which nothing was said.
 	if start.Fresh = !transcript.Resumable(record.Transcript); !start.Fresh {
 		if start.ClaudeDir != record.ClaudeDir {
@@ -158,6 +156,18 @@ func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.Resu
 	}
 	err = s.Start(ctx, start)
 	return *s.View(), err
+}
+
+// prepareAgain is prepare for a Claude that must reach the backend that the session had.
+func (e *engine) prepareAgain(record store.Session, in api.ResumeSession) (session.Start, error) {
+	start, err := e.prepare(in.Caller, record.Dir, cmp.Or(in.Runtime, record.Runtime), record.HostChoice)
+	if err != nil {
+		return start, err
+	}
+	if start.Backend != record.Backend && !in.AnyBackend {
+		return start, api.OtherBackend.With(api.Args{Name: record.Name})
+	}
+	return start, nil
 }
 
 // prepare works out a start from the caller's environment and the settings.
@@ -182,6 +192,9 @@ func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, hos
 		return session.Start{}, err
 	}
 	env := launch.Environment(caller.Env, append(e.home.Environment(), "PWD="+dir)...)
+	if current.Claude.AgentTeams {
+		env = launch.WithTeams(env)
+	}
 	return session.Start{
 		Runtime: runtime, HostChoice: host, Backend: launch.Fingerprint(env), ClaudeDir: launch.ClaudeDir(env),
 		Launch: driver.Launch{

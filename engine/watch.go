@@ -51,19 +51,34 @@ func (e *engine) watchLog(ctx context.Context, ref api.Ref, send func(api.LogCha
 	if err != nil {
 		return err
 	}
-	var seq uint64
+	return e.sendLog(ctx, s, logOf(s), send)
+}
+
+// logSource returns a conversation if it has changed since the last call.
+type logSource func() (entries []api.Entry, changed bool, err error)
+
+func logOf(s *session.Session) logSource {
 	var state *session.Log
-	var sent []api.Entry
-	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
-		if !slices.Contains(sessions, s) {
-			return api.UnknownSession.With(api.Args{Value: ref.Session})
-		}
+	return func() ([]api.Entry, bool, error) {
 		if s.Log() == state {
-			return nil
+			return nil, false, nil
 		}
 		state = s.Log()
 		entries, err := s.Entries(state)
-		if err != nil {
+		return entries, true, err
+	}
+}
+
+// sendLog follows a conversation for as long as the session that it belongs to exists.
+func (e *engine) sendLog(ctx context.Context, s *session.Session, read logSource, send func(api.LogChange) error) error {
+	var seq uint64
+	var sent []api.Entry
+	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+		if !slices.Contains(sessions, s) {
+			return api.UnknownSession.With(api.Args{Value: s.View().ID})
+		}
+		entries, changed, err := read()
+		if err != nil || !changed {
 			return err
 		}
 		same := 0

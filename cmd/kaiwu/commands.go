@@ -18,7 +18,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.sendCommand(), c.waitCommand(), c.logCommand(), c.screenCommand(), c.answerCommand(),
 		c.sessionAction("interrupt ID", api.Interrupt), c.queueCommand(),
 		c.clearDraftCommand(), c.sessionAction("restore-draft ID", api.RestoreDraft),
-		c.sessionAction("drop-draft ID", api.DropDraft), c.commandsCommand(), c.setCommand(), c.rewindCommand(),
+		c.sessionAction("drop-draft ID", api.DropDraft), c.commandsCommand(), c.setCommand(), c.runCommand(), c.rewindCommand(),
 		c.sessionAction("stop ID", api.Stop), c.resumeCommand("resume ID", api.Resume), c.resumeCommand("restart ID", api.Restart),
 		c.renameCommand(), c.sessionAction("rm ID", api.Remove),
 		c.configCommand(), c.doctorCommand(), c.engineCommand(), c.versionCommand(), c.completionCommand(),

@@ -12,10 +12,11 @@ import (
 
 func (c *cli) logCommand() *cobra.Command {
 	var asJSON, keepFollowing bool
+	var agent string
 	cmd := c.command("log ID", func(args []string) error {
 		printer := logPrinter{cli: c, printed: map[string]bool{}}
 		var failure error
-		err := follow(c.ctx, c.client, api.WatchLog, ref(args[0]), func(change api.LogChange) bool {
+		err := c.followLog(ref(args[0]), agent, func(change api.LogChange) bool {
 			for _, entry := range change.Entries {
 				switch {
 				case !asJSON:
@@ -36,12 +37,21 @@ func (c *cli) logCommand() *cobra.Command {
 		return failure
 	})
 	jsonFlag(cmd, &asJSON)
+	valueFlag(cmd, &agent, "of", "NAME|RUN")
 	cmd.Flags().BoolVarP(&keepFollowing, "follow", "f", false, "")
 	return cmd
 }
 
-func (c *cli) readLog(session api.Ref) (entries []api.Entry, err error) {
-	err = follow(c.ctx, c.client, api.WatchLog, session, func(change api.LogChange) bool {
+// followLog follows the lead's conversation, or that of the agent if one is named.
+func (c *cli) followLog(session api.Ref, agent string, more func(api.LogChange) bool) error {
+	if agent == "" || agent == api.Lead {
+		return follow(c.ctx, c.client, api.WatchLog, session, more)
+	}
+	return follow(c.ctx, c.client, api.WatchAgentLog, api.AgentRef{Ref: session, Agent: agent}, more)
+}
+
+func (c *cli) readLog(session api.Ref, agent string) (entries []api.Entry, err error) {
+	err = c.followLog(session, agent, func(change api.LogChange) bool {
 		entries = change.Entries
 		return false
 	})
@@ -118,6 +128,9 @@ func (p *logPrinter) heading(entry api.Entry) {
 	}
 	p.started = true
 	heading := p.text("speaker." + string(entry.Kind))
+	if entry.Route != nil {
+		heading = p.routeText(*entry.Route)
+	}
 	if !entry.Time.IsZero() {
 		heading += entry.Time.Local().Format("  15:04:05")
 	}

@@ -5,10 +5,12 @@ import (
 	"os"
 
 	"kaiwu"
+	"kaiwu/assets"
 	"kaiwu/engine"
 	"kaiwu/engine/claude/hooks"
-	"kaiwu/hosts/console"
+	"kaiwu/engine/leadtools"
 	"kaiwu/engine/profiles/keyring"
+	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/tether"
 )
@@ -20,6 +22,8 @@ func runRole(args []string) int {
 	switch optional(args, 0) {
 	case "hook":
 		return hooks.Main(args[1:])
+	case "tools":
+		return leadtools.Main(args[1:], kaiwu.Version(), assets.Open(func() string { return "en" }).Error)
 	case "relay":
 		return relay.Main(args[1:])
 	case "console":

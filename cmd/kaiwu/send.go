@@ -24,7 +24,9 @@ func (c *cli) sendCommand() *cobra.Command {
 		if message.Text, err = c.messageText(args[1]); err != nil {
 			return err
 		}
-		if wait {
+		if wait && message.To != "" && message.To != api.Lead {
+			return c.sendAndPrintAgentsReply(message, timeout)
+		} else if wait {
 			return c.sendAndPrintReply(message, timeout)
 		}
 		return c.send(message)
@@ -54,7 +56,7 @@ func (c *cli) send(message api.Message) error {
 }
 
 func (c *cli) sendAndPrintReply(message api.Message, timeout time.Duration) error {
-	before, err := c.readLog(message.Ref)
+	before, err := c.readLog(message.Ref, api.Lead)
 	if err != nil {
 		return err
 	}
@@ -67,7 +69,7 @@ func (c *cli) sendAndPrintReply(message api.Message, timeout time.Duration) erro
 		c.tell(c.format("send.accepted", api.Args{Value: id}))
 		return err
 	}
-	after, err := c.readLog(message.Ref)
+	after, err := c.readLog(message.Ref, api.Lead)
 	if err != nil {
 		return err
 	}

@@ -76,6 +76,7 @@ func (c *cli) printable(s api.Session) api.Session {
 		return message
 	})
 	s.Requests = mapped(s.Requests, printableRequest)
+	s.Agents = mapped(s.Agents, printableAgent)
 	s.Recipients = append([]api.Recipient{}, s.Recipients...)
 	return s
 }
@@ -109,6 +110,9 @@ func (c *cli) sessionText(s api.Session) string {
 	parts := []string{table(facts)}
 	if !s.State.Live() {
 		parts = append(parts, c.endText(s))
+	}
+	if len(s.Agents) > 0 {
+		parts = append(parts, c.text("run.agents")+"\n"+indent(table(c.agentRows(s.Agents))))
 	}
 	for _, request := range s.Requests {
 		parts = append(parts, c.requestText(request)+"\n"+c.howToAnswer(s, request))

@@ -23,6 +23,10 @@ func (c *cli) waitCommand() *cobra.Command {
 // wait returns once Claude is idle and none of the awaited messages is pending.
 // It fails as soon as that cannot happen without the user.
 func (c *cli) wait(which api.Ref, timeout time.Duration, awaited func(api.Pending) bool) error {
+	return c.waitWhile(which, timeout, func(s api.Session) bool { return s.State != api.Idle }, awaited)
+}
+
+func (c *cli) waitWhile(which api.Ref, timeout time.Duration, working func(api.Session) bool, awaited func(api.Pending) bool) error {
 	ctx := c.ctx
 	if timeout != 0 {
 		var cancel context.CancelFunc
@@ -32,7 +36,7 @@ func (c *cli) wait(which api.Ref, timeout time.Duration, awaited func(api.Pendin
 	var outcome error
 	session, err := c.watchUntil(ctx, which, func(s api.Session) bool {
 		outcome = c.obstacle(s, awaited)
-		return outcome != nil || (s.State == api.Idle && !slices.ContainsFunc(s.Pending, awaited))
+		return outcome != nil || (!working(s) && !slices.ContainsFunc(s.Pending, awaited))
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(session, awaited)})

@@ -14,9 +14,9 @@ const (
 )
 
 // follow is stream.Each across restarts of the engine. After one, more gets the whole state again.
-func follow[Out any](ctx context.Context, client *api.Client, stream api.Stream[api.Ref, Out], session api.Ref, more func(Out) bool) error {
+func follow[In, Out any](ctx context.Context, client *api.Client, stream api.Stream[In, Out], in In, more func(Out) bool) error {
 	for failures := 0; ; failures++ {
-		err := stream.Each(ctx, client, session, func(out Out) bool {
+		err := stream.Each(ctx, client, in, func(out Out) bool {
 			failures = 0
 			return more(out)
 		})

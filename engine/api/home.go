@@ -41,6 +41,9 @@ func (h Home) Environment() []string {
 // SettingsFile is the file that users also edit by hand.
 func (h Home) SettingsFile() string { return filepath.Join(h.Config, "settings.toml") }
 
+// SessionDir is for the files that a session needs while its Claude runs.
+func (h Home) SessionDir(id string) string { return filepath.Join(h.Data, "sessions", id) }
+
 // SocketDir holds the sockets of the engine, the relays and the hosts.
 func (h Home) SocketDir() string { return socket.Dir(filepath.Join(h.Data, "run")) }
 

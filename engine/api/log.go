@@ -15,7 +15,8 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Tool   Tool      `json:"tool,omitzero"`
 	Notice Problem   `json:"notice,omitzero"`
-	// Route is set for a RoutedEntry.
+	// To and Route are set for a RoutedEntry.
+	To    string `json:"to,omitempty"`
 	Route *Route `json:"route,omitempty"`
 	// Streaming marks a reply that is not in Claude's transcript yet. It is replaced, under another id, once it is.
 	Streaming bool `json:"streaming,omitempty"`

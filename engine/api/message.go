@@ -26,6 +26,23 @@ type Pending struct {
 	Since time.Time `json:"since"`
 }
 
+// FindPending takes a message's id, or a unique prefix of one.
+func (s *Session) FindPending(id string) (Pending, error) {
+	var matches []Pending
+	for _, pending := range s.Pending {
+		if pending.ID == id {
+			return pending, nil
+		}
+		if id != "" && strings.HasPrefix(pending.ID, id) {
+			matches = append(matches, pending)
+		}
+	}
+	if len(matches) != 1 {
+		return Pending{}, UnknownMessage.With(Args{Value: id})
+	}
+	return matches[0], nil
+}
+
 // MessageState is how far a pending message has come.
 type MessageState string
 

@@ -37,6 +37,9 @@ type Prompt struct {
 	Effort      string
 	// ThinkingBudget is 0 unless the request sets one.
 	ThinkingBudget int
+	// System is the system prompt, and Tools are the names of those on offer.
+	System string
+	Tools  []string
 	// PlanFile is where Claude wants the plan written, once it has been in plan mode.
 	PlanFile string
 	Time     time.Time

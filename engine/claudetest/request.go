@@ -13,9 +13,12 @@ import (
 const Suggestion = "run the tests"
 
 type messagesRequest struct {
-	Model    string            `json:"model"`
-	Tools    []json.RawMessage `json:"tools"`
-	Messages []message         `json:"messages"`
+	Model  string `json:"model"`
+	System blocks `json:"system"`
+	Tools  []struct {
+		Name string `json:"name"`
+	} `json:"tools"`
+	Messages []message `json:"messages"`
 	Metadata struct {
 		// UserID includes the conversation's id.
 		UserID string `json:"user_id"`
@@ -88,6 +91,12 @@ func (r messagesRequest) position() string {
 
 func (r messagesRequest) prompt(received time.Time) Prompt {
 	prompt := Prompt{Model: r.Model, Effort: r.OutputConfig.Effort, ThinkingBudget: r.Thinking.Budget, Time: received}
+	for _, part := range r.System {
+		prompt.System += part.Text
+	}
+	for _, tool := range r.Tools {
+		prompt.Tools = append(prompt.Tools, tool.Name)
+	}
 	for _, message := range r.Messages[r.answered():] {
 		for _, part := range message.Content {
 			prompt.add(message.Role, part)

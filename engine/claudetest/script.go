@@ -2,12 +2,15 @@ package claudetest
 
 import (
 	"context"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 )
 
 const longestEcho = 200
+
+var relayed = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>\n(.*)\n</message>`)
 
 // play answers a prompt. Lines of the script are steps, taken in order:
 //
@@ -23,6 +26,10 @@ func (m *Model) play(ctx context.Context, out *reply, text string) {
 		out.say("DONE")
 		out.finish()
 		return
+	}
+	// Like a real lead, it passes on what Kaiwu asks it to.
+	if relay := relayed.FindStringSubmatch(text); relay != nil {
+		text = `@tool SendMessage {"summary":"from the user","to":` + quote(relay[1]) + `,"message":` + quote(relay[2]) + `}`
 	}
 	for line := range strings.Lines(text) {
 		step, argument, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -22,20 +22,20 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 	}
 	result := make(chan error, 1)
 	err := s.commit(func() error {
-		run := s.current.Load()
+		l := s.current.Load()
 		switch {
-		case run == nil:
+		case l == nil:
 			s.record.RestartFor = wanted.Or(s.record.RestartFor)
 			result <- nil
-		case run.status.Ready && !run.status.Can.LiveControls:
+		case l.status.Ready && !l.status.Can.LiveControls:
 			s.record.RestartFor = wanted.Or(s.record.RestartFor)
 			result <- api.RestartRequired.With(describe(wanted))
-		case wanted.Mode != "" && run.status.Obstacle == api.ForDialog:
+		case wanted.Mode != "" && l.status.Obstacle == api.ForDialog:
 			return api.ControlBlocked.Err()
 		default:
 			s.record.Upcoming = wanted.Or(s.record.Upcoming)
-			run.setters = append(run.setters, result)
-			s.releaseSetters(run)
+			l.setters = append(l.setters, result)
+			s.releaseSetters(l)
 		}
 		return nil
 	})
@@ -49,23 +49,23 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 	case <-time.After(setPatience):
 	}
 	return s.do(func() error {
-		if run := s.current.Load(); run != nil {
-			run.setters = slices.DeleteFunc(run.setters, func(setter chan error) bool { return setter == result })
+		if l := s.current.Load(); l != nil {
+			l.setters = slices.DeleteFunc(l.setters, func(setter chan error) bool { return setter == result })
 		}
 		return nil
 	})
 }
 
 // releaseSetters lets the callers of Set go when all is done that can be done before the turn ends.
-func (s *Session) releaseSetters(run *run) {
+func (s *Session) releaseSetters(l *life) {
 	upcoming := s.record.Upcoming
-	if upcoming == (api.Controls{}) || ((upcoming.Mode == "" || run.status.Can.SealedTurns) && s.inTurn(run)) {
-		run.answerSetters(nil)
+	if upcoming == (api.Controls{}) || ((upcoming.Mode == "" || l.status.Can.SealedTurns) && s.inTurn(l)) {
+		l.answerSetters(nil)
 	}
 }
 
 // controlsTried takes the result of a change, made for a message or, if that is nil, for Set.
-func (s *Session) controlsTried(run *run, m *message, wanted api.Controls, err error) {
+func (s *Session) controlsTried(l *life, m *message, wanted api.Controls, err error) {
 	switch {
 	case errors.Is(err, driver.ErrNotNow):
 		return
@@ -77,7 +77,7 @@ func (s *Session) controlsTried(run *run, m *message, wanted api.Controls, err e
 		err = api.RestartRequired.With(describe(wanted))
 	}
 	if m != nil {
-		s.modeTried(run, m, err)
+		s.modeTried(l, m, err)
 		return
 	}
 	// A later Set may have asked for something else meanwhile.
@@ -87,17 +87,17 @@ func (s *Session) controlsTried(run *run, m *message, wanted api.Controls, err e
 	if api.UnknownModel.Is(err) {
 		s.record.Upcoming = api.Controls{}
 	}
-	if err != nil && len(run.setters) == 0 {
+	if err != nil && len(l.setters) == 0 {
 		s.notify(api.AsProblem(err))
 	}
 	if err != nil {
-		run.answerSetters(err)
+		l.answerSetters(err)
 	}
-	s.releaseSetters(run)
+	s.releaseSetters(l)
 }
 
-func (s *Session) modeTried(run *run, m *message, err error) {
-	inForce := run.status.Controls.Mode
+func (s *Session) modeTried(l *life, m *message, err error) {
+	inForce := l.status.Controls.Mode
 	switch {
 	case err == nil:
 	case !m.Mode.LooserThan(inForce) || inForce == "":
@@ -118,14 +118,14 @@ func (s *Session) warnSentAnyway() {
 }
 
 // warnOfUnusedOptions tells the user, once, of settings that this runtime has no use for.
-func (s *Session) warnOfUnusedOptions(run *run) {
-	if run.options.MaxThinkingTokens > 0 && !run.status.Can.Options {
+func (s *Session) warnOfUnusedOptions(l *life) {
+	if l.options.MaxThinkingTokens > 0 && !l.status.Can.Options {
 		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyMaxThinkingTokens}))
 	}
-	if run.options.Advanced != "" && !run.status.Can.Options {
+	if l.options.Advanced != "" && !l.status.Can.Options {
 		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyAdvancedOptions}))
 	}
-	run.options = driver.Options{}
+	l.options = driver.Options{}
 }
 
 // startingControls are the controls of the next start. Model and effort are left to Claude unless the user has chosen some.

@@ -9,47 +9,50 @@ import (
 )
 
 func (s *Session) startJob(next job) {
-	run := s.current.Load()
+	l := s.current.Load()
 	switch next.kind {
 	case deliverJob:
-		s.warnOfUnusedOptions(run)
+		s.warnOfUnusedOptions(l)
 		attempt := next.message.attempt(s.record.Conversation)
-		s.work(run, next,
-			func(p driver.Process) error { return p.Deliver(run.ctx, attempt) },
-			func(m *message, err error) { s.handedOver(run, m, err) })
+		if next.message.forTeammate() {
+			l.crew.Expect(attempt.ID, next.message.Agent, attempt.Text, attempt.Began)
+		}
+		s.work(l, next,
+			func(p driver.Process) error { return p.Deliver(l.ctx, attempt) },
+			func(m *message, err error) { s.handedOver(l, m, err) })
 	case interruptJob:
-		s.work(run, next,
-			func(p driver.Process) error { return p.Interrupt(run.ctx, true) },
+		s.work(l, next,
+			func(p driver.Process) error { return p.Interrupt(l.ctx, true) },
 			func(m *message, err error) { m.interrupted = !errors.Is(err, driver.ErrNotNow) })
 	case modeJob:
 		wanted := api.Controls{Mode: s.record.Upcoming.Mode}
 		if next.message != nil {
 			wanted.Mode = next.message.Mode
 		}
-		s.work(run, next,
-			func(p driver.Process) error { return p.SetMode(run.ctx, wanted.Mode) },
-			func(m *message, err error) { s.controlsTried(run, m, wanted, err) })
+		s.work(l, next,
+			func(p driver.Process) error { return p.SetMode(l.ctx, wanted.Mode) },
+			func(m *message, err error) { s.controlsTried(l, m, wanted, err) })
 	case modelJob:
 		wanted := api.Controls{Model: s.record.Upcoming.Model, Effort: s.record.Upcoming.Effort}
-		s.work(run, next,
-			func(p driver.Process) error { return p.SetModel(run.ctx, wanted.Model, wanted.Effort) },
-			func(m *message, err error) { s.controlsTried(run, m, wanted, err) })
+		s.work(l, next,
+			func(p driver.Process) error { return p.SetModel(l.ctx, wanted.Model, wanted.Effort) },
+			func(m *message, err error) { s.controlsTried(l, m, wanted, err) })
 	}
 }
 
 // work runs a job outside the mailbox. done is skipped if the job's message has left meanwhile.
-func (s *Session) work(run *run, next job, do func(driver.Process) error, done func(*message, error)) {
-	run.working = true
-	statusBefore, id := run.statusCount, ""
+func (s *Session) work(l *life, next job, do func(driver.Process) error, done func(*message, error)) {
+	l.working = true
+	statusBefore, id := l.statusCount, ""
 	if next.message != nil {
 		id = next.message.ID
 	}
 	go func() {
-		err := do(run.process)
+		err := do(l.process)
 		s.mailbox.post(func() {
-			run.working = false
+			l.working = false
 			if errors.Is(err, driver.ErrNotNow) {
-				run.putOffAt[next.kind] = statusBefore
+				l.putOffAt[next.kind] = statusBefore
 			} else if err != nil {
 				slog.Warn("job failed", "session", s.record.ID, "job", next.kind, "code", api.AsProblem(err).Code)
 			}
@@ -60,14 +63,14 @@ func (s *Session) work(run *run, next job, do func(driver.Process) error, done f
 	}()
 }
 
-func (s *Session) handedOver(run *run, m *message, err error) {
+func (s *Session) handedOver(l *life, m *message, err error) {
 	switch {
 	case errors.Is(err, driver.ErrNotNow):
 		m.hold()
 	case err != nil:
 		m.State, m.Problem = api.Undelivered, api.AsProblem(err)
-	case s.record.RestartFor != run.warnedOf:
-		run.warnedOf = s.record.RestartFor
+	case s.record.RestartFor != l.warnedOf:
+		l.warnedOf = s.record.RestartFor
 		s.warnSentAnyway()
 	}
 }

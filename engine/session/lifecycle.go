@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
@@ -24,13 +25,14 @@ type Start struct {
 // Start starts Claude and returns once its process runs.
 func (s *Session) Start(ctx context.Context, start Start) error {
 	launch := start.Launch
-	var r *run
+	var l *life
 	err := s.do(func() error {
 		if s.current.Load() != nil {
 			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
 		}
-		r = s.beginRun()
-		r.options = launch.Options
+		l, s.launching = s.beginLife(), false
+		l.env = launch.Env
+		l.options = launch.Options
 		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, s.record.Dir
 		launch.Controls = s.startingControls()
 		launch.Env = append(slices.Clip(launch.Env), api.SessionVariable+"="+s.record.ID)
@@ -41,17 +43,17 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 	}
 	launch.Remember = func(handle json.RawMessage) error {
 		return s.commit(func() error {
-			if !r.remembered {
+			if !l.remembered {
 				s.remember(start, launch.Controls)
 			}
-			s.record.Handle, r.remembered = handle, true
+			s.record.Handle, l.remembered = handle, true
 			return nil
 		})
 	}
-	r.process, err = s.services.Runtimes[start.Runtime].Start(ctx, launch, r)
-	close(r.started)
+	l.process, err = s.services.Runtimes[start.Runtime].Start(ctx, launch, l)
+	close(l.started)
 	if err != nil {
-		r.Exited(driver.Exit{Failed: true, Problem: api.AsProblem(err)})
+		l.Exited(driver.Exit{Failed: true, Problem: api.AsProblem(err)})
 	}
 	return s.caughtUp(err)
 }
@@ -63,7 +65,9 @@ func (s *Session) remember(start Start, controls api.Controls) {
 	record.Failed, record.Problem, record.LastScreen, record.Dormant = false, nil, "", false
 	record.Chosen = controls.Or(record.Chosen)
 	record.Verified, record.Upcoming, record.RestartFor = api.Controls{}, api.Controls{}, api.Controls{}
+	record.Started = time.Now().Round(0)
 	if start.Fresh {
+		s.moveCards(record.Conversation, "")
 		record.Conversation, record.Transcript, record.Usage = "", "", api.Usage{}
 	}
 	for _, m := range s.outbox.messages {
@@ -73,7 +77,18 @@ func (s *Session) remember(start Start, controls api.Controls) {
 	}
 }
 
-// Stop ends Claude and all that it started. Held messages stay.
+// Environment returns that of the running Claude, or nil if it is not known.
+func (s *Session) Environment() (env []string) {
+	_ = s.do(func() error {
+		if l := s.current.Load(); l != nil {
+			env = l.env
+		}
+		return nil
+	})
+	return env
+}
+
+// Stop ends Claude and all that it started, and the session's runs. Held messages stay.
 func (s *Session) Stop(ctx context.Context) error {
 	process, err := s.process(ctx)
 	if api.NotRunning.Is(err) {
@@ -82,11 +97,12 @@ func (s *Session) Stop(ctx context.Context) error {
 		return err
 	}
 	_ = s.do(func() error {
-		if r := s.current.Load(); r != nil {
-			r.stopping = true
+		if l := s.current.Load(); l != nil {
+			l.stopping = true
 		}
 		return nil
 	})
+	s.stopRuns(ctx)
 	return s.caughtUp(process.Stop(ctx))
 }
 
@@ -95,6 +111,7 @@ func (s *Session) Remove(ctx context.Context) error {
 	if err := s.Stop(ctx); err != nil {
 		return err
 	}
+	s.forgetRuns(ctx, s.Runs())
 	return s.do(func() error {
 		if s.current.Load() != nil {
 			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
@@ -107,6 +124,9 @@ func (s *Session) Remove(ctx context.Context) error {
 
 // Leave saves the session and lets go of its Claude, because the engine stops.
 func (s *Session) Leave(ctx context.Context) {
+	for _, run := range s.Runs() {
+		run.Leave(ctx)
+	}
 	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
 	if process, err := s.process(ctx); err == nil {
 		process.Leave()

@@ -14,14 +14,16 @@ const mostNotices = 50
 // Log is one state of a session's conversation. It is never changed.
 type Log struct {
 	// live is false while no Claude runs; the conversation is then read when somebody asks.
-	live                         bool
-	recorded, streaming, notices []api.Entry
+	live                bool
+	recorded, streaming []api.Entry
+	// own are Kaiwu's notices and cards.
+	own []api.Entry
 }
 
 // Log returns the present state. The pointer changes when the conversation does.
 func (s *Session) Log() *Log { return s.log.Load() }
 
-// Entries returns the conversation in that state, with Kaiwu's notices in their places.
+// Entries returns the conversation in that state, with Kaiwu's own rows in their places.
 func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 	recorded := log.recorded
 	if !log.live {
@@ -31,8 +33,8 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 			return nil, err
 		}
 	}
-	entries := make([]api.Entry, 0, len(recorded)+len(log.notices)+len(log.streaming))
-	notices := log.notices
+	entries := make([]api.Entry, 0, len(recorded)+len(log.own)+len(log.streaming))
+	notices := log.own
 	for _, entry := range recorded {
 		for ; len(notices) > 0 && notices[0].Time.Before(entry.Time); notices = notices[1:] {
 			entries = append(entries, notices[0])
@@ -43,7 +45,7 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 }
 
 func (s *Session) setLog(log *Log) {
-	s.log.Store(&Log{live: log.live, recorded: log.recorded, streaming: log.streaming, notices: s.record.Notices})
+	s.log.Store(&Log{live: log.live, recorded: log.recorded, streaming: log.streaming, own: s.ownRows()})
 	s.services.Changed()
 }
 
@@ -57,5 +59,4 @@ func (s *Session) notify(notice *api.Problem) {
 	entry := api.Entry{ID: "n" + strconv.FormatInt(now.UnixNano(), 36), Kind: api.NoticeEntry, Time: now, Notice: *notice}
 	kept := s.record.Notices[max(0, len(s.record.Notices)-mostNotices+1):]
 	s.record.Notices = append(slices.Clip(kept), entry)
-	s.setLog(s.log.Load())
 }

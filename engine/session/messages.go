@@ -14,6 +14,9 @@ func (s *Session) Send(ctx context.Context, m api.Message) error {
 	if err := checkMessage(m); err != nil {
 		return err
 	}
+	if m.To != "" && m.To != api.Lead {
+		return s.route(ctx, m)
+	}
 	if m.Delivery == "" {
 		current, err := s.settings()
 		if err != nil {
@@ -23,7 +26,9 @@ func (s *Session) Send(ctx context.Context, m api.Message) error {
 	}
 	return s.commit(func() error {
 		accepted, err := s.services.Store.Accepted(ctx, s.record.ID, m.ID)
-		if err == nil && !accepted {
+		if err == nil && !accepted && !s.takesMessages() {
+			return api.RecipientGone.With(api.Args{Name: s.record.Name})
+		} else if err == nil && !accepted {
 			s.outbox.add(store.Message{ID: m.ID, To: api.Lead, Text: m.Text, Delivery: m.Delivery, Mode: m.Mode})
 		}
 		return err
@@ -36,7 +41,6 @@ func checkMessage(m api.Message) error {
 	}
 	for _, err := range []error{
 		api.CheckText(m.Text),
-		api.OneOf(api.UnknownRecipient, m.To, []string{api.Lead}),
 		api.OneOf(api.UnknownDelivery, m.Delivery, api.Deliveries),
 		api.Controls{Mode: m.Mode}.Check(),
 	} {
@@ -49,14 +53,23 @@ func checkMessage(m api.Message) error {
 
 // EditQueue changes a message that is still in Kaiwu's hands.
 func (s *Session) EditQueue(edit api.QueueEdit) error {
+	pending, err := s.View().FindPending(edit.Message)
+	if err != nil {
+		return err
+	}
+	edit.Message = pending.ID
+	if run := s.Run(pending.To); run != nil {
+		return s.editForRun(run, edit)
+	}
 	return s.commit(func() error {
-		m, err := s.outbox.find(edit.Message)
-		if err != nil {
-			return err
+		m := s.outbox.get(edit.Message)
+		if m == nil {
+			return api.UnknownMessage.With(api.Args{Value: edit.Message})
 		}
 		if m.withClaude() {
 			return api.MessageInFlight.With(api.Args{Value: m.ID})
 		}
+		s.followEdit(edit)
 		switch edit.Action {
 		case api.EditText:
 			m.Text = edit.Text
@@ -91,7 +104,9 @@ func (s *Session) receive(receipt driver.Receipt) {
 	case driver.Queued:
 		m.State, m.Problem = api.Queued, nil
 	case driver.Delivered:
-		s.outbox.finish(m)
+		if m.passedOn = m.forTeammate(); !m.passedOn {
+			s.outbox.finish(m)
+		}
 	case driver.Returned:
 		m.hold()
 	case driver.PulledBack:

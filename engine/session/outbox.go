@@ -2,7 +2,6 @@ package session
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"kaiwu/engine/api"
@@ -18,6 +17,9 @@ type message struct {
 	shown  api.Pending
 	// interrupted: it has had its turn aborted. It never aborts a second one.
 	interrupted bool
+	// passedOn: Claude has taken it for a teammate, who has not had it while nobody worked since quietSince.
+	passedOn   bool
+	quietSince time.Time
 	// patient: it was waiting before the running turn began, so a steer has no reason to abort that turn.
 	patient bool
 	// anyMode: its mode could not be set, and it goes in the stricter one that is in force.
@@ -25,6 +27,7 @@ type message struct {
 }
 
 func (m *message) begin() {
+	m.passedOn = false
 	m.State, m.Problem, m.Began = api.Typed, nil, time.Now().Round(0)
 }
 
@@ -34,8 +37,14 @@ func (m *message) hold() { m.State, m.Problem = api.Held, nil }
 func (m *message) withClaude() bool { return m.State == api.Typed || m.State == api.Queued }
 
 func (m *message) attempt(conversation string) driver.Message {
-	return driver.Message{ID: m.ID, Text: m.Text, Literal: m.Literal, Conversation: conversation, Began: m.Began}
+	attempt := driver.Message{ID: m.ID, Text: m.Text, Literal: m.Literal, Conversation: conversation, Began: m.Began}
+	if m.forTeammate() {
+		attempt.To = m.To
+	}
+	return attempt
 }
+
+func (m *message) forTeammate() bool { return m.Agent != "" }
 
 // outbox is the messages that have been accepted and not delivered, in order.
 type outbox struct {
@@ -74,20 +83,9 @@ func (o *outbox) get(id string) *message {
 	return nil
 }
 
-// find also takes a unique prefix.
-func (o *outbox) find(id string) (*message, error) {
-	if m := o.get(id); m != nil {
-		return m, nil
-	}
-	matches := slices.DeleteFunc(slices.Clone(o.messages), func(m *message) bool { return !strings.HasPrefix(m.ID, id) })
-	if id == "" || len(matches) != 1 {
-		return nil, api.UnknownMessage.With(api.Args{Value: id})
-	}
-	return matches[0], nil
-}
-
+// has looks only at the lead's messages.
 func (o *outbox) has(state api.MessageState) bool {
-	return slices.ContainsFunc(o.messages, func(m *message) bool { return m.State == state })
+	return slices.ContainsFunc(o.messages, func(m *message) bool { return m.State == state && !m.forTeammate() })
 }
 
 func (o *outbox) finish(m *message) {
@@ -131,7 +129,7 @@ func (o *outbox) spareNextTurn() {
 // markStale holds back what was written for a conversation that has been left.
 func (o *outbox) markStale() {
 	for _, m := range o.messages {
-		m.Stale = true
+		m.Stale = !m.forTeammate() // teammates live on
 	}
 }
 

@@ -1,6 +1,10 @@
 package session
 
-import "kaiwu/engine/api"
+import (
+	"cmp"
+
+	"kaiwu/engine/api"
+)
 
 // job is something to ask of Claude's process. A session runs one at a time.
 type job struct {
@@ -22,20 +26,24 @@ const (
 
 // nextJob gives every held message its reason, and returns what can be done now.
 func (s *Session) nextJob() job {
-	run := s.current.Load()
-	next := job{kind: s.controlJob(run)}
-	// A message that waits holds back the later ones of its kind.
-	ahead := map[api.Delivery]api.Reason{}
+	l := s.current.Load()
+	next := job{kind: s.controlJob(l)}
+	// A message that waits holds back the later ones of its kind, for its recipient.
+	type lane struct {
+		to       string
+		delivery api.Delivery
+	}
+	ahead := map[lane]api.Reason{}
 	for _, m := range s.outbox.messages {
 		if m.State != api.Held || m.Stale {
 			continue
 		}
-		kind, reason := s.need(run, m)
-		if earlier, waits := ahead[m.Delivery]; waits {
+		kind, reason := s.need(l, m)
+		if earlier, waits := ahead[lane{m.To, m.Delivery}]; waits {
 			kind, reason = noJob, earlier
 		}
-		m.reason, ahead[m.Delivery] = reason, reason
-		if kind != noJob && run.canTry(kind) && (next.kind == noJob || m.Delivery == api.Interrupting) {
+		m.reason, ahead[lane{m.To, m.Delivery}] = reason, reason
+		if kind != noJob && l.canTry(kind) && (next.kind == noJob || m.Delivery == api.Interrupting) {
 			next = job{kind, m}
 		}
 	}
@@ -43,19 +51,23 @@ func (s *Session) nextJob() job {
 }
 
 // need returns the job that brings a held message closer, if any, and why it is not delivered yet.
-func (s *Session) need(run *run, m *message) (jobKind, api.Reason) {
+func (s *Session) need(l *life, m *message) (jobKind, api.Reason) {
 	switch {
-	case run == nil || run.stopping:
+	case l == nil || l.stopping:
 		return noJob, api.ForStopped
-	case run.status.Obstacle == api.ForDialog:
+	case l.status.Obstacle == api.ForDialog:
 		return noJob, api.ForDialog
-	case !run.status.Ready:
+	case !l.status.Ready:
 		return noJob, api.ForStarting
+	case m.forTeammate() && (l.status.Obstacle != "" || l.agents == nil):
+		return noJob, cmp.Or(l.status.Obstacle, api.ForStarting)
+	case m.forTeammate():
+		return deliverJob, api.ForBusy
 	}
-	inTurn := s.inTurn(run)
+	inTurn := s.inTurn(l)
 	upcoming := s.record.Upcoming
-	otherMode := m.Mode != "" && m.Mode != run.status.Controls.Mode && !m.anyMode
-	sealed := inTurn && run.status.Can.SealedTurns
+	otherMode := m.Mode != "" && m.Mode != l.status.Controls.Mode && !m.anyMode
+	sealed := inTurn && l.status.Can.SealedTurns
 	aborts := m.Delivery == api.Interrupting || (m.Delivery == api.Steer && sealed && !m.patient && !otherMode)
 	switch {
 	case aborts && inTurn && !m.interrupted:
@@ -69,8 +81,8 @@ func (s *Session) need(run *run, m *message) (jobKind, api.Reason) {
 		return noJob, api.ForMode
 	case upcoming != api.Controls{}, m.Delivery == api.AfterTurn && inTurn, sealed:
 		return noJob, api.ForBusy
-	case run.status.Obstacle != "":
-		return noJob, run.status.Obstacle
+	case l.status.Obstacle != "":
+		return noJob, l.status.Obstacle
 	case otherMode:
 		return modeJob, api.ForMode
 	}
@@ -78,21 +90,21 @@ func (s *Session) need(run *run, m *message) (jobKind, api.Reason) {
 }
 
 // controlJob returns the change of controls that can be tried now.
-func (s *Session) controlJob(run *run) jobKind {
-	if run == nil || !run.status.Ready || run.status.Obstacle == api.ForDialog {
+func (s *Session) controlJob(l *life) jobKind {
+	if l == nil || !l.status.Ready || l.status.Obstacle == api.ForDialog {
 		return noJob
 	}
 	upcoming := s.record.Upcoming
 	switch {
-	case (upcoming.Model != "" || upcoming.Effort != "") && !s.inTurn(run) && run.canTry(modelJob):
+	case (upcoming.Model != "" || upcoming.Effort != "") && !s.inTurn(l) && l.canTry(modelJob):
 		return modelJob
-	case upcoming.Mode != "" && (!run.status.Can.SealedTurns || !s.inTurn(run)) && run.canTry(modeJob):
+	case upcoming.Mode != "" && (!l.status.Can.SealedTurns || !s.inTurn(l)) && l.canTry(modeJob):
 		return modeJob
 	}
 	return noJob
 }
 
 // inTurn also covers the moment between two turns, when Claude is about to run what it was given.
-func (s *Session) inTurn(run *run) bool {
-	return run.status.Busy || s.outbox.has(api.Typed) || s.outbox.has(api.Queued)
+func (s *Session) inTurn(l *life) bool {
+	return l.status.Busy || s.outbox.has(api.Typed) || s.outbox.has(api.Queued)
 }

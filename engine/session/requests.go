@@ -10,8 +10,15 @@ import (
 
 // Answer settles the request that the answer names.
 func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
+	named := func(request api.Request) bool { return request.ID == answer.Request }
+	if run := s.runThat(func(view *api.Session) bool { return slices.ContainsFunc(view.Requests, named) }); run != nil {
+		if err := s.checkRunMode(answer.Mode); err != nil {
+			return err
+		}
+		return s.caughtUp(run.Answer(ctx, answer))
+	}
 	requests := s.View().Requests
-	i := slices.IndexFunc(requests, func(request api.Request) bool { return request.ID == answer.Request })
+	i := slices.IndexFunc(requests, named)
 	if i < 0 {
 		return api.RequestClosed.With(api.Args{Value: answer.Request})
 	}
@@ -66,23 +73,23 @@ func checkAnswer(request api.Request, answer api.Answer) error {
 }
 
 // applyPolicies answers the new requests for which the user has given a standing answer.
-func (s *Session) applyPolicies(r *run) {
-	checked := r.byPolicy
-	r.byPolicy = map[string]bool{}
-	for _, request := range r.status.Requests {
+func (s *Session) applyPolicies(l *life) {
+	checked := l.byPolicy
+	l.byPolicy = map[string]bool{}
+	for _, request := range l.status.Requests {
 		if answering, seen := checked[request.ID]; seen {
-			r.byPolicy[request.ID] = answering
+			l.byPolicy[request.ID] = answering
 			continue
 		}
 		option := s.standingAnswer(request)
-		r.byPolicy[request.ID] = option != ""
+		l.byPolicy[request.ID] = option != ""
 		if option == "" {
 			continue
 		}
 		go func() {
-			<-r.started
-			if err := r.process.Answer(r.ctx, api.AnswerWith(request.ID, option)); err != nil {
-				r.post(func(*Session) { r.byPolicy[request.ID] = false }) // ask after all
+			<-l.started
+			if err := l.process.Answer(l.ctx, api.AnswerWith(request.ID, option)); err != nil {
+				l.post(func(*Session) { l.byPolicy[request.ID] = false }) // ask after all
 			}
 		}()
 	}

@@ -25,6 +25,9 @@ type Services struct {
 	Store        *store.Store
 	Runtimes     map[api.Runtime]driver.Runtime
 	SettingsFile string
+	NewCrew      func(claudeDir string, started time.Time, known []api.Agent, listener CrewListener) Crew
+	// RunResult reads a run's result from its conversation.
+	RunResult func(log []api.Entry) (string, []api.Finding)
 	// Changed is called after a session's view or log has changed.
 	Changed func()
 }
@@ -33,30 +36,43 @@ type Services struct {
 type Session struct {
 	services *Services
 	mailbox  mailbox
+	// parent is nil unless the session is a run.
+	parent *Session
 
 	// These can be read from any goroutine.
 	view    atomic.Pointer[api.Session]
 	log     atomic.Pointer[Log]
-	current atomic.Pointer[run] // nil while no Claude runs
+	current atomic.Pointer[life] // nil while no Claude runs
+	runs    atomic.Pointer[[]*Session]
+	asRun   atomic.Pointer[runView]
 
 	// known closes once a restored session has heard what became of its Claude.
 	known chan struct{}
 
-	record, saved store.Session
-	outbox        outbox
-	saveProblem   *api.Problem
-	saveTimer     *time.Timer
-	closed        bool
+	record, saved     store.Session
+	outbox            outbox
+	saveProblem       *api.Problem
+	saveTimer         *time.Timer
+	closed            bool
+	cards, savedCards []*store.Card
+
+	// These are a run's. It is launching until its Claude is being started.
+	launching  bool
+	result     *api.Run
+	activity   string
+	lastActive time.Time
 }
 
 // New returns a stopped session that is stored once it starts.
-func New(services *Services, record store.Session) *Session {
-	s := &Session{services: services, record: record, known: make(chan struct{})}
+func New(services *Services, record store.Session) *Session { return newSession(services, record, nil) }
+
+func newSession(services *Services, record store.Session, parent *Session) *Session {
+	s := &Session{services: services, parent: parent, record: record, known: make(chan struct{})}
 	if len(record.Handle) == 0 {
 		close(s.known)
 	}
 	s.mailbox.afterSteps = s.settle
-	s.log.Store(&Log{notices: record.Notices})
+	s.log.Store(&Log{})
 	s.publish()
 	return s
 }
@@ -64,8 +80,12 @@ func New(services *Services, record store.Session) *Session {
 // Restore returns a stored session, and adopts its Claude if one was running.
 // The channel closes when the session knows its state.
 func Restore(services *Services, saved store.Saved) (*Session, <-chan struct{}) {
-	s := New(services, saved.Session)
-	s.saved = saved.Session
+	return restore(services, saved, nil)
+}
+
+func restore(services *Services, saved store.Saved, parent *Session) (*Session, <-chan struct{}) {
+	s := newSession(services, saved.Session, parent)
+	s.saved, s.cards, s.savedCards = saved.Session, saved.Cards, saved.Cards
 	s.outbox.restore(saved.Outbox)
 	if len(saved.Session.Handle) == 0 {
 		s.publish()
@@ -89,6 +109,9 @@ func (s *Session) Rename(name string) error {
 	return s.commit(func() error { s.record.Name = name; return nil })
 }
 
+// poke makes the session look again at what it does not own.
+func (s *Session) poke() { s.mailbox.post(func() {}) }
+
 // do runs a step in the mailbox and waits for it.
 func (s *Session) do(step func() error) error {
 	done := make(chan error, 1)
@@ -102,13 +125,13 @@ func (s *Session) commit(step func() error) error {
 		if s.closed {
 			return api.EngineGone.Err()
 		}
-		record, outbox := s.record, s.outbox.clone()
+		record, outbox, cards := s.record, s.outbox.clone(), s.cards
 		err := step()
 		if err == nil {
 			err = s.advance()
 		}
 		if err != nil {
-			s.record, s.outbox = record, outbox
+			s.record, s.outbox, s.cards = record, outbox, cards
 			return err
 		}
 		s.publish()
@@ -129,7 +152,7 @@ func (s *Session) settle() {
 		if s.saveTimer != nil {
 			s.saveTimer.Stop()
 		}
-		s.saveTimer = time.AfterFunc(saveAgain, func() { s.mailbox.post(func() {}) })
+		s.saveTimer = time.AfterFunc(saveAgain, s.poke)
 	}
 	s.publish()
 }
@@ -137,6 +160,7 @@ func (s *Session) settle() {
 // advance saves the session and starts its next job. A message is typed
 // only after the disk says so, which also covers accepting it with one sync.
 func (s *Session) advance() error {
+	s.followOthers()
 	job := s.nextJob()
 	var before message
 	if job.kind == deliverJob {
@@ -156,8 +180,23 @@ func (s *Session) advance() error {
 	return nil
 }
 
+// followOthers draws the conclusions from what teammates, runs and the parent have done.
+func (s *Session) followOthers() {
+	if s.parent != nil {
+		s.superviseRun()
+		s.keepResult()
+	}
+	s.watchOverTeammateMessages()
+	for _, m := range s.outbox.messages {
+		if m.forTeammate() {
+			s.followPending(m.ID, m.State, m.Problem)
+		}
+	}
+	s.followRuns()
+}
+
 func (s *Session) save() error {
-	update := store.Update{ID: s.record.ID, Messages: s.outbox.unsaved(), Finished: s.outbox.finished}
+	update := store.Update{ID: s.record.ID, Messages: s.outbox.unsaved(), Finished: s.outbox.finished, Cards: s.unsavedCards()}
 	if !reflect.DeepEqual(s.record, s.saved) {
 		update.Session = &s.record
 	}
@@ -167,7 +206,7 @@ func (s *Session) save() error {
 	if err := s.services.Store.Save(context.Background(), update); err != nil {
 		return err
 	}
-	s.saved = s.record
+	s.saved, s.savedCards = s.record, s.cards
 	s.outbox.markSaved()
 	return nil
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"time"
 
 	"kaiwu/engine/api"
@@ -17,42 +18,67 @@ func (s *Session) publish() {
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
 		Usage: record.Usage, Dormant: record.Dormant,
-		Pending: []api.Pending{}, Requests: []api.Request{}, Recipients: []api.Recipient{{ID: api.Lead, Kind: api.Lead}},
+		Pending: []api.Pending{}, Requests: []api.Request{}, Recipients: s.recipients(),
+		Agents: append([]api.Agent{}, record.Agents...),
 	}
-	r := s.current.Load()
-	if r != nil {
-		r.describe(view)
+	l := s.current.Load()
+	if l != nil {
+		l.describe(view)
 	} else if record.Failed {
 		view.State = api.Failed
 	}
 	view.Problem = cmp.Or(s.saveProblem, view.Problem)
 	for _, m := range s.outbox.messages {
-		pending := m.pending(r != nil)
+		pending := m.pending(l != nil)
 		view.Pending = append(view.Pending, pending)
-		if pending.Reason == api.ForDraft && r != nil {
-			view.Draft = r.status.Draft
+		if pending.Reason == api.ForDraft && l != nil {
+			view.Draft = l.status.Draft
 		}
 	}
-	if !reflect.DeepEqual(view, s.view.Load()) {
+	s.describeRuns(view)
+	if log := s.log.Load(); !slices.Equal(log.own, s.ownRows()) {
+		s.setLog(log)
+	}
+	s.show(view)
+}
+
+func (s *Session) show(view *api.Session) {
+	before := s.view.Load()
+	changed := !reflect.DeepEqual(view, before)
+	if changed {
 		s.view.Store(view)
+	}
+	if s.parent != nil {
+		now := s.describeAsRun(view)
+		changed = !reflect.DeepEqual(now, s.asRun.Swap(now))
+	}
+	if changed {
 		s.services.Changed()
+	}
+	if before != nil && (before.Mode != view.Mode || before.State.Live() != view.State.Live()) {
+		for _, run := range s.Runs() {
+			run.poke()
+		}
 	}
 }
 
-func (r *run) describe(view *api.Session) {
-	view.PID, view.Can, view.Problem, view.LastScreen = r.status.PID, r.status.Can, r.status.Problem, ""
-	view.Usage, view.Dormant = r.status.Usage, false
-	for _, request := range r.status.Requests {
-		if !r.byPolicy[request.ID] {
+func (l *life) describe(view *api.Session) {
+	view.PID, view.Can, view.Problem, view.LastScreen = l.status.PID, l.status.Can, l.status.Problem, ""
+	if l.agents != nil {
+		view.Agents = slices.Clone(l.agents)
+	}
+	view.Usage, view.Dormant = l.status.Usage, false
+	for _, request := range l.status.Requests {
+		if !l.byPolicy[request.ID] {
 			view.Requests = append(view.Requests, request)
 		}
 	}
 	switch {
 	case len(view.Requests) > 0:
 		view.State = api.Waiting
-	case !r.status.Ready:
+	case !l.status.Ready:
 		view.State = api.Starting
-	case r.status.Busy:
+	case l.status.Busy:
 		view.State = api.Busy
 	default:
 		view.State = api.Idle

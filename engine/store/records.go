@@ -45,16 +45,35 @@ type Session struct {
 	Upcoming   api.Controls `json:"upcoming,omitzero"`
 	RestartFor api.Controls `json:"restart_for,omitzero"`
 
+	// Started is when Claude last was, and Agents are its teammates and subagents as they will be once it has gone.
+	Started time.Time   `json:"started,omitzero"`
+	Agents  []api.Agent `json:"agents,omitempty"`
+
+	// These are set for a run. Finished means that it ended because its work was done.
+	Parent     string    `json:"parent,omitempty"`
+	Task       string    `json:"task,omitempty"`
+	Run        *api.Run  `json:"run,omitempty"`
+	Finished   bool      `json:"finished,omitempty"`
+	LastActive time.Time `json:"last_active,omitzero"`
+
 	SavedDraft string `json:"saved_draft,omitempty"`
 	// Notices are Kaiwu's own rows in the present conversation.
 	Notices []api.Entry `json:"notices,omitempty"`
 }
 
+// Card is the row of a message that went to a teammate or a run.
+type Card struct {
+	Conversation string    `json:"conversation"`
+	Entry        api.Entry `json:"entry"`
+}
+
 // Message is a message in a session's outbox.
 type Message struct {
-	ID       string       `json:"id"`
-	Position int          `json:"position"`
-	To       string       `json:"to"`
+	ID       string `json:"id"`
+	Position int    `json:"position"`
+	To       string `json:"to"`
+	// Agent is the id of the teammate that To names.
+	Agent    string       `json:"agent,omitempty"`
 	Text     string       `json:"text"`
 	Literal  bool         `json:"literal,omitempty"`
 	Delivery api.Delivery `json:"delivery"`

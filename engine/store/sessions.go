@@ -4,12 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 )
 
 // Saved is a session with its outbox in order.
 type Saved struct {
 	Session Session
 	Outbox  []Message
+	Cards   []*Card
 }
 
 // Update is a set of changes to one session, made together or not at all.
@@ -20,16 +22,20 @@ type Update struct {
 	Messages []Message
 	// Finished are the ids of messages that have left the outbox.
 	Finished []string
+	Cards    []*Card
 }
 
 // Empty reports whether there is nothing to write.
-func (u Update) Empty() bool { return u.Session == nil && len(u.Messages) == 0 && len(u.Finished) == 0 }
+func (u Update) Empty() bool {
+	return u.Session == nil && len(u.Messages)+len(u.Finished)+len(u.Cards) == 0
+}
 
 // Load returns all sessions, oldest first.
 func (s *Store) Load(ctx context.Context) ([]Saved, error) {
 	rows, err := s.db.QueryContext(ctx, `
 		SELECT data, (SELECT json_group_array(json(data) ORDER BY data ->> 'position')
-		              FROM messages WHERE session = sessions.id AND data IS NOT NULL)
+		              FROM messages WHERE session = sessions.id AND data IS NOT NULL),
+		             (SELECT json_group_array(json(data) ORDER BY rowid) FROM cards WHERE session = sessions.id)
 		FROM sessions ORDER BY rowid`)
 	if err != nil {
 		return nil, s.explain(err)
@@ -37,13 +43,10 @@ func (s *Store) Load(ctx context.Context) ([]Saved, error) {
 	defer rows.Close()
 	var all []Saved
 	for rows.Next() {
-		var session, outbox []byte
+		var session, outbox, cards []byte
 		var saved Saved
-		if err = rows.Scan(&session, &outbox); err == nil {
-			err = json.Unmarshal(session, &saved.Session)
-		}
-		if err == nil {
-			err = json.Unmarshal(outbox, &saved.Outbox)
+		if err = rows.Scan(&session, &outbox, &cards); err == nil {
+			err = errors.Join(json.Unmarshal(session, &saved.Session), json.Unmarshal(outbox, &saved.Outbox), json.Unmarshal(cards, &saved.Cards))
 		}
 		if err != nil {
 			return nil, s.explain(err)
@@ -57,6 +60,7 @@ func (s *Store) Load(ctx context.Context) ([]Saved, error) {
 func (s *Store) Save(ctx context.Context, update Update) error {
 	const putSession = `INSERT INTO sessions (id, data) VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
 	const putMessage = `INSERT INTO messages (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
+	const putCard = `INSERT INTO cards (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
 	return s.write(ctx, func(tx *sql.Tx) error {
 		if update.Session != nil {
 			if _, err := tx.ExecContext(ctx, putSession, update.ID, encode(update.Session)); err != nil {
@@ -65,6 +69,11 @@ func (s *Store) Save(ctx context.Context, update Update) error {
 		}
 		for _, message := range update.Messages {
 			if _, err := tx.ExecContext(ctx, putMessage, update.ID, message.ID, encode(&message)); err != nil {
+				return err
+			}
+		}
+		for _, card := range update.Cards {
+			if _, err := tx.ExecContext(ctx, putCard, update.ID, card.Entry.ID, encode(card)); err != nil {
 				return err
 			}
 		}
@@ -91,7 +100,7 @@ func (s *Store) Remove(ctx context.Context, session string) error {
 	return s.explain(err)
 }
 
-func encode[T Session | Message](record *T) string {
+func encode[T Session | Message | Card](record *T) string {
 	data, _ := json.Marshal(record) // plain data cannot fail
 	return string(data)
 }

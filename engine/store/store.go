@@ -32,6 +32,12 @@ var migrations = []string{`
 	) STRICT;
 	CREATE INDEX pending_messages ON messages (session) WHERE data IS NOT NULL;`,
 	`CREATE TABLE trusted_folders (path TEXT PRIMARY KEY) STRICT;`,
+	`CREATE TABLE cards (
+		session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+		id      TEXT NOT NULL,
+		data    TEXT NOT NULL,
+		PRIMARY KEY (session, id)
+	) STRICT;`,
 }
 
 // Store is the engine's database.

@@ -42,7 +42,7 @@ func TestOutboxComesBackInOrderAndRemembersFinishedIDs(t *testing.T) {
 
 	store = mustOpen(t, path)
 	saved, err := store.Load(t.Context())
-	if want := []Saved{{session, []Message{first, second}}}; err != nil || !reflect.DeepEqual(saved, want) {
+	if want := []Saved{{session, []Message{first, second}, []*Card{}}}; err != nil || !reflect.DeepEqual(saved, want) {
 		t.Errorf("loaded %+v, %v; want %+v", saved, err, want)
 	}
 	for id, want := range map[string]bool{"done": true, "a": true, "new": false} {

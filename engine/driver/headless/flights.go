@@ -30,6 +30,9 @@ type Flight struct {
 
 // NewFlight prepares a message. It can be called anywhere.
 func NewFlight(message driver.Message) *Flight {
+	if message.To != "" {
+		message.Text = transcript.Relay(message.To, message.Text)
+	}
 	text := stream.Prepare(message.Text, message.Literal)
 	return &Flight{
 		Message: message.ID, Text: text, Command: prompt.Command(text), outline: prompt.OutlineOf(text),
@@ -106,8 +109,8 @@ func (c *Claude) findReceipt(event transcript.Event) {
 	}
 	switch event.Kind {
 	case transcript.Enqueued:
-		same := withText(event.Text)
-		if f := c.firstFlight(func(f *Flight) bool { return same(f) && !f.enqueued }); f != nil {
+		// The record has no text for a message that came as blocks, but Claude queues them in order.
+		if f := c.firstFlight(func(f *Flight) bool { return recent(f) && !f.enqueued }); f != nil {
 			f.enqueued = true
 			c.tellQueued(f) // 2.1.200 says so nowhere else
 		}

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -50,7 +49,7 @@ func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, erro
 
 func (r Runtime) newClaude(l driver.Launch, observer driver.Observer) *Claude {
 	c := &Claude{
-		Runtime: r, Launch: l, Observer: observer, Files: filepath.Join(r.Home.Data, "sessions", l.Session),
+		Runtime: r, Launch: l, Observer: observer, Files: r.Home.SessionDir(l.Session),
 		changed: make(chan struct{}), tasks: map[string]string{},
 	}
 	c.ctx, c.cancel = context.WithCancel(context.Background())

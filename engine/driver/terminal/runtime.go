@@ -48,7 +48,7 @@ type handle struct {
 
 // filesOf returns the folder for what a session needs while its Claude runs.
 func (r *Runtime) filesOf(session string) string {
-	return filepath.Join(r.Home.Data, "sessions", session)
+	return r.Home.SessionDir(session)
 }
 
 func (r *Runtime) exitFile(session string) string {

@@ -9,10 +9,10 @@ import (
 	"kaiwu/engine/driver"
 )
 
-// run is one life of a session's Claude. It is that process's driver.Observer.
-type run struct {
+// life is one start of a session's Claude, until its exit. It is that process's driver.Observer.
+type life struct {
 	session *Session
-	ctx     context.Context // ends with the run
+	ctx     context.Context // ends with it
 	cancel  context.CancelFunc
 	// started closes once process is set, or the start has failed and it stays nil.
 	started chan struct{}
@@ -20,7 +20,14 @@ type run struct {
 	// heard is called at every status of a running Claude, and at the exit.
 	heard func()
 
+	// env is nil for a Claude that an earlier engine started.
+	env []string
+
 	// The rest belongs to the mailbox.
+	crew   Crew
+	agents []api.Agent
+	// tightenedTo is the mode that a run has been asked to take because of its parent.
+	tightenedTo api.Mode
 	status      driver.Status
 	statusCount int
 	stopping    bool
@@ -36,78 +43,85 @@ type run struct {
 	byPolicy map[string]bool
 }
 
-func (s *Session) beginRun() *run {
-	r := &run{session: s, started: make(chan struct{}), heard: func() {}, byPolicy: map[string]bool{}}
-	r.ctx, r.cancel = context.WithCancel(context.Background())
-	s.current.Store(r)
-	return r
+func (s *Session) beginLife() *life {
+	l := &life{session: s, started: make(chan struct{}), heard: func() {}, byPolicy: map[string]bool{}}
+	l.ctx, l.cancel = context.WithCancel(context.Background())
+	s.current.Store(l)
+	return l
 }
 
 func (s *Session) adopt() {
-	r := s.beginRun()
-	r.heard = sync.OnceFunc(func() { s.mailbox.post(func() { s.publish(); close(s.known) }) })
-	r.process = s.services.Runtimes[s.record.Runtime].Adopt(driver.Adoption{
+	l := s.beginLife()
+	l.heard = sync.OnceFunc(func() { s.mailbox.post(func() { s.publish(); close(s.known) }) })
+	l.process = s.services.Runtimes[s.record.Runtime].Adopt(driver.Adoption{
 		Session: s.record.ID, Handle: s.record.Handle, Conversation: s.record.Conversation,
 		Transcript: s.record.Transcript, Controls: s.record.Verified, OnTheirWay: s.onTheirWay(),
-	}, r)
-	close(r.started)
+	}, l)
+	close(l.started)
 }
 
-func (r *run) canTry(kind jobKind) bool {
+func (l *life) canTry(kind jobKind) bool {
 	select {
-	case <-r.started:
-		return !r.working && !r.stopping && r.statusCount > r.putOffAt[kind]
+	case <-l.started:
+		return !l.working && !l.stopping && l.statusCount > l.putOffAt[kind]
 	default:
 		return false
 	}
 }
 
-func (r *run) answerSetters(err error) {
-	for _, setter := range r.setters {
+func (l *life) answerSetters(err error) {
+	for _, setter := range l.setters {
 		setter <- err
 	}
-	r.setters = nil
+	l.setters = nil
 }
 
-func (r *run) post(step func(*Session)) {
-	r.session.mailbox.post(func() {
-		if r.session.current.Load() == r {
-			step(r.session)
+func (l *life) post(step func(*Session)) {
+	l.session.mailbox.post(func() {
+		if l.session.current.Load() == l {
+			step(l.session)
 		}
 	})
 }
 
 // Status implements driver.Observer.
-func (r *run) Status(status driver.Status) {
-	r.post(func(s *Session) {
-		r.status = status
-		r.statusCount++
+func (l *life) Status(status driver.Status) {
+	l.post(func(s *Session) {
+		l.status = status
+		l.statusCount++
 		s.follow(status)
-		s.applyPolicies(r)
+		s.followCrew(l)
+		s.applyPolicies(l)
 		if status.PID != 0 {
-			r.heard()
+			l.heard()
 		}
 	})
 }
 
 // Log implements driver.Observer.
-func (r *run) Log(recorded, streaming []api.Entry) {
-	r.post(func(s *Session) { s.setLog(&Log{live: true, recorded: recorded, streaming: streaming}) })
+func (l *life) Log(recorded, streaming []api.Entry) {
+	l.post(func(s *Session) {
+		s.setLog(&Log{live: true, recorded: recorded, streaming: streaming})
+		s.followCrew(l)
+		if s.parent != nil {
+			s.noteResult(recorded, streaming)
+		}
+	})
 }
 
 // Receipt implements driver.Observer.
-func (r *run) Receipt(receipt driver.Receipt) {
-	r.post(func(s *Session) { s.receive(receipt) })
+func (l *life) Receipt(receipt driver.Receipt) {
+	l.post(func(s *Session) { s.receive(receipt) })
 }
 
 // Notice implements driver.Observer.
-func (r *run) Notice(notice *api.Problem) {
-	r.post(func(s *Session) { s.notify(notice) })
+func (l *life) Notice(notice *api.Problem) {
+	l.post(func(s *Session) { s.notify(notice) })
 }
 
 // Exited implements driver.Observer.
-func (r *run) Exited(exit driver.Exit) {
-	r.post(func(s *Session) { s.endRun(r, exit) })
+func (l *life) Exited(exit driver.Exit) {
+	l.post(func(s *Session) { s.endLife(l, exit) })
 }
 
 // follow copies into the record what must outlive the process.
@@ -119,36 +133,42 @@ func (s *Session) follow(status driver.Status) {
 	}
 	if s.record.Conversation != "" && s.record.Conversation != status.Conversation {
 		s.record.Notices = nil
-		s.setLog(s.log.Load())
 		if !status.SwitchedByMessage {
 			s.outbox.markStale()
 		}
 	}
 	s.record.Conversation, s.record.Transcript = status.Conversation, status.Transcript
+	s.moveCards("", status.Conversation)
 }
 
-func (s *Session) endRun(r *run, exit driver.Exit) {
+func (s *Session) endLife(l *life, exit driver.Exit) {
 	s.current.Store(nil)
-	s.record.Handle, s.record.Dormant, s.record.Usage = nil, exit.Dormant && !r.stopping, cmp.Or(r.status.Usage, s.record.Usage)
+	if l.crew != nil {
+		l.crew.Close()
+	}
+	if l.agents != nil {
+		s.record.Agents = ended(l.agents)
+	}
+	s.record.Handle, s.record.Dormant, s.record.Usage = nil, exit.Dormant && !l.stopping, cmp.Or(l.status.Usage, s.record.Usage)
 	s.record.Failed, s.record.Problem, s.record.LastScreen = exit.Failed, exit.Problem, exit.LastScreen
 	s.record.RestartFor, s.record.Upcoming = s.record.Upcoming.Or(s.record.RestartFor), api.Controls{}
 	s.outbox.abandon()
 	s.setLog(&Log{})
-	r.answerSetters(api.NotRunning.With(api.Args{Name: s.record.Name}))
-	r.cancel()
-	r.heard()
+	l.answerSetters(api.NotRunning.With(api.Args{Name: s.record.Name}))
+	l.cancel()
+	l.heard()
 }
 
 // process returns the running Claude, waiting for one that is being started.
 func (s *Session) process(ctx context.Context) (driver.Process, error) {
-	if r := s.current.Load(); r != nil {
+	if l := s.current.Load(); l != nil {
 		select {
-		case <-r.started:
+		case <-l.started:
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-		if r.process != nil {
-			return r.process, nil
+		if l.process != nil {
+			return l.process, nil
 		}
 	}
 	return nil, api.NotRunning.With(api.Args{Name: s.View().Name})

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/teams"
+	"kaiwu/engine/session"
+	"kaiwu/engine/store"
+	"kaiwu/engine/workspace"
+)
+
+// longestDiff is what a review is handed at most. It can read the rest for itself.
+const longestDiff = 300 << 10
+
+func (e *engine) runRoutes(r routes) {
+	query(e, r, api.StartRun, e.startRun)
+	action(e, r, api.StopRun, func(ctx context.Context, s *session.Session, in api.AgentRef) error {
+		return s.StopRun(ctx, in.Agent)
+	})
+	action(e, r, api.ShareResult, e.shareResult)
+	stream(r, api.WatchAgentLog, e.watchAgentLog)
+}
+
+func newCrew(claudeDir string, started time.Time, known []api.Agent, listener session.CrewListener) session.Crew {
+	return teams.NewCrew(claudeDir, started, known, listener)
+}
+
+// findRun returns nil unless id is exactly a run's.
+func (e *engine) findRun(id string) *session.Session {
+	sessions, _ := e.list()
+	for _, s := range sessions {
+		if run := s.Run(id); run != nil {
+			return run
+		}
+	}
+	return nil
+}
+
+func (e *engine) findSessionOrRun(id string) (*session.Session, error) {
+	if run := e.findRun(id); run != nil {
+		return run, nil
+	}
+	return e.find(id)
+}
+
+func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun) (api.Agent, error) {
+	ctx = context.WithoutCancel(ctx)
+	parent, view := s.Record(), s.View()
+	if err := e.checkRun(ctx, view, in); err != nil {
+		return api.Agent{}, err
+	}
+	runtime := api.SDK
+	if parent.Runtime == api.Legacy {
+		runtime = api.Legacy
+	}
+	if env := s.Environment(); env != nil {
+		in.Env = env
+	}
+	start, err := e.prepareAgain(parent, api.ResumeSession{Caller: in.Caller, Runtime: runtime})
+	if err != nil {
+		return api.Agent{}, err
+	}
+
+	id := "r" + strings.ToLower(rand.Text()[:idLength+1])
+	record := store.Session{
+		ID: id, Parent: parent.ID, Name: string(in.Kind) + " " + id, Dir: parent.Dir, Created: time.Now().Round(0), Runtime: runtime,
+		Task: in.Task, Run: &api.Run{Kind: in.Kind, Bounded: in.Bounded || in.Kind != api.DelegateRun, Findings: []api.Finding{}},
+		Chosen: api.Controls{Model: parent.Chosen.Model, Effort: parent.Chosen.Effort, Mode: api.ModeDefault},
+	}
+	if in.Kind == api.DelegateRun {
+		record.Chosen.Mode = cmp.Or(in.Mode, view.ModeForRuns())
+	}
+	briefing, err := e.brief(ctx, record)
+	if err != nil {
+		return api.Agent{}, err
+	}
+	start.Launch.Args = append(launch.InheritedByRun(parent.ClaudeArgs, in.Kind), launch.RunArguments(in.Kind, briefing)...)
+	run, err := s.StartRun(ctx, record, start)
+	if err != nil {
+		_ = os.Remove(briefing)
+	}
+	return run, err
+}
+
+func (e *engine) checkRun(ctx context.Context, parent *api.Session, in api.NewRun) error {
+	switch limit := parent.ModeForRuns(); {
+	case e.findRun(callingSession(ctx)) != nil:
+		return api.RunInRun.Err()
+	case in.Mode.LooserThan(limit):
+		return api.RunTooLoose.With(api.Args{Value: string(limit)})
+	case in.Kind == api.DelegateRun && callingSession(ctx) != parent.ID:
+		if err := refuseInside(ctx, e.loosensCaller(ctx, cmp.Or(in.Mode, limit))); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(api.OneOf(api.UnknownRunKind, cmp.Or(in.Kind, " "), api.RunKinds), api.Controls{Mode: in.Mode}.Check(), api.CheckText(in.Task))
+}
+
+// brief writes what a run is told in its system prompt, and returns the file. It goes with the run's other files.
+func (e *engine) brief(ctx context.Context, run store.Session) (string, error) {
+	diff := ""
+	if run.Run.Kind == api.ReviewRun {
+		var err error
+		if diff, err = diffText(ctx, run.Dir); err != nil && !api.NotRepository.Is(err) {
+			return "", err
+		}
+	}
+	path := filepath.Join(e.home.SessionDir(run.ID), "briefing.md")
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	return path, os.WriteFile(path, []byte(launch.Briefing(run.Run.Kind, diff)), 0o600)
+}
+
+// diffText returns the staged, unstaged and new changes. Files that do not fit are only named.
+func diffText(ctx context.Context, dir string) (string, error) {
+	repository, err := workspace.Open(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	changes, err := repository.Changes(ctx)
+	marks := map[api.LineKind]string{api.ContextLine: " ", api.AddedLine: "+", api.RemovedLine: "-"}
+	var text strings.Builder
+	for _, file := range changes.Files {
+		fmt.Fprintf(&text, "=== %s (%s, %s)\n", file.Path, file.Area, file.Status)
+		var lines strings.Builder
+		if text.Len() < longestDiff {
+			diff, _ := repository.Diff(ctx, api.DiffRequest{ChangedFile: file.ChangedFile}, nil) // an unreadable one is named
+			for _, line := range diff.Lines {
+				lines.WriteString(marks[line.Kind] + line.Text + "\n")
+			}
+		}
+		if lines.Len() == 0 || text.Len()+lines.Len() > longestDiff {
+			text.WriteString("(not shown)\n")
+		} else {
+			text.WriteString(lines.String())
+		}
+	}
+	return text.String(), err
+}
+
+func (e *engine) shareResult(ctx context.Context, s *session.Session, in api.AgentRef) error {
+	run, err := s.View().FindAgent(in.Agent)
+	if err != nil {
+		return err
+	}
+	if run.Run == nil || run.Run.Report() == "" {
+		return api.NoResult.With(api.Args{Name: run.Name})
+	}
+	text := e.say(sharedResult.With(api.Args{Name: run.Name, Value: run.Task, Detail: run.Run.Report()}))
+	return s.Send(context.WithoutCancel(ctx), api.Message{ID: api.NewMessageID(), Text: text, Delivery: api.Steer})
+}
+
+const sharedResult api.Code = "run.shared_result"

@@ -1,0 +1,95 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/store"
+)
+
+// recipients works out who can be sent to from what is live now.
+func (s *Session) recipients() []api.Recipient {
+	recipients := []api.Recipient{{ID: api.Lead, Kind: api.Lead}}
+	teammates := s.current.Load().teammates()
+	for _, teammate := range teammates {
+		recipients = append(recipients, api.Recipient{ID: recipientID(teammate), Kind: string(api.TeammateAgent), Name: teammate.Name})
+	}
+	if len(teammates) > 0 {
+		recipients = append(recipients, api.Recipient{ID: api.Broadcast, Kind: api.Broadcast, Name: s.teamName(teammates)})
+	}
+	return recipients
+}
+
+// recipientID is a teammate's name, unless that means somebody else.
+func recipientID(teammate api.Agent) string {
+	if teammate.Name == api.Lead || teammate.Name == api.Broadcast {
+		return teammate.ID
+	}
+	return teammate.Name
+}
+
+func (s *Session) teamName(teammates []api.Agent) string {
+	return cmp.Or(teammates[0].Team, s.record.Name)
+}
+
+// route accepts a message for somebody other than the lead, and makes its card.
+func (s *Session) route(ctx context.Context, m api.Message) error {
+	if run := s.Run(m.To); run != nil {
+		return s.sendToRun(ctx, run, m)
+	}
+	return s.commit(func() error {
+		if s.card(m.ID) != nil {
+			return nil
+		}
+		teammates, err := s.addressees(m.To)
+		if err != nil {
+			return err
+		}
+		if m.Mode != "" {
+			return api.OnlyForLead.Err()
+		}
+		route := api.Route{To: m.To, Name: teammates[0].Name}
+		if m.To == api.Broadcast {
+			route.Name = s.teamName(teammates)
+		}
+		// Claude has no broadcast, so each gets a message of its own.
+		for _, teammate := range teammates {
+			id := m.ID
+			if m.To == api.Broadcast {
+				id += "-" + teammate.Name
+			}
+			s.outbox.add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
+			route.Legs = append(route.Legs, api.Leg{To: recipientID(teammate), Name: teammate.Name, Message: id, State: api.LegSent})
+		}
+		s.addCard(m, route)
+		return nil
+	})
+}
+
+func (s *Session) addressees(to string) ([]api.Agent, error) {
+	teammates := s.current.Load().teammates()
+	if to == api.Broadcast && len(teammates) == 0 {
+		return nil, api.NoTeammates.Err()
+	} else if to == api.Broadcast {
+		return teammates, nil
+	}
+	if i := slices.IndexFunc(teammates, func(agent api.Agent) bool { return recipientID(agent) == to || agent.ID == to }); i >= 0 {
+		return teammates[i : i+1], nil
+	}
+	view := s.View()
+	agent, err := view.FindAgent(to)
+	switch {
+	case err == nil && agent.Kind == api.TeammateAgent && !agent.State.Active():
+		return nil, api.RecipientGone.With(api.Args{Name: agent.Name})
+	case err == nil:
+		return nil, api.RecipientReadOnly.With(api.Args{Name: agent.Name})
+	}
+	var choices []string
+	for _, recipient := range view.Recipients {
+		choices = append(choices, recipient.ID)
+	}
+	return nil, api.UnknownRecipient.With(api.Args{Value: to, Choices: strings.Join(choices, ", ")})
+}
