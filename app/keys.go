@@ -71,13 +71,17 @@ func (w *window) bindKeys() {
 	}
 	canvas := w.screen.Canvas
 	canvas.SetOnTypedRune(func(r rune) { // a click on the conversation or a button leaves nothing focused
-		w.focusComposer()
+		if !w.screen.FocusDialog() {
+			w.focusComposer()
+		}
 		if field, ok := canvas.Focused().(*ui.Entry); ok {
 			field.TypedRune(r)
 		}
 	})
 	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
-		if !w.front().conversation.Key(key.Name) && key.Name == fyne.KeyEscape {
+		if key.Name == fyne.KeyEscape && w.screen.FocusDialog() {
+			canvas.Focused().TypedKey(key)
+		} else if !w.front().conversation.Key(key.Name) && key.Name == fyne.KeyEscape {
 			w.escape()
 		}
 	})

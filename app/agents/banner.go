@@ -36,6 +36,7 @@ func (p *Panel) NewBanner(back func()) *Banner {
 	leave := ui.NewIconButton(icons.Left, p.screen.Say("back_to_lead"), back)
 	content := ui.Column(theme.Tight, ui.Row(title, leave, title, b.buttons.share, b.buttons.stop), b.problem)
 	b.Container = ui.Column(0, ui.Panel(&text.Box{Fill: theme.Sunken}, theme.Wide, theme.Gap, content), ui.Rule())
+	p.banner = b
 	return b
 }
 

@@ -31,10 +31,7 @@ func AskRun(screen *ui.Screen, actions Actions, session api.Session) {
 		update()
 	}).Compact()
 	options := ui.Flow(theme.Gap, text.Left, stays, mode)
-	kinds := ui.Segments(screen, api.RunKinds, &run.Kind, "run", func() {
-		update()
-		screen.Canvas.Focus(task)
-	})
+	kinds := ui.Segments(screen, api.RunKinds, &run.Kind, "run", func() { update() })
 	update = func() {
 		if stays.Icon = icons.BoxOn; run.Bounded {
 			stays.Icon = icons.Box
@@ -42,6 +39,7 @@ func AskRun(screen *ui.Screen, actions Actions, session api.Session) {
 		mode.Label, task.PlaceHolder = screen.Mode(run.Mode), screen.Say("run_hint."+string(run.Kind))
 		ui.ShowIf(run.Kind == api.DelegateRun, options)
 		screen.Relayout()
+		screen.FocusDialog()
 	}
 	update()
 	screen.Ask(ui.Question{

@@ -34,6 +34,7 @@ type Panel struct {
 	session api.Session
 	start   *ui.Button
 	list    *fyne.Container
+	banner  *Banner
 	rows    map[api.AgentRef]*row
 	// shared holds the result that each run last sent to the lead, so that a second click does not send it again.
 	shared map[api.AgentRef]string
@@ -86,17 +87,12 @@ func newRunButtons(p *Panel, ref api.AgentRef) *runButtons {
 	b.stop = ui.NewButton(ui.Plain, p.screen.Say("stop"), func() { p.actions.StopRun(b.ref) }).With(icons.Stop).Compact()
 	b.share = ui.NewButton(ui.Plain, "", func() {
 		ref := b.ref
-		update := func() {
-			b.show(b.agent)
-			p.ShowSession(p.session, p.open())
-			p.screen.Relayout()
-		}
 		p.shared[ref] = resultOf(b.agent)
-		update()
+		p.showShared()
 		p.actions.ShareResult(ref, func(err error) {
 			if err != nil {
 				delete(p.shared, ref)
-				update()
+				p.showShared()
 			}
 			p.actions.Report(err)
 		})
@@ -104,13 +100,14 @@ func newRunButtons(p *Panel, ref api.AgentRef) *runButtons {
 	return b
 }
 
-func (p *Panel) open() string {
-	for ref, row := range p.rows {
-		if row.open {
-			return ref.Agent
-		}
+func (p *Panel) showShared() {
+	for _, row := range p.rows {
+		row.show(row.agent, row.open)
 	}
-	return ""
+	if p.banner != nil {
+		p.banner.buttons.show(p.banner.buttons.agent)
+	}
+	p.screen.Relayout()
 }
 
 func (b *runButtons) show(agent api.Agent) {

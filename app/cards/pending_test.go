@@ -50,7 +50,7 @@ func TestClearComposerComesAfterTenSecondsAndAsksFirst(t *testing.T) {
 	b.Click("Restore draft")
 	b.expect("restore s")
 	b.Click("Dismiss")
-	b.SeeNo("Restore draft")
+	b.expect("drop s")
 }
 
 func TestEachStateOffersItsOwnWayOn(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 
 // wordToComplete returns the /command that is all of before, or the @file that it ends in.
 func wordToComplete(before string) string {
-	start := strings.LastIndexFunc(before, unicode.IsSpace) + 1
+	start := len(strings.TrimRightFunc(before, func(r rune) bool { return !unicode.IsSpace(r) }))
 	if start == 0 && strings.HasPrefix(before, "/") {
 		return before
 	}

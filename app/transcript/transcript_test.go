@@ -78,20 +78,17 @@ func TestCodeIsColouredAndCopiedWhole(t *testing.T) {
 	user.See("func main() {\n    println(\"你好\")\n}")
 
 	left, width := theme.Column(800)
-	test.TapCanvas(user.Window.Canvas(), fyne.NewPos(left+width-2*text.CopySize, user.Find("func").Y))
+	test.TapCanvas(user.Window.Canvas(), fyne.NewPos(left+width-gutter-text.CopySize, user.Find("func").Y))
 	if got := user.App.Clipboard().Content(); got != code {
 		t.Errorf("the block's button copied %q", got)
 	}
-	test.TapCanvas(user.Window.Canvas(), fyne.NewPos(left+width-text.CopySize/2, theme.Margin))
+	test.TapCanvas(user.Window.Canvas(), fyne.NewPos(left+width-1.5*text.CopySize, theme.Margin))
 	if got := user.App.Clipboard().Content(); got != "```go\n"+code+"\n```" {
 		t.Errorf("the message's button copied %q", got)
 	}
 }
 
 func TestToolCallsUnfoldWithoutRawJSON(t *testing.T) {
-	tool := func(name, input, result string) api.Entry {
-		return api.Entry{ID: name, Kind: api.ToolEntry, Text: "summary", Tool: api.Tool{Name: name, Input: input, Result: result, Done: true}}
-	}
 	user, _ := open(t,
 		tool("Edit", `{"old_string":"same\nold\nend","new_string":"same\nnew\nend"}`, "updated"),
 		tool("Grep", `{"pattern":"a\"b","limit":3,"globs":["*.go"]}`, "\x1b[31mred\x1b[0m"),
@@ -159,8 +156,31 @@ func BenchmarkOpenTenThousandMessages(b *testing.B) {
 
 func BenchmarkScrollStep(b *testing.B) {
 	_, view := open(b, replies(10_000)...)
+	for steps := 0; b.Loop(); steps++ {
+		if view.scroller.ScrollBy(-100); steps%5000 == 4999 { // before the top is reached
+			view.ShowLatest()
+		}
+	}
+}
+
+func BenchmarkStreamedLine(b *testing.B) {
+	_, view := open(b, replies(10_000)...)
+	var sofar string
+	for line := 0; b.Loop(); line++ {
+		if line%200 == 0 {
+			sofar = ""
+		}
+		sofar += fmt.Sprintf("- line %d has some **words** and `code` 和中文\n", line)
+		view.Apply(api.LogChange{From: 10_000, Entries: []api.Entry{{ID: "s", Kind: api.AssistantEntry, Text: sofar, Streaming: true}}})
+	}
+}
+
+func BenchmarkToolResultOfFiveMegabytes(b *testing.B) {
+	_, view := open(b)
+	call := tool("Bash", `{"command":"cat big"}`, strings.Repeat("0123456789 中文\n", 300_000))
+	view.unfolded[call.ID] = true
 	for b.Loop() {
-		view.scroller.ScrollBy(-100)
+		view.Apply(api.LogChange{Entries: []api.Entry{call}})
 	}
 }
 

@@ -101,6 +101,15 @@ func (d *Dialog) open(scrim, body fyne.CanvasObject, padding float32, top func(v
 	s.Canvas.Focus(d.first)
 }
 
+// FocusDialog puts the focus back where the open dialog began with it, and reports whether one is open.
+func (s *Screen) FocusDialog() bool {
+	dialog, open := s.Canvas.Overlays().Top().(*Dialog)
+	if open {
+		s.Canvas.Focus(dialog.first)
+	}
+	return open
+}
+
 // Closed reports whether the dialog has been taken away.
 func (d *Dialog) Closed() bool { return d.closed }
 

@@ -183,7 +183,39 @@ func (u *User) Find(label string) fyne.Position {
 // Click clicks where Find finds label.
 func (u *User) Click(label string) {
 	u.t.Helper()
-	test.TapCanvas(u.Window.Canvas(), u.Find(label))
+	u.ClickAt(u.Find(label))
+}
+
+// ClickAt clicks at a place in the window.
+func (u *User) ClickAt(place fyne.Position) { test.TapCanvas(u.Window.Canvas(), place) }
+
+// Images returns the size of each image that is drawn.
+func (u *User) Images() (sizes []fyne.Size) {
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if _, ok := object.(*canvas.Image); ok {
+			sizes = append(sizes, object.Size())
+		}
+	})
+	return sizes
+}
+
+// Tinted counts the boxes of a colour.
+func (u *User) Tinted(color theme.Color) (count int) {
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if box, ok := object.(*canvas.Rectangle); ok && box.FillColor == color.Value() {
+			count++
+		}
+	})
+	return count
+}
+
+// Use presses a shortcut, which goes where the desktop driver would send it.
+func (u *User) Use(keys ui.Keys) {
+	target, ok := u.Window.Canvas().Focused().(fyne.Shortcutable)
+	if !ok {
+		target = u.Window.Canvas().(fyne.Shortcutable)
+	}
+	target.TypedShortcut(keys.Shortcut())
 }
 
 // Field returns the text field that has the focus.
