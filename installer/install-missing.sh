@@ -50,6 +50,9 @@ for group; do
 		need "has openbox" openbox openbox openbox
 		need "has ps" procps procps-ng procps-ng
 		need "has dbus-daemon" dbus dbus-daemon dbus
+		need "has dbus-send" dbus dbus-tools dbus
+		need "has gnome-keyring-daemon" gnome-keyring gnome-keyring gnome-keyring
+		need "has dunst" dunst dunst dunst
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
 	Linux/wine)

@@ -52,6 +52,7 @@ func NewSandbox(model *Model) (*Sandbox, error) {
 		"PATH=" + s.Bin + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"TMPDIR=" + temp,
 		"TMUX_TMPDIR=" + temp,
+		BusVariable + "=unix:path=" + filepath.Join(root, "no-bus"), // or the user's own would be found, with their keyring
 		"SHELL=/bin/bash",
 		"TERM=xterm-256color",
 		"LANG=C.UTF-8",
