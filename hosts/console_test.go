@@ -81,3 +81,15 @@ func TestAStalledViewerStallsNobodyAndCatchesUp(t *testing.T) {
 	other.Sees("last")
 	s.close()
 }
+
+func TestAConsoleWithNoProgramEndsThoughAViewerHasTyped(t *testing.T) {
+	s := openSpec(t, specFor(t, hosts.Console))
+	human := ht.NewHuman(t, nil, s.terminal.Attach().Argv...)
+	human.Sees(hint)
+	human.Type("a\x1c")
+	human.Exits(0)
+	ht.Must(t, s.client.Stop(ht.Context(t)))
+	if !ht.Eventually(func() bool { return !s.terminal.Console.Process.Alive() }) {
+		t.Error("the console is left")
+	}
+}

@@ -189,6 +189,7 @@ func (s *screen) next(v *viewer) (output []byte) {
 
 // dismiss lets the viewers take what is left, and hangs up on them.
 func (s *screen) dismiss() {
+	_ = s.Close() // keys wait for a reader, and there was none if no program started
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.over = true
