@@ -96,7 +96,7 @@ func TestKeysMouseColourAndClipboardPassThrough(t *testing.T) {
 }
 
 func TestTheStatusLineOutlastsClearingAndScrolling(t *testing.T) {
-	on(t, everyHost, func(t *testing.T, s *session) {
+	on(t, everyHost, func(_ *testing.T, s *session) {
 		human := s.attach()
 		for i, output := range []string{"\x1b[2J", "\x1b[r" + strings.Repeat("\r\nline", 50), "\x1b[?1049h\x1b[23H\n\n", "\x1b[?1049l\x1b[J"} {
 			mark := fmt.Sprint("mark", i)
