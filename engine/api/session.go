@@ -51,6 +51,8 @@ type Usage struct {
 	OutputTokens int `json:"output_tokens,omitempty"`
 	// CostUSD is Claude's own estimate, subagents included.
 	CostUSD float64 `json:"cost_usd,omitempty"`
+	// Limit is what Claude said when a usage or rate limit refused the last request. The next reply clears it.
+	Limit string `json:"limit,omitempty"`
 }
 
 // State is what a session is doing.

@@ -31,6 +31,7 @@ type record struct {
 	Meta           bool       `json:"isMeta"`
 	CompactSummary bool       `json:"isCompactSummary"`
 	APIError       bool       `json:"isApiErrorMessage"`
+	ErrorKind      string     `json:"error"`
 	Mode           api.Mode   `json:"permissionMode"`
 	Effort         api.Effort `json:"effort"`
 	Cost           float64    `json:"totalCostUSD"`

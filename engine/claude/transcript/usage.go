@@ -29,7 +29,10 @@ func (l *ledger) add(r *record, happened bool) {
 		l.usage.CostUSD, l.closed = r.Cost, true
 	case r.Subtype == "compact_boundary":
 		l.usage.ContextTokens = 0
+	case r.APIError && r.ErrorKind == "rate_limit":
+		l.usage.Limit = r.Message.Content.text()
 	case now != tokens{}:
+		l.usage.Limit = ""
 		before := l.counted[r.Message.ID]
 		l.counted[r.Message.ID] = now
 		l.usage.InputTokens += now.input() - before.input()

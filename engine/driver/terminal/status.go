@@ -47,6 +47,9 @@ func (c *claude) status() driver.Status {
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
 		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
 	}
+	if c.files.reader != nil {
+		now.Usage = c.files.reader.Usage()
+	}
 	if draft, ok := c.draft(); ok && obstacle == api.ForDraft {
 		now.Draft = &draft
 	}
