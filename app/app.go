@@ -25,6 +25,8 @@ type Config struct {
 	OnChanged func(Status)
 	// OnClosed is told that the user has closed the window.
 	OnClosed func()
+	// OnSettings opens the settings.
+	OnSettings func()
 }
 
 // Status is what the app knows, for the tray.

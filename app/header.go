@@ -86,9 +86,9 @@ func (h *header) drawTitle(sheet *text.Sheet, size fyne.Size) {
 	}
 	write(text.Title.Of(h.session.Name), size.Width*0.6)
 	if h.online {
-		ui.StateDot(sheet, at.X, at.Y+at.H/2+1, h.session.State)
+		ui.StateDot(sheet, at.X, at.Y+at.H/2+1, dotOf(h.session))
 		at.X, at.Y = at.X+theme.Pad+2, at.Y+1
-		write(text.Quiet.Of(h.screen.Words.State(h.session.State)), size.Width)
+		write(text.Quiet.Of(stateOf(h.screen, h.session)), size.Width)
 	}
 
 	// The folder and branch give way to the figures, down to a few characters each.

@@ -41,6 +41,7 @@ func (w *window) commands() []command {
 		{screen.Say("peek"), icons.Eye, ui.Keys{Key: fyne.KeyT, Shift: true}, hasTerminal, byID(a.Peek)},
 		{screen.Say("toggle_agents"), icons.Agents, ui.Keys{Key: fyne.KeyB}, always, plain(func() { w.showSide(!a.memory.sideOpen()) })},
 		{screen.Say("new_run"), icons.Play, ui.Keys{Key: fyne.KeyN, Shift: true}, live, func(s api.Session) { agents.AskRun(screen, a, s) }},
+		{screen.Say("settings"), icons.Sliders, ui.Keys{Key: fyne.KeyComma}, nil, plain(a.config.OnSettings)},
 		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, always, plain(func() { w.step(1) })},
 		{screen.Say("previous_session"), icons.Up, ui.Keys{Key: fyne.KeyLeftBracket}, always, plain(func() { w.step(-1) })},
 		{screen.Say("resume"), icons.Play, ui.Keys{}, func(s api.Session) bool { return !live(s) }, byID(a.Resume)},

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/cards"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -28,9 +29,23 @@ func groupOf(session api.Session) int {
 	return 3
 }
 
-// needsYou is true for a request, and for a message that will not move by itself.
+func stateOf(screen *ui.Screen, session api.Session) string {
+	if cards.Limited(session) {
+		return screen.Say("limit_state")
+	}
+	return screen.Words.State(session.State)
+}
+
+func dotOf(session api.Session) api.State {
+	if needsYou(session) {
+		return api.Waiting
+	}
+	return session.State
+}
+
+// needsYou is true for a request, a usage limit, and a message that will not move by itself.
 func needsYou(session api.Session) bool {
-	return session.State == api.Waiting || session.State.Live() && slices.ContainsFunc(session.Pending, func(message api.Pending) bool {
+	return session.State == api.Waiting || cards.Limited(session) || session.State.Live() && slices.ContainsFunc(session.Pending, func(message api.Pending) bool {
 		return message.State == api.Undelivered || message.State == api.Unconfirmed || message.Reason == api.ForConversation
 	})
 }
@@ -67,7 +82,7 @@ func newSidebar(w *window) *sidebar {
 	search := searchBox(s.search)
 	list := ui.NewOverflow(ui.Panel(&text.Box{}, theme.Gap, 0, s.list)).Container
 	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
-	footer := ui.Row(add, add)
+	footer := ui.Row(add, add, ui.NewIconButton(icons.Sliders, screen.Say("settings"), w.app.config.OnSettings))
 
 	s.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 		const top = headerHeight + ui.ButtonHeight + theme.Tight
@@ -179,7 +194,7 @@ func (r *sessionRow) draw(sheet *text.Sheet, size fyne.Size) {
 	}
 	badge(r.unread, theme.OnAccent, theme.Accent, theme.None)
 	if r.online {
-		ui.StateDot(sheet, 10, words.Y+line/2, r.session.State)
+		ui.StateDot(sheet, 10, words.Y+line/2, dotOf(r.session))
 		badge(len(r.session.Pending), theme.Warning, theme.WarningWash, theme.WarningBorder)
 	}
 	sheet.Line(words, text.Left, name.Of(r.Label))

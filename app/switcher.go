@@ -40,7 +40,7 @@ func (w *window) destinations() (items []ui.Item) {
 	var here []ui.Item // after the others, so that Enter alone goes somewhere else
 	for _, session := range inListOrder(w.app.sessions) {
 		item := ui.Item{
-			Icon: icons.Chat, Label: session.Name, Detail: ui.ShortPath(session.Dir), Hint: w.screen.Words.State(session.State),
+			Icon: icons.Chat, Label: session.Name, Detail: ui.ShortPath(session.Dir), Hint: stateOf(w.screen, session),
 			Pick: func() { w.choose(session.ID) },
 		}
 		if needsYou(session) {

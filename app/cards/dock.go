@@ -112,6 +112,9 @@ func (d *Dock) rebuild() {
 	if !d.session.State.Live() {
 		add(string(d.session.State), d.notRunning())
 	}
+	if Limited(d.session) {
+		add("limit", d.limitReached())
+	}
 	if d.session.RestartFor != (api.Controls{}) && d.session.State.Live() {
 		add("restart", d.restartNeeded())
 	}

@@ -47,6 +47,14 @@ func compactScreen(screen string) string {
 	return kept.String()
 }
 
+// Limited reports whether a session stands still because its last request met a usage limit.
+func Limited(session api.Session) bool { return session.State == api.Idle && session.Usage.Limit != "" }
+
+func (d *Dock) limitReached() fyne.CanvasObject {
+	said, _ := text.Head(d.session.Usage.Limit, 3, 400)
+	return strip(asking, icons.Clock, ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Say("limit_advice"))), ui.Paragraph(text.Quiet.Of(said))))
+}
+
 func (d *Dock) restartNeeded() fyne.CanvasObject {
 	waiting := d.session.RestartFor
 	changes := slices.DeleteFunc([]string{waiting.Model, d.screen.Effort(waiting.Effort), d.screen.Mode(waiting.Mode)}, func(name string) bool { return name == "" })

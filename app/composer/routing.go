@@ -78,6 +78,8 @@ func (c *Composer) labelRouting() {
 		hint = c.screen.Say("message_all")
 	case c.toLead() && c.choice.Offered() == nil && c.about.ID == "":
 		hint = c.screen.Say("message_claude")
+	case c.toLead():
+		hint = c.screen.Say("message_lead")
 	}
 	if c.toLead() {
 		c.sendTo.Emphasis = ui.Quiet

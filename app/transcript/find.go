@@ -197,23 +197,32 @@ func places(query string, sheet *text.Sheet) (found []text.Range) {
 	}
 }
 
-// hitsOf counts each place in a message. A tool call is one hit, if the part of it that can be shown holds the query.
 func hitsOf(query string, entries []api.Entry) (hits []hit) {
 	if strings.TrimSpace(query) == "" {
 		return nil
 	}
-	for row, entry := range entries {
-		count := strings.Count(fold(entry.Text), query)
-		if entry.Kind == api.ToolEntry {
-			input, _ := text.Head(entry.Tool.Input, shownLines, shownBytes)
-			result, _ := text.Head(entry.Tool.Result, shownLines, shownBytes)
-			if count = 0; strings.Contains(fold(entry.Tool.Name+"\n"+entry.Text+"\n"+input+"\n"+result), query) {
-				count = 1
-			}
-		}
-		for nth := range count {
+	for row := range entries {
+		for nth := range strings.Count(fold(findable(entries, row)), query) {
 			hits = append(hits, hit{row, nth})
 		}
 	}
 	return hits
+}
+
+// findable is the text that a row has once it is unfolded, near enough.
+func findable(entries []api.Entry, row int) string {
+	entry := entries[row]
+	if entry.Kind != api.ToolEntry {
+		return entry.Text
+	}
+	if list, ok := todosAt(entries, row); ok {
+		var items strings.Builder
+		for _, item := range list {
+			items.WriteString(item.label() + "\n")
+		}
+		return items.String()
+	}
+	input, _ := text.Head(inputBlock(entry.Tool).Code, shownLines, shownBytes)
+	result, _ := text.Head(entry.Tool.Result, shownLines, shownBytes)
+	return strings.Join([]string{entry.Tool.Name, entry.Text, input, result}, "\n")
 }

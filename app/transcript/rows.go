@@ -55,15 +55,14 @@ func (v *View) row(index int, area float32) *text.Sheet {
 	} else if index > 0 && (isStep(r.entry) || isStep(v.entries[index-1])) {
 		y = theme.Gap
 	}
-	if changesTodos(&r.entry) {
-		if index+1 < len(v.entries) && changesTodos(&v.entries[index+1]) { // the last of them shows what all did
-			r.Height = y
-			return r.Sheet
-		}
-		if list := todosAfter(v.entries[:index+1]); len(list) > 0 {
+	if list, ok := todosAt(v.entries, index); ok {
+		if r.Height = y; len(list) > 0 {
 			r.Height = r.todos(y, list)
-			return r.Sheet
 		}
+		return r.Sheet
+	}
+	if r.entry.Tool.Name == "StructuredOutput" && len(v.findings) > 0 { // they are shown below
+		return r.Sheet
 	}
 	switch r.entry.Kind {
 	case api.RoutedEntry:

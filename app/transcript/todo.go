@@ -29,6 +29,20 @@ func changesTodos(entry *api.Entry) bool {
 	return entry.Kind == api.ToolEntry && !entry.Tool.Failed && slices.Contains(todoTools, entry.Tool.Name)
 }
 
+func (t todo) label() string { return cmp.Or(t.Content, t.Subject, "…") }
+
+// todosAt returns the list that stands for a row. Of several changes in a row, the last shows what all did.
+func todosAt(entries []api.Entry, row int) (list []todo, ok bool) {
+	if !changesTodos(&entries[row]) {
+		return nil, false
+	}
+	if row+1 < len(entries) && changesTodos(&entries[row+1]) {
+		return nil, true
+	}
+	list = todosAfter(entries[:row+1])
+	return list, len(list) > 0
+}
+
 // todosAfter returns the list as these entries leave it.
 func todosAfter(entries []api.Entry) (list []todo) {
 	for i := range entries {
@@ -77,7 +91,7 @@ func (r row) todos(y float32, list []todo) float32 {
 		}
 		y += theme.Tight
 		r.Icon(text.Rect{X: x, Y: y, W: theme.IconSize, H: style.LineHeight()}, icon, color)
-		y = r.Paragraph(x+ui.IconIndent, y, width-ui.IconIndent, text.Left, style.Of(cmp.Or(item.Content, item.Subject, "…")))
+		y = r.Paragraph(x+ui.IconIndent, y, width-ui.IconIndent, text.Left, style.Of(item.label()))
 	}
 	card.H = y + theme.Pad - card.Y
 	return card.Y + card.H + theme.Tight

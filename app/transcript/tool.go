@@ -28,9 +28,8 @@ var (
 
 // toolInput holds the fields that are shown in a form of their own.
 type toolInput struct {
-	Command string
-	Plan    string
-	File    string `json:"file_path"`
+	Plan string
+	File string `json:"file_path"`
 }
 
 func (r row) tool(y float32) float32 {
@@ -52,19 +51,27 @@ func (r row) tool(y float32) float32 {
 		return r.glimpse(y, change)
 	case !r.unfolded:
 		return y
-	case isEdit:
-		y = r.output(y, markdown.Diff(change.diff))
-	case input.Command != "":
-		y = r.output(y, markdown.CodeBlock{Code: input.Command, Language: "bash"})
 	case input.Plan != "":
 		y = r.view.document(input.Plan).Set(r.Sheet, x, y+theme.Tight, width) + theme.Gap
 	default:
-		y = r.output(y, markdown.Fields(tool.Input))
+		y = r.output(y, inputBlock(tool))
 	}
 	if !tool.Done {
 		return y
 	}
 	return r.output(y, markdown.Fields(tool.Result))
+}
+
+// inputBlock shows a command as a command, an edit as a diff and anything else as named fields.
+func inputBlock(tool api.Tool) markdown.CodeBlock {
+	if change, ok := editOf(tool); ok {
+		return markdown.Diff(change.diff)
+	}
+	var call struct{ Command string }
+	if json.Unmarshal([]byte(tool.Input), &call) == nil && call.Command != "" {
+		return markdown.CodeBlock{Code: call.Command, Language: "bash"}
+	}
+	return markdown.Fields(tool.Input)
 }
 
 func (r row) toolLine(y float32, after []text.Span) float32 {

@@ -109,7 +109,7 @@ func (v *View) ShowSession(session api.Session) {
 func (v *View) SetFindings(findings []api.Finding) {
 	if !slices.Equal(findings, v.findings) {
 		v.findings = findings
-		v.changedFrom(len(v.entries))
+		v.changedFrom(0)
 	}
 }
 

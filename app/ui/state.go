@@ -9,7 +9,7 @@ import (
 )
 
 var stateColors = map[api.State]theme.Color{
-	api.Waiting: theme.Warning, api.Busy: theme.Accent, api.Starting: theme.Accent, api.Failed: theme.Danger, api.Stopped: theme.Border,
+	api.Waiting: theme.Warning, api.Busy: theme.Accent, api.Starting: theme.Accent, api.Failed: theme.Danger, api.Stopped: theme.Faint,
 }
 
 // StateDot is filled in the state's colour, and a ring for an idle session.

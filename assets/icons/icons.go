@@ -61,6 +61,7 @@ const (
 	Search   Icon = "search"
 	Send     Icon = "send"
 	Shield   Icon = "shield"
+	Sliders  Icon = "sliders"
 	Stop     Icon = "stop"
 	Terminal Icon = "terminal"
 	Up       Icon = "up"
