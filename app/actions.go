@@ -16,6 +16,7 @@ import (
 // The app's own errors.
 const (
 	noTerminalApp  api.Code = "desktop.error.no_terminal_app"
+	terminalGone   api.Code = "preferences.error.terminal_gone"
 	terminalFailed api.Code = "desktop.error.terminal_failed"
 	shellFailed    api.Code = "desktop.error.shell_failed"
 )
@@ -153,13 +154,19 @@ func (a *App) asCaller(work func(api.Caller) error, done func(error)) {
 // OpenTerminal attaches the user's terminal app to a session.
 func (a *App) OpenTerminal(session string) {
 	client := a.config.Client
+	choice, badChoice := native.ChooseTerminal(a.settings[api.KeyTerminalApp], a.settings[api.KeyTerminalCommand])
 	a.background(func() error {
+		if badChoice != nil {
+			return terminalFailed.With(api.Args{Name: session, Detail: badChoice.Error()})
+		}
 		// An attach that fails would close its window before the reason could be read.
 		if _, err := api.Attach.Call(a.ctx, client, api.Ref{Session: session}); err != nil {
 			return err
 		}
 		job := native.Job{Argv: []string{client.Program, "attach", session}, Env: homeVariables(client.Home)}
-		switch err := native.ThisDesktop(a.shell.recent(a.ctx)).OpenTerminal(native.TerminalChoice{}, job); {
+		switch err := native.ThisDesktop(a.shell.recent(a.ctx)).OpenTerminal(choice, job); {
+		case errors.Is(err, native.ErrNoTerminal) && (choice.App != "" || choice.Custom != nil):
+			return terminalGone.With(api.Args{Name: session})
 		case errors.Is(err, native.ErrNoTerminal):
 			return noTerminalApp.With(api.Args{Name: session})
 		case err != nil:

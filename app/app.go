@@ -48,6 +48,7 @@ type App struct {
 
 	words    *assets.Catalog
 	settings map[string]string
+	profiles []api.Profile
 	sessions []api.Session
 	heard    bool // from the engine, or of its failure
 	offline  error
@@ -99,7 +100,6 @@ func (a *App) Show() {
 	a.frame.Show()
 	a.frame.RequestFocus()
 	a.window.appeared()
-	a.rereadSettings()
 }
 
 // ShowSession opens the window at a session and, unless it is "", at one of its requests.
@@ -144,6 +144,7 @@ func (a *App) applySettings(settings []api.Setting) {
 	for _, setting := range settings {
 		a.settings[setting.Key] = setting.Value
 	}
+	a.applyTheme()
 	if language := a.settings["language"]; language != before {
 		a.words = assets.Open(func() string { return language })
 		if a.window != nil {
@@ -192,5 +193,9 @@ func (a *App) changed() {
 	if a.wanted {
 		a.window.update()
 	}
+	a.tell()
+}
+
+func (a *App) tell() {
 	a.config.OnChanged(Status{Words: a.words, Sessions: a.sessions, Folders: a.memory.folders(), Offline: a.offline})
 }

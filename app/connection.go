@@ -59,15 +59,20 @@ func (a *App) stayConnected() {
 			a.do(a.ctx, func() { a.applySettings(settings) })
 		}
 		connected := false
+		connection, hangUp := context.WithCancel(a.ctx)
 		err := api.Watch.Each(a.ctx, a.config.Client, api.Ref{}, func(change api.Change) bool {
 			first := !connected
 			connected, wait = true, firstRetry
 			a.do(a.ctx, func() { a.applyChange(change, first) })
+			if first {
+				go a.followSettings(connection)
+			}
 			if first && !api.EngineGone.Is(settingsErr) { // such as a mistake in the settings file
 				a.do(a.ctx, func() { a.Report(settingsErr) })
 			}
 			return true
 		})
+		hangUp()
 		a.do(a.ctx, func() {
 			a.offline = err
 			a.changed()
@@ -78,23 +83,6 @@ func (a *App) stayConnected() {
 		case <-time.After(wait):
 		}
 	}
-}
-
-// rereadSettings picks up what was changed from the command line; the engine has no stream of settings.
-func (a *App) rereadSettings() {
-	if a.offline != nil {
-		return
-	}
-	var settings []api.Setting
-	a.background(func() (err error) {
-		settings, err = api.ListSettings.Call(a.ctx, a.config.Client, api.None{})
-		return err
-	}, func(err error) {
-		if err == nil {
-			a.applySettings(settings)
-			a.changed()
-		}
-	})
 }
 
 // loginShell gives the environment of the user's shell. It is for use off the UI thread.

@@ -33,12 +33,14 @@ func (a *App) AskNewSession() {
 		recent.Add(ui.NewButton(ui.Plain, filepath.Base(folder), func() { picker.GoTo(folder) }).With(icons.Clock).Compact())
 	}
 	controls, chips := askControls(a, screen)
+	profile, chip := askProfile(a, screen)
+	chips.Add(chip)
 	dialog := screen.Ask(ui.Question{
 		Title:   screen.Say("new_session"),
 		Content: []fyne.CanvasObject{caption("folder"), recent, picker.Field, picker.View, caption("first_prompt"), prompt, chips},
 		Field:   picker.Field, Confirm: screen.Say("start"),
 		Do: func(done func(error)) {
-			wanted := api.NewSession{Dir: ui.FullPath(picker.Field.Value()), Controls: *controls}
+			wanted := api.NewSession{Dir: ui.FullPath(picker.Field.Value()), Controls: *controls, Profile: *profile}
 			if strings.TrimSpace(prompt.Value()) != "" {
 				wanted.Prompt = prompt.Value()
 			}

@@ -12,7 +12,7 @@ import (
 )
 
 func (w *Window) claude(f *Form) fyne.CanvasObject {
-	advanced := ui.NewGrowingEntry(f.Screen, `{"maxTurns": 20}`, 3, 10)
+	advanced := ui.NewGrowingEntry(f.Screen, `{"maxTurns": 20}`, 3, 40)
 	advanced.TextStyle.Monospace = true
 	return page(f.Text("claude"),
 		Card(f.Installation(func() { w.Show(Profiles) }).Container, f.PathRow().Container),

@@ -20,6 +20,9 @@ func (w *Window) edit(profile api.Profile) {
 	d := newDraft(profile)
 	w.draft = d
 	w.build()
+	if !d.existing() {
+		w.form.Canvas.Focus(w.firstField)
+	}
 	Inspect(w.link, api.CheckKeyring, func(_ api.None, err error) {
 		if d.noKeyring = err; err != nil && !d.existing() && d.credential == "" {
 			d.inVariable = true
@@ -58,7 +61,8 @@ func (w *Window) editor(f *Form) (content, footer fyne.CanvasObject) {
 	field := func(id string, value *string) *fyne.Container {
 		return f.row(id, f.entry(f.Text(id+"_hint"), value)).Container
 	}
-	title, name := f.Text("new_profile"), field("profile_name", &d.profile.Name)
+	w.firstField = f.entry(f.Text("profile_name_hint"), &d.profile.Name)
+	title, name := f.Text("new_profile"), f.row("profile_name", w.firstField).Container
 	if d.existing() { // sessions and the default refer to a profile by its name
 		title = d.saved.Name
 		name.Hide()

@@ -127,7 +127,7 @@ func Card(rows ...fyne.CanvasObject) *fyne.Container {
 		}
 		return y
 	}, parts...)
-	return ui.Panel(&text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}, theme.Wide, 0, divided)
+	return ui.Panel(&text.Box{Stroke: theme.Border, Radius: theme.CardRadius}, theme.Wide, 0, divided)
 }
 
 // section is a card under a heading, and under a sentence about all of its rows unless that is empty.

@@ -44,7 +44,8 @@ type Window struct {
 	// loginProblem is why start at login could not be set up.
 	loginProblem error
 	// draft is the profile being edited. It waits on its page while the user looks at another.
-	draft *draft
+	draft      *draft
+	firstField *ui.Entry
 }
 
 // NewWindow returns the window, not yet shown.
@@ -72,7 +73,7 @@ func (w *Window) Show(page Page) {
 		w.Frame.SetPadded(false)
 		w.Frame.SetCloseIntercept(w.Close)
 		defer w.Frame.CenterOnScreen()
-		defer w.Frame.Resize(fyne.NewSize(900, 660))
+		defer w.Frame.Resize(fyne.NewSize(900, 720))
 	}
 	if page != "" {
 		w.page = page
@@ -126,6 +127,7 @@ func (w *Window) arrange(f *Form) fyne.CanvasObject {
 	content, footer := w.content(f)
 	body, problems := Centred(pageWidth, content).Container, f.Problems()
 	bottom := ui.Column(theme.Gap, problems, footer)
+	wheel := newWheel(f, body)
 	rule := ui.Fill(&text.Box{Fill: theme.Border})
 
 	return ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
@@ -139,9 +141,10 @@ func (w *Window) arrange(f *Form) fyne.CanvasObject {
 			place(rule, text.Rect{X: main.X, Y: main.H, W: main.W, H: 1})
 		}
 		place(body, main)
+		place(wheel, main)
 		place(bottom, text.Rect{X: main.X + (main.W-width)/2, Y: main.H + theme.Pad, W: width, H: height})
 		return size.Height
-	}, list, edge, body, rule, bottom)
+	}, list, edge, body, wheel, rule, bottom)
 }
 
 // content returns the page, and what stays in sight below it.
@@ -171,6 +174,22 @@ func (f *Form) Problems() fyne.CanvasObject {
 		}
 	})
 	return problems
+}
+
+// wheel lies over a page and scrolls it. Fyne gives the wheel to a field under the pointer, and the page then sticks.
+type wheel struct {
+	text.Figure
+	fyne.Scrollable
+}
+
+func newWheel(f *Form, page *fyne.Container) *wheel {
+	w := &wheel{Scrollable: page.Objects[0].(fyne.Scrollable)}
+	w.Extend(w, func(*text.Sheet, fyne.Size) {})
+	f.Canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
+		pages := map[fyne.KeyName]float32{fyne.KeyPageUp: 0.8, fyne.KeyPageDown: -0.8}[key.Name]
+		w.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: pages * page.Size().Height}})
+	})
+	return w
 }
 
 type tab struct{ ui.Pressable }

@@ -62,7 +62,7 @@ func Show(config Config) *Screen {
 			s.form.Refresh()
 		}
 	})
-	s.Frame.Resize(fyne.NewSize(640, 680))
+	s.Frame.Resize(fyne.NewSize(640, 700))
 	s.Frame.CenterOnScreen()
 	s.Frame.Show()
 	return s
@@ -103,7 +103,6 @@ func (s *Screen) build() {
 		toggle.On = s.unified
 		ui.ShowIf(s.hosts == nil || s.hosts.Allowed, offer.Container)
 		ui.ShowIf(claude.Missing != nil || f.Link.Preferences.Value(api.KeyPath) != "", path.Container)
-		ui.ShowIf(claude.Missing == nil, folder)
 		start.Disabled = starting || s.hosts == nil || claude.Found.Path == ""
 	})
 
