@@ -150,42 +150,45 @@ func TestContractSendingWhileBusy(t *testing.T) {
 	})
 }
 
-func TestCompatContractRequests(t *testing.T) {
-	contract(t, func(t *testing.T, w *claudetest.World) {
-		s := w.Start()
-		allowed := askToTouch(s, "once")
-		contains(t, allowed.Detail, "touch once")
-		equal(t, "the state", s.Show().State, api.Waiting)
-		s.Answer(allowed, api.Allow)
-		hasFile(t, w, "once")
-		s.Idle()
+func TestCompatContractRequests(t *testing.T) { onRuntimes(t, requestsContract, api.Terminal, api.SDK) }
 
-		denied := askToTouch(s, "denied")
-		fails(t, s.Try("answer", api.Allow, "--request", allowed.ID), api.RequestClosed)
-		s.Answer(denied, api.Deny, "--text", "不要动")
-		w.AwaitModel("the reason", func([]claudetest.Prompt) bool { return strings.Contains(toolResult(w), "不要动") })
-		s.Idle()
-		noFile(t, w, "denied")
+// Older versions run no permission hook under -p, and deny the call.
+func TestContractRequests(t *testing.T) { onRuntimes(t, requestsContract, api.Legacy) }
 
-		t.Log("what is allowed for the session stays allowed in the next turn")
-		w.WriteFile(w.Path("build"), "#!/bin/sh\necho built >> builds\n")
-		build := claudetest.Bash(`./build "a, (b)"`)
-		s.Begin(build)
-		s.Answer(s.Request(api.PermissionRequest), api.AllowSession)
-		s.Idle()
-		s.Ask(build)
-		equal(t, "the builds", w.ReadFile(w.Path("builds")), "built\nbuilt\n")
-		noFile(t, w, ".claude/settings.local.json")
+func requestsContract(t *testing.T, w *claudetest.World) {
+	s := w.Start()
+	allowed := askToTouch(s, "once")
+	contains(t, allowed.Detail, "touch once")
+	equal(t, "the state", s.Show().State, api.Waiting)
+	s.Answer(allowed, api.Allow)
+	hasFile(t, w, "once")
+	s.Idle()
 
-		t.Log("a subagent's request names it")
-		task := claudetest.Bash("touch delegated")
-		s.Send(claudetest.Subagent(task))
-		w.Expect(claudetest.Subagent(task), task)
-		delegated := s.Request(api.PermissionRequest)
-		equal(t, "the agent", delegated.Agent, "general-purpose")
-		s.Answer(delegated, api.Allow)
-		hasFile(t, w, "delegated")
-	})
+	denied := askToTouch(s, "denied")
+	fails(t, s.Try("answer", api.Allow, "--request", allowed.ID), api.RequestClosed)
+	s.Answer(denied, api.Deny, "--text", "不要动")
+	w.AwaitModel("the reason", func([]claudetest.Prompt) bool { return strings.Contains(toolResult(w), "不要动") })
+	s.Idle()
+	noFile(t, w, "denied")
+
+	t.Log("what is allowed for the session stays allowed in the next turn")
+	w.WriteFile(w.Path("build"), "#!/bin/sh\necho built >> builds\n")
+	build := claudetest.Bash(`./build "a, (b)"`)
+	s.Begin(build)
+	s.Answer(s.Request(api.PermissionRequest), api.AllowSession)
+	s.Idle()
+	s.Ask(build)
+	equal(t, "the builds", w.ReadFile(w.Path("builds")), "built\nbuilt\n")
+	noFile(t, w, ".claude/settings.local.json")
+
+	t.Log("a subagent's request names it")
+	task := claudetest.Bash("touch delegated")
+	s.Send(claudetest.Subagent(task))
+	w.Expect(claudetest.Subagent(task), task)
+	delegated := s.Request(api.PermissionRequest)
+	equal(t, "the agent", delegated.Agent, "general-purpose")
+	s.Answer(delegated, api.Allow)
+	hasFile(t, w, "delegated")
 }
 
 func TestContractQuestionsAndPlans(t *testing.T) {

@@ -17,16 +17,21 @@ type decision struct {
 }
 
 // Decide returns Claude's decision for an answer that fits the call's Request. Any other answer denies.
-func (c Call) Decide(answer api.Answer) json.RawMessage {
+func (c Call) Decide(answer api.Answer) json.RawMessage { return c.decide(answer, nil) }
+
+// DecideWithInput is Decide for the control protocol, where Claude Code 2.1.200 takes no "allow" without the input.
+func (c Call) DecideWithInput(answer api.Answer) json.RawMessage { return c.decide(answer, c.Input) }
+
+func (c Call) decide(answer api.Answer, allowedInput json.RawMessage) json.RawMessage {
 	// Claude ignores a bare "allow" for a question or a plan: it needs the input too.
 	allow := decision{Behavior: "allow", Input: c.Input}
 	switch questions := c.input().questions(); {
 	case c.Tool == questionTool && len(questions) > 0 && len(questions) == len(answer.Choices):
 		allow.Input = c.withAnswers(questions, answer.Choices)
 	case answer.Is(api.Allow):
-		allow.Input = nil
+		allow.Input = allowedInput
 	case answer.Is(api.AllowSession):
-		allow.Input = nil
+		allow.Input = allowedInput
 		allow.Changes = []change{{Type: "addRules", Rules: c.sessionRules(), Behavior: "allow", Destination: "session"}}
 	case answer.Is(api.Approve):
 		allow.Changes = []change{{Type: "setMode", Mode: ModeAfterPlan(answer), Destination: "session"}}

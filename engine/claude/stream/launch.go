@@ -13,7 +13,7 @@ func outputFlags(more ...string) []string {
 // OneTurnFlags make Claude read one prompt, as plain text, up to the end of its input.
 func OneTurnFlags() []string { return outputFlags("--print") }
 
-// ListCommandsFlags, with ListCommandsPrompt, give a TurnBegan event, and reach no model, hook or transcript.
+// ListCommandsFlags and ListCommandsPrompt give a TurnBegan event, and reach no model, hook or transcript.
 func ListCommandsFlags() []string {
 	return append(OneTurnFlags(), "--no-session-persistence", `--settings={"disableAllHooks":true}`)
 }

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,8 +33,8 @@ var allowedOptions = []option{
 	{"betas", `["context-1m-2025-08-07"]`, list("--betas")},
 	{"disallowedTools", `["WebFetch"]`, list("--disallowedTools")},
 	{"fallbackModel", `"sonnet"`, text("--fallback-model")},
-	{"maxBudgetUsd", `2.5`, positive[float64]("--max-budget-usd")},
-	{"maxTurns", `20`, positive[int]("--max-turns")},
+	{"maxBudgetUsd", `2.5`, positive("--max-budget-usd", false)},
+	{"maxTurns", `20`, positive("--max-turns", true)},
 	{"mcpServers", `{"docs": {"command": "docs-server"}}`, servers},
 	{"settingSources", `["user", "project", "local"]`, list("--setting-sources")},
 	{"strictMcpConfig", `true`, toggle("--strict-mcp-config")},
@@ -125,10 +126,10 @@ func each(flag string) func(*Options, json.RawMessage) bool {
 	})
 }
 
-func positive[T int | float64](flag string) func(*Options, json.RawMessage) bool {
-	return typed(func(o *Options, value T) bool {
-		o.add(flag, strconv.FormatFloat(float64(value), 'f', -1, 64))
-		return value > 0
+func positive(flag string, whole bool) func(*Options, json.RawMessage) bool {
+	return typed(func(o *Options, value float64) bool {
+		o.add(flag, strconv.FormatFloat(value, 'f', -1, 64))
+		return value > 0 && (!whole || value == math.Trunc(value))
 	})
 }
 

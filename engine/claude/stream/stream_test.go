@@ -69,7 +69,7 @@ func FuzzNoOutputSpoilsTheNextLine(f *testing.F) {
 			if last.Kind == Asked {
 				request := last.Call.Request(last.Agent)
 				for _, option := range request.Options {
-					line := Decision(last.ID, last.Call.Decide(api.AnswerWith(request.ID, option.ID)))
+					line := Decision(last.ID, last.Call.DecideWithInput(api.AnswerWith(request.ID, option.ID)))
 					if !json.Valid(line) || bytes.Count(line, []byte("\n")) != 1 {
 						t.Errorf("the answer is %q", line)
 					}
@@ -93,10 +93,10 @@ func TestOptionsBecomeFlags(t *testing.T) {
 		``:                           nil,
 		`{"agent": null}`:            nil,
 		`{"strictMcpConfig": false}`: nil,
-		`{"MAX_TURNS": 3, "max-budget-usd": 0.5}`: {"--max-turns=3", "--max-budget-usd=0.5"},
-		`{"tools": [], "agent": "--resume"}`:      {"--tools=", "--agent=--resume"},
-		`{"additionalDirectories": ["a,b", "丙"]}`: {"--add-dir=a,b", "--add-dir=丙"},
-		`{"systemPrompt": {"append": "Hi"}}`:      {"--append-system-prompt=Hi"},
+		`{"MAX_TURNS": 3.0, "max-budget-usd": 0.5}`: {"--max-turns=3", "--max-budget-usd=0.5"},
+		`{"tools": [], "agent": "--resume"}`:        {"--tools=", "--agent=--resume"},
+		`{"additionalDirectories": ["a,b", "丙"]}`:   {"--add-dir=a,b", "--add-dir=丙"},
+		`{"systemPrompt": {"append": "Hi"}}`:        {"--append-system-prompt=Hi"},
 	} {
 		options, err := ParseOptions(object)
 		if flags, _ := options.Flags(t.TempDir()); err != nil || !reflect.DeepEqual(flags, want) {

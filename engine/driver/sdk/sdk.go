@@ -120,7 +120,7 @@ func (c *claude) hear(event stream.Event) {
 		}
 	case stream.Asked:
 		c.Ask(event.ID, event.Call.Request(c.AgentName(event.Agent)), func(_ context.Context, answer api.Answer) error {
-			return c.write(stream.Decision(event.ID, event.Call.Decide(answer)))
+			return c.write(stream.Decision(event.ID, event.Call.DecideWithInput(answer)))
 		})
 	case stream.Withdrawn:
 		c.Withdraw(event.ID)
