@@ -157,6 +157,7 @@ func (e *engine) remove(ctx context.Context, s *session.Session) error {
 }
 
 func (e *engine) forget(s *session.Session) {
+	_ = os.RemoveAll(e.attachmentsDir(s.View().ID))
 	e.edit(func(sessions []*session.Session) []*session.Session {
 		return slices.DeleteFunc(sessions, func(other *session.Session) bool { return other == s })
 	})

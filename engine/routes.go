@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -130,21 +129,6 @@ func ofTerminal[Out any](e *engine, r routes, name api.Method[api.Ref, Out], rea
 		}
 		return read(terminal)
 	})
-}
-
-func (e *engine) send(ctx context.Context, s *session.Session, message api.Message) error {
-	if controls, isControl := prompt.Controls(message.Text); isControl && cmp.Or(message.To, api.Lead) == api.Lead {
-		controls.Mode = message.Mode
-		return set(ctx, s, controls)
-	}
-	if err := refuseInside(ctx, loosensMode(message.Mode, s.View().Mode)); err != nil {
-		return err
-	}
-	err := s.Send(context.WithoutCancel(ctx), message)
-	if err == nil && message.Caller != nil {
-		e.wake(ctx, s, *message.Caller)
-	}
-	return err
 }
 
 func set(ctx context.Context, s *session.Session, controls api.Controls) error {

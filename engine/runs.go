@@ -84,6 +84,7 @@ func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun
 		return api.Agent{}, err
 	}
 	start.Launch.Args = append(launch.InheritedByRun(parent.ClaudeArgs, in.Kind), launch.RunArguments(in.Kind, briefing)...)
+	start.Launch.Args = append(start.Launch.Args, launch.AllowReading(e.attachmentsDir(parent.ID)))
 	run, err := s.StartRun(ctx, record, start)
 	if err != nil {
 		_ = os.Remove(briefing)

@@ -84,7 +84,7 @@ func (e *engine) add(ctx context.Context, record store.Session, start session.St
 	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation); err != nil {
 		return nil, err
 	}
-	start.Launch.Args = append(launch.LeadArguments(e.kaiwu, record.ID), start.Launch.Args...)
+	start.Launch.Args = append(e.leadArguments(record.ID), start.Launch.Args...)
 	s := session.New(e.services, record)
 	e.edit(func(sessions []*session.Session) []*session.Session { return append(sessions, s) })
 	err := s.Start(ctx, start)
@@ -143,7 +143,7 @@ func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.Resu
 	e.starting.Lock()
 	defer e.starting.Unlock()
 	record = s.Record()
-	start.Launch.Args = append(launch.LeadArguments(e.kaiwu, record.ID), record.ClaudeArgs...)
+	start.Launch.Args = append(e.leadArguments(record.ID), record.ClaudeArgs...)
 	// Claude refuses to resume a conversation in which nothing was said.
 	if start.Fresh = !transcript.Resumable(record.Transcript); !start.Fresh {
 		if start.ClaudeDir != record.ClaudeDir {
@@ -156,6 +156,10 @@ func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.Resu
 	}
 	err = s.Start(ctx, start)
 	return *s.View(), err
+}
+
+func (e *engine) leadArguments(session string) []string {
+	return append([]string{launch.AllowReading(e.attachmentsDir(session))}, launch.LeadArguments(e.kaiwu, session)...)
 }
 
 // prepareAgain is prepare for a Claude that must reach the backend that the session had.

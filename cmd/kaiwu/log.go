@@ -94,7 +94,7 @@ func (p *logPrinter) printText(entry api.Entry) {
 			p.streams = nil // those of an interrupted turn never get a final entry
 		}
 		p.heading(entry)
-		p.print(indent(strings.TrimSpace(entry.Tool.Name + " " + text)))
+		p.print(indent(strings.TrimSpace(entry.Tool.Name + " " + text + extrasText(entry.Extras))))
 		return
 	}
 
@@ -119,6 +119,19 @@ func (p *logPrinter) printText(entry api.Entry) {
 			p.endLine()
 		}
 	}
+}
+
+func extrasText(extras *api.Extras) (text string) {
+	if extras == nil {
+		return ""
+	}
+	for _, attachment := range extras.Attachments {
+		text += "\n+ " + attachment.Name
+	}
+	for _, comment := range extras.Comments {
+		text += "\n+ " + comment.Place() + ": " + comment.Text
+	}
+	return plain(text)
 }
 
 func (p *logPrinter) heading(entry api.Entry) {

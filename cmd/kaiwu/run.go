@@ -24,9 +24,6 @@ func (c *cli) startRunCommand() *cobra.Command {
 		if run.Task, err = c.messageText(args[2]); err != nil {
 			return err
 		}
-		if err := api.CheckText(run.Task); err != nil {
-			return err
-		}
 		started, err := call(c, api.StartRun, run)
 		if err == nil {
 			c.print(started.ID)

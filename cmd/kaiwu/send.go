@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,16 +13,30 @@ import (
 	"kaiwu/engine/api"
 )
 
+var commentChoices = []api.CommentChoice{api.WithComments, api.WithoutComments}
+
 func (c *cli) sendCommand() *cobra.Command {
 	var message api.Message
 	var wait bool
+	var files []string
 	var timeout time.Duration
 	cmd := c.command("send ID TEXT", func(args []string) (err error) {
 		if timeout != 0 && !wait {
 			return c.misuse("send.timeout_needs_wait", api.Args{})
 		}
 		message.Ref, message.Caller = ref(args[0]), new(caller())
-		if message.Text, err = c.messageText(args[1]); err != nil {
+		// Whether it may be empty depends on what goes with it.
+		if message.Text, err = c.messageText(args[1]); err != nil && !api.MessageEmpty.Is(err) {
+			return err
+		}
+		for _, file := range files {
+			path, err := filepath.Abs(file)
+			if err != nil {
+				return err
+			}
+			message.Files = append(message.Files, path)
+		}
+		if err := api.OneOf("cli.send.bad_comments", message.Comments, commentChoices); err != nil {
 			return err
 		}
 		if wait && message.To != "" && message.To != api.Lead {
@@ -34,6 +49,8 @@ func (c *cli) sendCommand() *cobra.Command {
 	valueFlag(cmd, &message.To, "to", "RECIPIENT", api.Lead)
 	valueFlag(cmd, &message.Delivery, "delivery", "DELIVERY", api.Deliveries...)
 	valueFlag(cmd, &message.Mode, "mode", "MODE", api.Modes...)
+	valueFlag(cmd, &message.Comments, "comments", "yes|no", commentChoices...)
+	cmd.Flags().StringArrayVar(&files, "attach", nil, "FILE")
 	cmd.Flags().BoolVar(&wait, "wait", false, "")
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "DURATION")
 	return cmd

@@ -28,7 +28,7 @@ type Started struct {
 // SendText stores a message under a new id, which it returns. If the engine dies
 // before it answers, the next one is asked; the id keeps that from doubling the message.
 func (c *Client) SendText(ctx context.Context, message Message) (string, error) {
-	if err := CheckText(message.Text); err != nil {
+	if err := message.CheckText(); err != nil {
 		return "", err
 	}
 	message.ID = NewMessageID()

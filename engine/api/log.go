@@ -15,6 +15,9 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Tool   Tool      `json:"tool,omitzero"`
 	Notice Problem   `json:"notice,omitzero"`
+	// Message and Extras are set for one of Kaiwu's messages that had any. Outside its session, Text lists them instead.
+	Message string  `json:"message,omitempty"`
+	Extras  *Extras `json:"extras,omitempty"`
 	// To and Route are set for a RoutedEntry.
 	To    string `json:"to,omitempty"`
 	Route *Route `json:"route,omitempty"`

@@ -20,6 +20,7 @@ type Pending struct {
 	Reason   Reason       `json:"reason"`
 	Delivery Delivery     `json:"delivery"`
 	Mode     Mode         `json:"mode,omitempty"`
+	Extras   *Extras      `json:"extras,omitempty"`
 	// Problem says why a message failed or is unconfirmed.
 	Problem *Problem `json:"problem,omitempty"`
 	// Since is when the state or reason last changed.

@@ -138,6 +138,11 @@ type Message struct {
 	Text     string   `json:"text"`
 	Delivery Delivery `json:"delivery"`
 	Mode     Mode     `json:"mode"`
+	// Files are the absolute paths of what to attach. They are copied before Send returns.
+	Files    []string      `json:"files,omitempty"`
+	Comments CommentChoice `json:"comments,omitempty"`
+	// Extras is what the engine makes of those two.
+	Extras *Extras `json:"-"`
 	// Caller, if there is one, gives the environment in which a Dormant session resumes.
 	Caller *Caller `json:"caller,omitempty"`
 }

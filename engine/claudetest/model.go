@@ -37,6 +37,8 @@ type Prompt struct {
 	Effort      string
 	// ThinkingBudget is 0 unless the request sets one.
 	ThinkingBudget int
+	// Images counts those that came with the user's messages.
+	Images int
 	// System is the system prompt, and Tools are the names of those on offer.
 	System string
 	Tools  []string

@@ -65,7 +65,7 @@ var (
 // is not among them, so that a message that ran as a command shows.
 var claudesOwn = []string{
 	"<system-reminder>", "<local-command-", "<command-name>", "<task-notification>",
-	"[Request interrupted by user", "This session is being continued from a previous conversation",
+	"[Request interrupted by user", "[Image: source:", "This session is being continued from a previous conversation",
 }
 
 // answered returns the number of messages up to the model's last one.
@@ -107,6 +107,9 @@ func (r messagesRequest) prompt(received time.Time) Prompt {
 
 func (p *Prompt) add(role string, part block) {
 	text := part.Text
+	if part.Type == "image" {
+		p.Images++
+	}
 	if part.Type == "tool_result" {
 		for _, piece := range part.Content {
 			text += piece.Text

@@ -108,8 +108,9 @@ func Rewind(ctx context.Context, process Process, message string, apply bool) (a
 
 // Message is one attempt to deliver a message.
 type Message struct {
-	ID   string
-	Text string
+	ID     string
+	Text   string
+	Extras *api.Extras
 	// To is a teammate's name, or empty for the lead. Delivered then means only that Claude has taken it to pass on.
 	To string
 	// Literal keeps a leading /name from being a command.

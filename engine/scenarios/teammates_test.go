@@ -73,6 +73,7 @@ func TestMessagesReachOnlyTheTeammatesThatTheyAreFor(t *testing.T) {
 			lacks(t, s.Do("log", "--of", "beta"), "for alpha alone")
 			fails(t, s.Try("send", "--to", "Alpha", "wrong case"), api.UnknownRecipient)
 			fails(t, s.Try("send", "--to", "alpha", "--mode", "plan", "with a mode"), api.OnlyForLead)
+			fails(t, s.Try("send", "--to", "broadcast", "--attach", picture(w, "a.png", 16), "look"), api.OnlyForLead)
 			fails(t, s.Try("log", "--of", "gamma"), api.UnknownAgent)
 
 			t.Log("each is linked to the call that made it")

@@ -18,8 +18,12 @@ func (s *Session) card(id string) *store.Card {
 	return nil
 }
 
-func (s *Session) addCard(m api.Message, route api.Route) {
-	entry := api.Entry{ID: m.ID, Kind: api.RoutedEntry, Text: m.Text, Time: time.Now().Round(0), To: route.To, Route: &route}
+// addCard takes no route for a message to the lead. That card is no row of its own: it has the words and extras for Claude's row.
+func (s *Session) addCard(m api.Message, route *api.Route) {
+	entry := api.Entry{ID: m.ID, Kind: api.UserEntry, Text: m.Text, Extras: m.Extras, Time: time.Now().Round(0)}
+	if route != nil {
+		entry.Kind, entry.To, entry.Route = api.RoutedEntry, route.To, route
+	}
 	s.cards = append(slices.Clip(s.cards), &store.Card{Conversation: s.record.Conversation, Entry: entry})
 }
 
@@ -34,6 +38,9 @@ func (s *Session) changeCards(change func(*store.Card) bool) {
 }
 
 func legOf(card *store.Card, message string) int {
+	if card.Entry.Route == nil {
+		return -1
+	}
 	return slices.IndexFunc(card.Entry.Route.Legs, func(leg api.Leg) bool { return leg.Message == message })
 }
 
@@ -68,7 +75,7 @@ func (s *Session) followEdit(edit api.QueueEdit) {
 	case api.EditText:
 		s.changeCards(func(card *store.Card) bool {
 			card.Entry.Text = edit.Text
-			return legOf(card, id) >= 0 && len(card.Entry.Route.Legs) == 1
+			return card.Entry.ID == id
 		})
 	}
 }
@@ -96,7 +103,7 @@ func (s *Session) unsavedCards() []*store.Card {
 func (s *Session) ownRows() []api.Entry {
 	rows := slices.Clone(s.record.Notices)
 	for _, card := range s.cards {
-		if card.Conversation == s.record.Conversation {
+		if card.Conversation == s.record.Conversation || card.Entry.Kind == api.UserEntry {
 			rows = append(rows, card.Entry)
 		}
 	}

@@ -34,14 +34,24 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 		}
 	}
 	entries := make([]api.Entry, 0, len(recorded)+len(log.own)+len(log.streaming))
-	notices := log.own
+	notices := slices.DeleteFunc(slices.Clone(log.own), func(row api.Entry) bool { return row.Kind == api.UserEntry })
 	for _, entry := range recorded {
+		if entry.Message != "" {
+			entry = log.withExtras(entry)
+		}
 		for ; len(notices) > 0 && notices[0].Time.Before(entry.Time); notices = notices[1:] {
 			entries = append(entries, notices[0])
 		}
 		entries = append(entries, entry)
 	}
 	return append(append(entries, notices...), log.streaming...), nil
+}
+
+func (log *Log) withExtras(entry api.Entry) api.Entry {
+	if i := slices.IndexFunc(log.own, func(card api.Entry) bool { return card.ID == entry.Message }); i >= 0 {
+		entry.Text, entry.Extras = log.own[i].Text, log.own[i].Extras
+	}
+	return entry
 }
 
 func (s *Session) setLog(log *Log) {

@@ -29,7 +29,10 @@ func (s *Session) Send(ctx context.Context, m api.Message) error {
 		if err == nil && !accepted && !s.takesMessages() {
 			return api.RecipientGone.With(api.Args{Name: s.record.Name})
 		} else if err == nil && !accepted {
-			s.outbox.add(store.Message{ID: m.ID, To: api.Lead, Text: m.Text, Delivery: m.Delivery, Mode: m.Mode})
+			s.outbox.add(store.Message{ID: m.ID, To: api.Lead, Text: m.Text, Extras: m.Extras, Delivery: m.Delivery, Mode: m.Mode})
+			if m.Extras != nil {
+				s.addCard(m, nil)
+			}
 		}
 		return err
 	})
@@ -40,7 +43,7 @@ func checkMessage(m api.Message) error {
 		return api.UnknownMessage.Err()
 	}
 	for _, err := range []error{
-		api.CheckText(m.Text),
+		m.CheckText(),
 		api.OneOf(api.UnknownDelivery, m.Delivery, api.Deliveries),
 		api.Controls{Mode: m.Mode}.Check(),
 	} {
@@ -73,7 +76,7 @@ func (s *Session) EditQueue(edit api.QueueEdit) error {
 		switch edit.Action {
 		case api.EditText:
 			m.Text = edit.Text
-			return api.CheckText(edit.Text)
+			return api.Message{Text: edit.Text, Extras: m.Extras}.CheckText()
 		case api.Move:
 			s.outbox.move(m, edit.Position)
 		case api.Discard:

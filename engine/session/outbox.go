@@ -37,7 +37,7 @@ func (m *message) hold() { m.State, m.Problem = api.Held, nil }
 func (m *message) withClaude() bool { return m.State == api.Typed || m.State == api.Queued }
 
 func (m *message) attempt(conversation string) driver.Message {
-	attempt := driver.Message{ID: m.ID, Text: m.Text, Literal: m.Literal, Conversation: conversation, Began: m.Began}
+	attempt := driver.Message{ID: m.ID, Text: m.Text, Extras: m.Extras, Literal: m.Literal, Conversation: conversation, Began: m.Began}
 	if m.forTeammate() {
 		attempt.To = m.To
 	}
@@ -86,6 +86,10 @@ func (o *outbox) get(id string) *message {
 // has looks only at the lead's messages.
 func (o *outbox) has(state api.MessageState) bool {
 	return slices.ContainsFunc(o.messages, func(m *message) bool { return m.State == state && !m.forTeammate() })
+}
+
+func (o *outbox) hasRelayWaiting() bool {
+	return slices.ContainsFunc(o.messages, func(m *message) bool { return m.forTeammate() && m.withClaude() && !m.passedOn })
 }
 
 func (o *outbox) finish(m *message) {

@@ -61,6 +61,8 @@ func (s *Session) need(l *life, m *message) (jobKind, api.Reason) {
 		return noJob, api.ForStarting
 	case m.forTeammate() && (l.status.Obstacle != "" || l.agents == nil):
 		return noJob, cmp.Or(l.status.Obstacle, api.ForStarting)
+	case m.forTeammate() && l.status.Can.Relays && s.outbox.hasRelayWaiting():
+		return noJob, api.ForBusy // the lead is asked for one thing at a time
 	case m.forTeammate():
 		return deliverJob, api.ForBusy
 	}

@@ -48,7 +48,7 @@ func (s *Session) route(ctx context.Context, m api.Message) error {
 		if err != nil {
 			return err
 		}
-		if m.Mode != "" {
+		if m.Mode != "" || m.Extras != nil {
 			return api.OnlyForLead.Err()
 		}
 		route := api.Route{To: m.To, Name: teammates[0].Name}
@@ -64,7 +64,7 @@ func (s *Session) route(ctx context.Context, m api.Message) error {
 			s.outbox.add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
 			route.Legs = append(route.Legs, api.Leg{To: recipientID(teammate), Name: teammate.Name, Message: id, State: api.LegSent})
 		}
-		s.addCard(m, route)
+		s.addCard(m, &route)
 		return nil
 	})
 }

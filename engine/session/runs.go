@@ -125,7 +125,7 @@ func (s *Session) sendToRun(ctx context.Context, run *Session, m api.Message) er
 	// The message is on disk, so a card that cannot be stored yet must not fail it.
 	_ = s.do(func() error {
 		if name := run.View().Name; s.card(m.ID) == nil {
-			s.addCard(m, api.Route{To: m.To, Name: name, Legs: []api.Leg{{To: m.To, Name: name, Message: m.ID, State: api.LegSent}}})
+			s.addCard(m, &api.Route{To: m.To, Name: name, Legs: []api.Leg{{To: m.To, Name: name, Message: m.ID, State: api.LegSent}}})
 		}
 		return nil
 	})
@@ -158,9 +158,12 @@ func (s *Session) followRuns() {
 			s.followPending(pending.ID, pending.State, pending.Problem)
 		}
 		for _, card := range s.cards {
+			if card.Entry.To != view.ID {
+				continue
+			}
 			leg := card.Entry.Route.Legs[0]
 			stillPending := func(pending api.Pending) bool { return pending.ID == leg.Message }
-			if leg.To == view.ID && leg.State == api.LegSent && !slices.ContainsFunc(view.Pending, stillPending) {
+			if leg.State == api.LegSent && !slices.ContainsFunc(view.Pending, stillPending) {
 				s.setLeg(leg.Message, api.LegReceived, nil)
 			}
 		}

@@ -86,7 +86,7 @@ func (l *life) describe(view *api.Session) {
 }
 
 func (m *message) pending(running bool) api.Pending {
-	now := api.Pending{ID: m.ID, To: m.To, Text: m.Text, State: m.State, Delivery: m.Delivery, Mode: m.Mode, Problem: m.Problem}
+	now := api.Pending{ID: m.ID, To: m.To, Text: m.Text, State: m.State, Delivery: m.Delivery, Mode: m.Mode, Extras: m.Extras, Problem: m.Problem}
 	switch {
 	case m.State != api.Held:
 	case m.Stale:

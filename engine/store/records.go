@@ -61,7 +61,7 @@ type Session struct {
 	Notices []api.Entry `json:"notices,omitempty"`
 }
 
-// Card is the row of a message that went to a teammate or a run.
+// Card is the row of a message that went to a teammate or a run, or of one for the lead that had extras.
 type Card struct {
 	Conversation string    `json:"conversation"`
 	Entry        api.Entry `json:"entry"`
@@ -75,6 +75,7 @@ type Message struct {
 	// Agent is the id of the teammate that To names.
 	Agent    string       `json:"agent,omitempty"`
 	Text     string       `json:"text"`
+	Extras   *api.Extras  `json:"extras,omitempty"`
 	Literal  bool         `json:"literal,omitempty"`
 	Delivery api.Delivery `json:"delivery"`
 	Mode     api.Mode     `json:"mode,omitempty"`

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +22,14 @@ func Arguments(controls api.Controls, conversation string) []string {
 		}
 	}
 	return args
+}
+
+// AllowReading returns the flag that lets Claude read below dir without asking. --add-dir would ask for trust.
+func AllowReading(dir string) string {
+	// A rule writes C:\Users as //c/Users.
+	drive := filepath.VolumeName(dir)
+	path := strings.ToLower(strings.TrimSuffix(drive, ":")) + filepath.ToSlash(dir[len(drive):])
+	return "--allowedTools=Read(//" + strings.TrimPrefix(path, "/") + "/**)"
 }
 
 // Flags that set up a session, as opposed to saying how it begins, by the number of values they take.

@@ -27,17 +27,32 @@ func Prepare(text string, literal bool) string {
 }
 
 // UserLine is the line that sends a message. Claude never runs one id twice.
-func UserLine(id, text string) []byte {
-	type block struct {
+func UserLine(id, text string, images ...Image) []byte {
+	type source struct {
 		Type string `json:"type"`
-		Text string `json:"text"`
+		Image
+	}
+	type block struct {
+		Type   string `json:"type"`
+		Text   string `json:"text,omitempty"`
+		Source source `json:"source,omitzero"`
+	}
+	var blocks []block
+	for _, image := range images {
+		blocks = append(blocks, block{Type: "image", Source: source{"base64", image}})
 	}
 	// Claude joins messages that waited together into one text, unless they come as blocks.
-	content, _ := json.Marshal([]block{{"text", text}})
+	content, _ := json.Marshal(append(blocks, block{Type: "text", Text: text}))
 	if prompt.Command(text) != "" {
 		content = quote(text)
 	}
 	return lineOf(`{"type":"user","parent_tool_use_id":null,"uuid":`, quote(id), `,"message":{"role":"user","content":`, content, `}}`)
+}
+
+// Image is a picture in a user's message.
+type Image struct {
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
 }
 
 // Decision is the line that answers an Asked event.

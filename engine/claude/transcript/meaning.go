@@ -87,7 +87,8 @@ func (m *meaning) prompt(text string) {
 	text = Unwrap(text)
 	m.event(Prompted, text)
 	if !strings.HasPrefix(text, relayMark) {
-		m.show(api.UserEntry, text)
+		plain, id := withoutTags(text)
+		m.show(api.UserEntry, plain).Message = id
 	}
 }
 

@@ -33,7 +33,7 @@ func NewFlight(message driver.Message) *Flight {
 	if message.To != "" {
 		message.Text = transcript.Relay(message.To, message.Text)
 	}
-	text := stream.Prepare(message.Text, message.Literal)
+	text := stream.Prepare(transcript.WithExtras(message.ID, message.Text, message.Extras), message.Literal)
 	return &Flight{
 		Message: message.ID, Text: text, Command: prompt.Command(text), outline: prompt.OutlineOf(text),
 		began: message.Began.Truncate(time.Millisecond),

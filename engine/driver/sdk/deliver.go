@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"crypto/sha256"
+	"os"
 	"slices"
 
 	"github.com/google/uuid"
@@ -19,6 +20,14 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	if f.Rewinds() {
 		return c.offerRewind(ctx, f)
 	}
+	var images []stream.Image
+	for _, image := range message.Extras.Images() {
+		data, err := os.ReadFile(image.Path)
+		if err != nil {
+			return api.ImageNotTaken.With(api.Args{Name: image.Name})
+		}
+		images = append(images, stream.Image{MediaType: image.Image, Data: data})
+	}
 	f.ID = attemptID(message.ID)
 	err := driver.ErrNotNow
 	c.Update(func() {
@@ -29,7 +38,7 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 			err = c.TakeOff(f)
 		}
 	})
-	if err == nil && c.write(stream.UserLine(f.ID, f.Text)) != nil {
+	if err == nil && c.write(stream.UserLine(f.ID, f.Text, images...)) != nil {
 		c.Update(func() { c.Land(f, driver.Returned, nil) })
 		return driver.ErrNotNow
 	}

@@ -12,6 +12,7 @@ import (
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/teams"
+	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts/grid"
 )
@@ -26,7 +27,7 @@ const (
 
 // Deliver implements driver.Process: it pastes the text, sees it alone in the box, and submits it once.
 func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
-	if prompt.OutlineOf(message.Text) == "" {
+	if prompt.OutlineOf(message.Text) == "" && message.Extras == nil {
 		return api.MessageEmpty.Err()
 	}
 	text := textOf(message)
@@ -37,6 +38,9 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.mayOvertake() }) {
 			return driver.ErrNotNow
 		}
+		if err := h.attach(message.Extras.Images()); err != nil {
+			return err
+		}
 		box, err := h.paste(text, message.To == "" && prompt.Folds(text))
 		if err != nil {
 			return err
@@ -46,6 +50,9 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	if err == nil {
 		c.update(func() { c.box.failures = 0 })
 		return nil
+	}
+	if api.ImageNotTaken.Is(err) {
+		return err
 	}
 	givenUp := false
 	c.update(func() {
@@ -66,12 +73,17 @@ func textOf(message driver.Message) string {
 	if message.To != "" {
 		return prompt.Prepare("@"+message.To+" "+message.Text, false)
 	}
-	return prompt.Prepare(message.Text, message.Literal)
+	return prompt.Prepare(transcript.WithExtras(message.ID, message.Text, message.Extras), message.Literal)
 }
 
-// paste puts text into an empty box, and returns the box once it shows the text and nothing else.
+// paste puts text into the box, and returns the box once it shows the text and nothing else.
 func (h *hand) paste(text string, folded bool) (screen.Box, error) {
-	c, outline := h.c, prompt.OutlineOf(text)
+	// The chips of images may be there already.
+	before := h.view().Box
+	if before == nil {
+		return screen.Box{}, driver.ErrNotNow
+	}
+	c, outline := h.c, prompt.OutlineOf(before.Text+text)
 	var size grid.Grid
 	c.update(func() {
 		size = c.frame.Grid
@@ -81,12 +93,12 @@ func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 		}
 	})
 	keys, rows := prompt.Paste(text), 1
-	arrived := func(box screen.Box) bool { return box.Chip && prompt.IsChip(box.Text) }
+	arrived := func(box screen.Box) bool { return box.Chip && prompt.IsChip(transcript.WithoutChips(box.Text)) }
 	if !folded {
 		keys, rows = prompt.Pastes(text, len(size.Lines)), prompt.Rows(text, size.Cols)
 		arrived = func(box screen.Box) bool { return shows(box, outline) }
 	}
-	undo := prompt.Bursts(prompt.KillBack, 2*rows)
+	undo := append(h.undo, prompt.Bursts(prompt.KillBack, 2*rows)...)
 	if err := h.press(keys, undo...); err != nil {
 		return screen.Box{}, err
 	}

@@ -54,7 +54,7 @@ type flights struct {
 
 func newFlight(message driver.Message, text string) *flight {
 	return &flight{
-		id: message.ID, conversation: message.Conversation, teammate: message.To, text: text, outline: prompt.OutlineOf(text), command: prompt.Command(text),
+		id: message.ID, conversation: message.Conversation, teammate: message.To, text: text, outline: outlineOf(text), command: prompt.Command(text),
 		began: message.Began, submitted: time.Now(),
 	}
 }
@@ -101,7 +101,7 @@ const (
 
 // check compares a submitted prompt with the message that is waiting for the prompt hook.
 func (fs *flights) check(text, conversation string, keys uint64) verdict {
-	submitted := prompt.OutlineOf(transcript.Unwrap(text))
+	submitted := outlineOf(transcript.Unwrap(text))
 	f := fs.first(func(f *flight) bool { return f.armed && f.outline == submitted })
 	switch {
 	case f != nil && f.teammate != "":
@@ -131,7 +131,7 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 	if len(fs.list) == 0 && len(fs.theirs) == 0 && event.Kind != transcript.Enqueued {
 		return
 	}
-	outline, command := prompt.OutlineOf(event.Text), prompt.Command(event.Text)
+	outline, command := outlineOf(event.Text), prompt.Command(event.Text)
 	find := func(matches func(*flight) bool) *flight {
 		return fs.first(func(f *flight) bool { return !event.Time.Before(f.began.Truncate(time.Millisecond)) && matches(f) })
 	}
@@ -167,7 +167,7 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 		}
 	case transcript.Blocked:
 		if f := find(func(f *flight) bool {
-			return !f.armed && !f.enqueued && (f.keys == keys || f.outline == prompt.OutlineOf(event.Prompt))
+			return !f.armed && !f.enqueued && (f.keys == keys || f.outline == outlineOf(event.Prompt))
 		}); f != nil {
 			fs.land(f, driver.Refused, api.PromptBlocked.With(api.Args{Detail: event.Text}))
 			fs.justRefused = true
