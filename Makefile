@@ -92,7 +92,7 @@ cross-build:
 	done
 
 bench: $(CLAUDE) $(ZELLIJ)
-	@$(INSTALL) tmux fyne font test-desktop
+	@$(INSTALL) tmux fyne font test-desktop ripgrep
 	$(GO_TEST) -run '^$$' -bench . ./...
 
 # Fyne vets for Windows with its ci tag, which needs no C. For macOS it needs a Mac, so those packages are left out.

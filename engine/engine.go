@@ -13,6 +13,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/history"
 	"kaiwu/engine/session"
 	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
@@ -27,6 +28,7 @@ type engine struct {
 	// kaiwu is this executable.
 	kaiwu    string
 	services *session.Services
+	history  *history.Library
 	stop     context.CancelFunc
 
 	// starting is held while a name or conversation is checked and taken.
@@ -56,6 +58,7 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 	e := &engine{home: home, version: version, changed: make(chan struct{})}
 	e.services = &session.Services{Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce, Runtimes: e.runtimes(kaiwu, database)}
 	e.kaiwu, e.services.NewCrew, e.services.RunResult = kaiwu, newCrew, launch.RunResult
+	e.history = newLibrary(home, version, kaiwu)
 	e.restore(ctx, saved)
 	return e, nil
 }
@@ -90,6 +93,7 @@ func (e *engine) close() {
 	for _, s := range sessions {
 		s.Leave(ctx)
 	}
+	e.history.Close()
 	_ = e.services.Store.Close()
 }
 

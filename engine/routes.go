@@ -17,6 +17,8 @@ func (e *engine) routes() routes {
 	e.engineRoutes(r)
 	e.sessionRoutes(r)
 	e.terminalRoutes(r)
+	e.historyRoutes(r)
+	e.workspaceRoutes(r)
 	e.runRoutes(r)
 	e.composerRoutes(r)
 	e.preferenceRoutes(r)
@@ -51,7 +53,7 @@ func (e *engine) engineRoutes(r routes) {
 		}
 		return api.None{}, settings.Set(e.home.SettingsFile(), setting.Key, setting.Value)
 	})
-	method(r, api.New, e.create)
+	method(r, api.New, e.createInPlace)
 	method(r, api.List, func(context.Context, api.None) ([]api.Session, error) {
 		sessions, _ := e.list()
 		views := make([]api.Session, len(sessions))
@@ -82,7 +84,7 @@ func (e *engine) sessionRoutes(r routes) {
 	})
 	action(e, r, api.Stop, func(ctx context.Context, s *session.Session, _ api.Ref) error { return s.Stop(ctx) })
 	action(e, r, api.Remove, func(ctx context.Context, s *session.Session, _ api.Ref) error {
-		return e.remove(context.WithoutCancel(ctx), s)
+		return e.removeSafely(context.WithoutCancel(ctx), s)
 	})
 	action(e, r, api.Interrupt, func(ctx context.Context, s *session.Session, _ api.Ref) error { return s.Interrupt(ctx) })
 	action(e, r, api.EditQueue, func(_ context.Context, s *session.Session, edit api.QueueEdit) error {

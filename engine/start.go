@@ -23,7 +23,7 @@ import (
 // exitPatience is how long a message waits to learn whether the last engine took its session's Claude along.
 const exitPatience = 5 * time.Second
 
-func (e *engine) create(ctx context.Context, in api.NewSession) (api.Session, error) {
+func (e *engine) create(ctx context.Context, in api.NewSession, worktree *api.Worktree) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
 	own := launch.ReadArguments(in.ClaudeArgs)
 	controls := in.Controls.Or(own.Controls)
@@ -45,7 +45,7 @@ func (e *engine) create(ctx context.Context, in api.NewSession) (api.Session, er
 	start.Launch.Cols, start.Launch.Rows = in.Cols, in.Rows
 	record := store.Session{
 		Name: strings.TrimSpace(in.Name), Dir: in.Dir, Created: time.Now().Round(0), Runtime: start.Runtime,
-		ClaudeArgs: own.Lasting, Chosen: controls,
+		ClaudeArgs: own.Lasting, Chosen: controls, Worktree: worktree,
 	}
 	if conversation := cmp.Or(in.Conversation, own.Conversation); conversation != "" {
 		if record.Transcript = transcript.Find(start.ClaudeDir, conversation); record.Transcript != "" {

@@ -71,8 +71,7 @@ func logOf(s *session.Session) logSource {
 
 // sendLog follows a conversation for as long as the session that it belongs to exists.
 func (e *engine) sendLog(ctx context.Context, s *session.Session, read logSource, send func(api.LogChange) error) error {
-	var seq uint64
-	var sent []api.Entry
+	log := logSender{send: send}
 	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
 		if !slices.Contains(sessions, s) {
 			return api.UnknownSession.With(api.Args{Value: s.View().ID})
@@ -81,17 +80,28 @@ func (e *engine) sendLog(ctx context.Context, s *session.Session, read logSource
 		if err != nil || !changed {
 			return err
 		}
-		same := 0
-		for same < min(len(entries), len(sent)) && entries[same] == sent[same] {
-			same++
-		}
-		if seq > 0 && same == len(entries) && same == len(sent) {
-			return nil
-		}
-		change := api.LogChange{Seq: seq, From: same, Entries: entries[same:]}
-		seq, sent = seq+1, entries
-		return send(change)
+		return log.update(entries)
 	})
+}
+
+// logSender sends how a conversation differs from the one it was given last.
+type logSender struct {
+	send func(api.LogChange) error
+	seq  uint64
+	sent []api.Entry
+}
+
+func (l *logSender) update(entries []api.Entry) error {
+	same := 0
+	for same < min(len(entries), len(l.sent)) && entries[same] == l.sent[same] {
+		same++
+	}
+	if l.seq > 0 && same == len(entries) && same == len(l.sent) {
+		return nil
+	}
+	change := api.LogChange{Seq: l.seq, From: same, Entries: entries[same:]}
+	l.seq, l.sent = l.seq+1, entries
+	return l.send(change)
 }
 
 func (e *engine) atEveryChange(ctx context.Context, step func([]*session.Session) error) error {

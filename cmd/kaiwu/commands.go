@@ -20,7 +20,8 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.clearDraftCommand(), c.sessionAction("restore-draft ID", api.RestoreDraft),
 		c.sessionAction("drop-draft ID", api.DropDraft), c.commandsCommand(), c.setCommand(), c.runCommand(), c.rewindCommand(),
 		c.sessionAction("stop ID", api.Stop), c.resumeCommand("resume ID", api.Resume), c.resumeCommand("restart ID", api.Restart),
-		c.renameCommand(), c.sessionAction("rm ID", api.Remove),
+		c.renameCommand(), c.rmCommand(),
+		c.historyCommand(), c.searchCommand(), c.exportCommand(), c.changesCommand(), c.commentCommand(),
 		c.configCommand(), c.doctorCommand(), c.engineCommand(), c.versionCommand(), c.completionCommand(),
 	)
 	root.Version = kaiwu.Version()

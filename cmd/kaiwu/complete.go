@@ -67,6 +67,16 @@ func (c *cli) complete(operands, args []string) ([]string, cobra.ShellCompDirect
 		for _, message := range session.Pending {
 			offer(message.ID, message.Text)
 		}
+	case "COMMENT":
+		comments, _ := call(c, api.ListComments, ref(args[0]))
+		for _, comment := range comments {
+			offer(comment.ID, comment.Text)
+		}
+	case "PATH":
+		changes, _ := call(c, api.ListChanges, ref(args[0]))
+		for _, file := range changes.Files {
+			offer(file.Path, c.words.Text("area."+string(file.Area)))
+		}
 	case "OPTION":
 		if session, _ := call(c, api.Show, ref(args[0])); len(session.Requests) > 0 {
 			for _, option := range c.words.Session(session).Requests[0].Options {

@@ -45,7 +45,7 @@ func (c *cli) logCommand() *cobra.Command {
 // followLog follows the lead's conversation, or that of the agent if one is named.
 func (c *cli) followLog(session api.Ref, agent string, more func(api.LogChange) bool) error {
 	if agent == "" || agent == api.Lead {
-		return follow(c.ctx, c.client, api.WatchLog, session, more)
+		return c.followConversation(session.Session, more)
 	}
 	return follow(c.ctx, c.client, api.WatchAgentLog, api.AgentRef{Ref: session, Agent: agent}, more)
 }

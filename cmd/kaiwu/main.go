@@ -8,6 +8,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine"
 	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/history"
 	"kaiwu/engine/leadtools"
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/hosts/console"
@@ -35,6 +36,8 @@ func runRole(args []string) int {
 	case "engine":
 		if len(args) == 2 && args[1] == "run" {
 			return engine.Main(kaiwu.Version())
+		} else if len(args) == 2 && args[1] == "index" {
+			return history.IndexerMain()
 		}
 	}
 	return runCommandLine(args)

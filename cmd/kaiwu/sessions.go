@@ -11,8 +11,10 @@ import (
 func (c *cli) newCommand() *cobra.Command {
 	var wanted api.NewSession
 	cmd := c.command("new [DIR]", func(args []string) (err error) {
-		if wanted.Dir, err = c.folder(optional(args, 0)); err != nil {
-			return err
+		if len(args) > 0 || wanted.Conversation == "" { // a resumed conversation has a folder of its own
+			if wanted.Dir, err = c.folder(optional(args, 0)); err != nil {
+				return err
+			}
 		}
 		if wanted.Prompt != "" {
 			if wanted.Prompt, err = c.messageText(wanted.Prompt); err != nil {
@@ -32,6 +34,7 @@ func (c *cli) newCommand() *cobra.Command {
 	valueFlag(cmd, &wanted.Name, "name", "NAME")
 	valueFlag(cmd, &wanted.Conversation, "resume", "CLAUDE_SESSION_ID")
 	valueFlag(cmd, &wanted.Prompt, "prompt", "TEXT")
+	cmd.Flags().BoolVar(&wanted.Worktree, "worktree", false, "")
 	return cmd
 }
 

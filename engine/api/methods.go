@@ -24,7 +24,8 @@ var (
 	// Restart is Stop and Resume; it applies Session.RestartFor.
 	Restart = Method[ResumeSession, Session]("session.restart")
 	Rename  = Method[RenameSession, None]("session.rename")
-	// Remove stops the session and forgets it. Claude's transcript stays.
+	// Remove stops the session and forgets it, with its worktree. Claude's transcript stays.
+	// If work would be lost it changes nothing, and fails with a problem that AsksAboutWorktree.
 	Remove = Method[Ref, None]("session.remove")
 
 	// Send returns once the message is on disk.
@@ -105,7 +106,9 @@ type NewSession struct {
 	Controls Controls `json:"controls"`
 	// Profile is the name of a backend profile, or OwnLogin.
 	Profile string `json:"profile"`
-	// Conversation is the id of a Claude conversation to resume.
+	// Worktree makes the session work in a new git worktree of Dir's repository, on a branch of its own.
+	Worktree bool `json:"worktree"`
+	// Conversation is the id of a Claude conversation to resume. With it, an empty Dir means the conversation's own.
 	Conversation string `json:"conversation"`
 	Prompt       string `json:"prompt"`
 	// ClaudeArgs go to Claude as they are.

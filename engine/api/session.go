@@ -26,6 +26,8 @@ type Session struct {
 	Requests      []Request   `json:"requests"`
 	Recipients    []Recipient `json:"recipients"`
 	Agents        []Agent     `json:"agents"`
+	// Worktree is set if Kaiwu made one for the session. Dir is in it.
+	Worktree *Worktree `json:"worktree,omitempty"`
 	// Draft is set while the user's draft holds a message back.
 	Draft *Draft `json:"draft,omitempty"`
 	// SavedDraft is the copy that ClearDraft kept, until it is restored.

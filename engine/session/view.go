@@ -14,7 +14,8 @@ func (s *Session) publish() {
 	record := s.record
 	view := &api.Session{
 		ID: record.ID, Name: record.Name, Dir: record.Dir, Runtime: record.Runtime, Host: record.Host, Created: record.Created,
-		State: api.Stopped, Problem: record.Problem, LastScreen: record.LastScreen, ClaudeSession: record.Conversation,
+		Worktree: record.Worktree,
+		State:    api.Stopped, Problem: record.Problem, LastScreen: record.LastScreen, ClaudeSession: record.Conversation,
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
 		Usage: record.Usage, Dormant: record.Dormant,

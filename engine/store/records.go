@@ -17,6 +17,8 @@ type Session struct {
 	Created time.Time   `json:"created"`
 	Runtime api.Runtime `json:"runtime"`
 	Host    string      `json:"host,omitempty"`
+	// Worktree is set if Kaiwu made one for this session.
+	Worktree *api.Worktree `json:"worktree,omitempty"`
 	// HostChoice is the host that was asked for by name, if one was.
 	HostChoice string `json:"host_choice,omitempty"`
 	// ClaudeArgs are the user's own arguments that a resume gives again.

@@ -38,6 +38,7 @@ var migrations = []string{`
 		data    TEXT NOT NULL,
 		PRIMARY KEY (session, id)
 	) STRICT;`,
+	commentsTable,
 }
 
 // Store is the engine's database.

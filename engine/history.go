@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"kaiwu/assets"
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/history"
+)
+
+func newLibrary(home api.Home, version, kaiwu string) *history.Library {
+	return history.New(filepath.Join(home.Data, "search.db"), version, []string{kaiwu, "engine", "index"})
+}
+
+func (e *engine) historyRoutes(r routes) {
+	method(r, api.ListHistory, func(_ context.Context, in api.HistoryScope) (api.History, error) {
+		return e.history.List(e.scope(in)), nil
+	})
+	stream(r, api.SearchHistory, func(ctx context.Context, in api.Search, send func(api.SearchResults) error) error {
+		return e.history.Search(ctx, e.scope(in.HistoryScope), in, send)
+	})
+	method(r, api.ReadHistory, func(_ context.Context, in api.PageRequest) (api.Page, error) {
+		conversation, err := e.conversation(in.ConversationRef)
+		if err != nil {
+			return api.Page{}, err
+		}
+		return e.history.Read(e.scope(api.HistoryScope{Caller: in.Caller}), conversation, in)
+	})
+	stream(r, api.WatchHistory, e.watchHistory)
+	stream(r, api.Export, func(_ context.Context, in api.ExportRequest, send func(api.ExportPiece) error) error {
+		conversation, err := e.conversation(in.ConversationRef)
+		if err != nil {
+			return err
+		}
+		current, _ := e.settings() // a broken file gives the system's language
+		return history.Export(conversation, in.Full, assets.Open(func() string { return current.Language }), send)
+	})
+}
+
+// scope puts the caller's Claude folder first.
+func (e *engine) scope(in api.HistoryScope) history.Scope {
+	scope := history.Scope{ClaudeDirs: []string{launch.ClaudeDir(in.Env)}, Dir: in.Dir, Sessions: map[string]string{}}
+	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // as Claude records it
+		scope.Dir = resolved
+	}
+	sessions, _ := e.list()
+	for _, s := range sessions {
+		record := s.Record()
+		if record.ClaudeDir != "" && !slices.Contains(scope.ClaudeDirs, record.ClaudeDir) {
+			scope.ClaudeDirs = append(scope.ClaudeDirs, record.ClaudeDir)
+		}
+		if scope.Sessions[record.Conversation] == "" || s.View().State.Live() {
+			scope.Sessions[record.Conversation] = record.ID
+		}
+	}
+	return scope
+}
+
+func (e *engine) conversation(ref api.ConversationRef) (*history.Conversation, error) {
+	s, err := e.find(ref.Conversation)
+	if api.UnknownSession.Is(err) {
+		found, findErr := history.Find(e.scope(api.HistoryScope{Caller: ref.Caller}).ClaudeDirs, ref.Conversation)
+		if !api.UnknownHistory.Is(findErr) || len(ref.Conversation) >= history.ShortestPrefix {
+			return found, findErr
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	record := s.Record()
+	conversation, err := history.At(record.ClaudeDir, record.Conversation, record.Transcript)
+	if err == nil {
+		conversation.Dir, conversation.Title = cmp.Or(conversation.Dir, record.Dir), cmp.Or(conversation.Title, record.Name)
+	}
+	return conversation, err
+}
+
+func (e *engine) watchHistory(ctx context.Context, ref api.ConversationRef, send func(api.LogChange) error) error {
+	conversation, err := e.conversation(ref)
+	if err != nil {
+		return err
+	}
+	log := logSender{send: send}
+	return history.Follow(ctx, conversation, log.update)
+}
+
+// locate completes a new session that resumes a conversation: its whole id, and its own folder unless one is named.
+func (e *engine) locate(in api.NewSession) (api.NewSession, error) {
+	if in.Conversation == "" {
+		return in, nil
+	}
+	claudeDirs := e.scope(api.HistoryScope{Caller: in.Caller}).ClaudeDirs
+	conversation, err := history.Find(claudeDirs, in.Conversation)
+	switch {
+	case api.UnknownHistory.Is(err), err == nil && !transcript.Resumable(conversation.Path):
+		return in, api.UnknownConversation.With(api.Args{Value: in.Conversation})
+	case err != nil:
+		return in, err
+	case conversation.ClaudeDir != claudeDirs[0]:
+		return in, api.ConversationElsewhere.With(api.Args{Value: conversation.ID, Path: conversation.ClaudeDir})
+	}
+	if in.Conversation = conversation.ID; in.Dir == "" {
+		in.Dir = conversation.Dir
+		if _, err := os.Stat(in.Dir); err != nil {
+			return in, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
+		}
+	}
+	return in, nil
+}

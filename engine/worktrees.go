@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"path/filepath"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/session"
+	"kaiwu/engine/workspace"
+)
+
+// createInPlace settles the folder of a new session, which may be a conversation's own or a new worktree, and starts it.
+func (e *engine) createInPlace(ctx context.Context, in api.NewSession) (api.Session, error) {
+	ctx = context.WithoutCancel(ctx)
+	in, err := e.locate(in)
+	if err != nil {
+		return api.Session{}, err
+	}
+	if !in.Worktree {
+		return e.create(ctx, in, nil)
+	}
+	if !filepath.IsAbs(in.Dir) {
+		return api.Session{}, api.FolderMissing.With(api.Args{Path: in.Dir})
+	}
+	var worktree *api.Worktree
+	if worktree, in.Dir, err = workspace.AddWorktree(ctx, in.Dir, filepath.Join(e.home.Data, "worktrees"), in.Name); err != nil {
+		return api.Session{}, err
+	}
+	started, err := e.create(ctx, in, worktree)
+	if err != nil {
+		if err := workspace.RemoveWorktree(ctx, worktree); err != nil {
+			slog.Warn("cannot remove the worktree of a session that did not start", "error", err)
+		}
+	}
+	return started, err
+}
+
+// removeSafely removes a session, with its worktree if that is known to lose nothing. Otherwise it changes nothing.
+func (e *engine) removeSafely(ctx context.Context, s *session.Session) error {
+	return e.removeWithWorktree(ctx, s, workspace.CheckWorktree)
+}
+
+func (e *engine) removeDeciding(ctx context.Context, s *session.Session, in api.WorktreeDecision) error {
+	if err := refuseInside(ctx, in.Discard); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx)
+	if !in.Discard {
+		return e.remove(ctx, s)
+	}
+	return e.removeWithWorktree(ctx, s, func(context.Context, *api.Worktree) error { return nil })
+}
+
+func (e *engine) removeWithWorktree(ctx context.Context, s *session.Session, check func(context.Context, *api.Worktree) error) error {
+	worktree := s.Record().Worktree
+	if worktree == nil {
+		return e.remove(ctx, s)
+	}
+	// Claude can write until it has stopped, hence the second check.
+	for _, step := range []func() error{
+		func() error { return e.checkAlone(s, worktree) },
+		func() error { return check(ctx, worktree) },
+		func() error { return s.Stop(ctx) },
+		func() error { return check(ctx, worktree) },
+		func() error { return workspace.RemoveWorktree(ctx, worktree) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return e.remove(ctx, s)
+}
+
+// checkAlone keeps a worktree from being removed under another session.
+func (e *engine) checkAlone(owner *session.Session, worktree *api.Worktree) error {
+	root, _ := filepath.EvalSymlinks(worktree.Path)
+	sessions, _ := e.list()
+	for _, s := range sessions {
+		dir, _ := filepath.EvalSymlinks(s.View().Dir)
+		if rest, err := filepath.Rel(root, dir); s != owner && root != "" && err == nil && filepath.IsLocal(rest) {
+			return api.WorktreeInUse.With(api.Args{Name: s.View().Name, Path: worktree.Path})
+		}
+	}
+	return nil
+}
