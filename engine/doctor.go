@@ -54,6 +54,8 @@ func (e *engine) doctor(ctx context.Context, caller api.Caller) ([]api.Check, er
 	kaiwu, _ := os.Executable() // the engine would not have started
 	found = append(found, terminal.CheckHosts(ctx, current.Claude.TerminalHost, kaiwu, caller.Env)...)
 
+	found.checkKeyring(ctx, e.profiles(caller))
+
 	features := settings.LoadFeatures(caller.Env)
 	found.add(features.Why.Code != settings.FeaturesUnreadable, &features.Why)
 	found.either(features.UnifiedTerminal, terminalOn, terminalOff)

@@ -33,8 +33,8 @@ type engine struct {
 
 	// starting is held while a name or conversation is checked and taken.
 	starting sync.Mutex
-	// waking is held while a message resumes a dormant session.
-	waking sync.Mutex
+	// waking has a lock for each session that a message resumes, so that one waiting for the keyring holds up no other.
+	waking sync.Map
 
 	mu       sync.Mutex
 	sessions []*session.Session // oldest first; replaced, never changed in place

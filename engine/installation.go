@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"os"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
@@ -24,9 +23,8 @@ func (e *engine) inspectClaude(ctx context.Context, caller api.Caller) (found ap
 	return found, nil
 }
 
-func inspectHosts(ctx context.Context, caller api.Caller) (api.Hosts, error) {
-	kaiwu, err := os.Executable()
-	hosts := terminal.InspectHosts(ctx, kaiwu, caller.Env)
+func (e *engine) inspectHosts(ctx context.Context, caller api.Caller) (api.Hosts, error) {
+	hosts := terminal.InspectHosts(ctx, e.kaiwu, caller.Env)
 	hosts.Allowed = settings.LoadFeatures(caller.Env).UnifiedTerminal
-	return hosts, err
+	return hosts, nil
 }

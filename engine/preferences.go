@@ -17,7 +17,7 @@ const saveGap = 25 * time.Millisecond
 func (e *engine) preferenceRoutes(r routes) {
 	stream(r, api.WatchSettings, e.watchSettings)
 	method(r, api.InspectClaude, e.inspectClaude)
-	method(r, api.InspectHosts, inspectHosts)
+	method(r, api.InspectHosts, e.inspectHosts)
 	e.profileRoutes(r)
 }
 

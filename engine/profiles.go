@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -10,6 +10,7 @@ import (
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/profiles"
 	"kaiwu/engine/profiles/keyring"
+	"kaiwu/engine/session"
 )
 
 const (
@@ -20,8 +21,31 @@ const (
 
 // profiles returns the profiles, with the keyring of the caller's login.
 func (e *engine) profiles(caller api.Caller) profiles.Shelf {
-	kaiwu, _ := os.Executable() // the engine does not open without it
-	return profiles.Shelf{Home: e.home, Keyring: keyring.Keyring{Kaiwu: kaiwu, Caller: caller}}
+	return profiles.Shelf{Home: e.home, Keyring: keyring.Keyring{Kaiwu: e.kaiwu, Caller: caller}}
+}
+
+// applyProfile leads a start to the backend of the profile with this name, if there is a name.
+func (e *engine) applyProfile(start *session.Start, caller api.Caller, name, dir string) (api.Profile, error) {
+	// A start goes on when its caller hangs up, and the keyring has its own deadline.
+	env, profile, err := e.profiles(caller).Apply(context.Background(), name, start.Launch.Env, dir)
+	if err == nil && profile.Name != "" {
+		start.Profile, start.Launch.Env, start.Backend, start.ClaudeDir = profile.Name, env, launch.Fingerprint(env), launch.ClaudeDir(env)
+	}
+	return profile, err
+}
+
+// applyDefaults gives a new session its profile, and returns its controls with the settings' in place of those not chosen.
+func (e *engine) applyDefaults(ctx context.Context, start *session.Start, in api.NewSession, chosen api.Controls) (api.Controls, error) {
+	current, err := e.settings()
+	if err != nil {
+		return chosen, err
+	}
+	profile, err := e.applyProfile(start, in.Caller, cmp.Or(in.Profile, current.Claude.Profile), in.Dir)
+	defaults := current.Claude.Controls.Without(api.Controls{Model: profile.Model})
+	if refuseInside(ctx, e.loosensCaller(ctx, defaults.Mode)) != nil {
+		defaults.Mode = ""
+	}
+	return chosen.Or(defaults), err
 }
 
 func (e *engine) profileRoutes(r routes) {

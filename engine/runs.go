@@ -63,7 +63,7 @@ func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun
 		runtime = api.Legacy
 	}
 	if env := s.Environment(); env != nil {
-		in.Env = env
+		in.Env, parent.Profile = env, "" // the profile is in it
 	}
 	start, err := e.prepareAgain(parent, api.ResumeSession{Caller: in.Caller, Runtime: runtime})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"kaiwu/engine/api"
@@ -38,6 +39,9 @@ func (e *engine) create(ctx context.Context, in api.NewSession, worktree *api.Wo
 		in.Prompt = ""
 	}
 	start, err := e.prepare(in.Caller, in.Dir, in.Runtime, in.Host)
+	if err == nil {
+		controls, err = e.applyDefaults(ctx, &start, in, controls)
+	}
 	if err != nil {
 		return api.Session{}, err
 	}
@@ -114,14 +118,20 @@ func (e *engine) wake(ctx context.Context, s *session.Session, caller api.Caller
 	if !s.Dormant(ctx) {
 		return
 	}
-	e.waking.Lock()
-	defer e.waking.Unlock()
+	waking := e.wakingLock(s)
+	waking.Lock()
+	defer waking.Unlock()
 	if !s.View().Dormant {
 		return
 	}
 	if _, err := e.resume(ctx, s, api.ResumeSession{Caller: caller}); err != nil {
 		s.Notify(api.AsProblem(err))
 	}
+}
+
+func (e *engine) wakingLock(s *session.Session) *sync.Mutex {
+	lock, _ := e.waking.LoadOrStore(s.View().ID, &sync.Mutex{})
+	return lock.(*sync.Mutex)
 }
 
 func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
@@ -165,6 +175,9 @@ func (e *engine) leadArguments(session string) []string {
 // prepareAgain is prepare for a Claude that must reach the backend that the session had.
 func (e *engine) prepareAgain(record store.Session, in api.ResumeSession) (session.Start, error) {
 	start, err := e.prepare(in.Caller, record.Dir, cmp.Or(in.Runtime, record.Runtime), record.HostChoice)
+	if err == nil {
+		_, err = e.applyProfile(&start, in.Caller, cmp.Or(in.Profile, record.Profile), record.Dir)
+	}
 	if err != nil {
 		return start, err
 	}

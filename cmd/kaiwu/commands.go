@@ -22,7 +22,7 @@ func (c *cli) rootCommand() *cobra.Command {
 		c.sessionAction("stop ID", api.Stop), c.resumeCommand("resume ID", api.Resume), c.resumeCommand("restart ID", api.Restart),
 		c.renameCommand(), c.rmCommand(),
 		c.historyCommand(), c.searchCommand(), c.exportCommand(), c.changesCommand(), c.commentCommand(),
-		c.configCommand(), c.doctorCommand(), c.engineCommand(), c.versionCommand(), c.completionCommand(),
+		c.configCommand(), c.profileCommand(), c.doctorCommand(), c.engineCommand(), c.versionCommand(), c.completionCommand(),
 	)
 	root.Version = kaiwu.Version()
 	root.SetVersionTemplate("kaiwu {{.Version}}\n")

@@ -83,6 +83,11 @@ func (c *cli) complete(operands, args []string) ([]string, cobra.ShellCompDirect
 				offer(option.ID, option.Label)
 			}
 		}
+	case "PROFILE":
+		profiles, _ := call(c, api.ListProfiles, api.None{})
+		for _, profile := range profiles {
+			offer(profile.Name, profile.BaseURL)
+		}
 	case "KEY":
 		for _, setting := range settings.Defaults() {
 			offers = append(offers, setting.Key)

@@ -31,6 +31,7 @@ func (c *cli) newCommand() *cobra.Command {
 	runtimeFlag(cmd, &wanted.Runtime)
 	controlFlags(cmd, &wanted.Controls)
 	valueFlag(cmd, &wanted.Host, "host", "HOST", "auto", "tmux", "zellij", "console")
+	valueFlag(cmd, &wanted.Profile, "profile", "PROFILE")
 	valueFlag(cmd, &wanted.Name, "name", "NAME")
 	valueFlag(cmd, &wanted.Conversation, "resume", "CLAUDE_SESSION_ID")
 	valueFlag(cmd, &wanted.Prompt, "prompt", "TEXT")
@@ -76,6 +77,7 @@ func (c *cli) resumeCommand(use string, method api.Method[api.ResumeSession, api
 		return do(c, method, wanted)
 	})
 	runtimeFlag(cmd, &wanted.Runtime)
+	valueFlag(cmd, &wanted.Profile, "profile", "PROFILE")
 	cmd.Flags().BoolVar(&wanted.AnyBackend, "any-backend", false, "")
 	return cmd
 }

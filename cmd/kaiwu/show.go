@@ -99,7 +99,7 @@ func (c *cli) sessionText(s api.Session) string {
 	var facts [][]string
 	for _, fact := range [][2]string{
 		{"session", s.ID}, {"name", s.Name}, {"folder", s.Dir}, {"state", c.words.State(s.State)},
-		{"runtime", string(s.Runtime)}, {"host", s.Host}, {"model", s.Model}, {"effort", string(s.Effort)},
+		{"runtime", string(s.Runtime)}, {"host", s.Host}, {"profile", s.Profile}, {"model", s.Model}, {"effort", string(s.Effort)},
 		{"mode", string(s.Mode)}, {"conversation", s.ClaudeSession},
 		{"context", contextText(s.Usage)}, {"tokens", c.tokensText(s.Usage)}, {"cost", costText(s.Usage)},
 	} {

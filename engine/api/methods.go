@@ -123,6 +123,8 @@ type ResumeSession struct {
 	Ref
 	Caller
 	Runtime Runtime `json:"runtime"`
+	// Profile, if set, replaces the session's own.
+	Profile string `json:"profile"`
 	// AnyBackend goes ahead where the resume would fail with OtherBackend.
 	AnyBackend bool `json:"any_backend"`
 }

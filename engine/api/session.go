@@ -12,6 +12,8 @@ type Session struct {
 	Runtime Runtime `json:"runtime"`
 	Host    string  `json:"host"`
 	State   State   `json:"state"`
+	// Profile is the name of the backend profile, or empty for Claude's own login.
+	Profile string `json:"profile"`
 	// Error is Problem in words. The engine leaves it empty; a client fills it in its own language.
 	Error   string   `json:"error"`
 	Problem *Problem `json:"problem,omitempty"`

@@ -16,6 +16,7 @@ type Start struct {
 	Launch     driver.Launch
 	Runtime    api.Runtime
 	HostChoice string
+	Profile    string
 	Backend    string
 	ClaudeDir  string
 	// Fresh means that the session's last conversation cannot be resumed, so it gets a new one.
@@ -61,7 +62,7 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 func (s *Session) remember(start Start, controls api.Controls) {
 	record := &s.record
 	record.Runtime, record.Backend, record.ClaudeDir = start.Runtime, start.Backend, start.ClaudeDir
-	record.HostChoice = start.HostChoice
+	record.HostChoice, record.Profile = start.HostChoice, start.Profile
 	record.Failed, record.Problem, record.LastScreen, record.Dormant = false, nil, "", false
 	record.Chosen = controls.Or(record.Chosen)
 	record.Verified, record.Upcoming, record.RestartFor = api.Controls{}, api.Controls{}, api.Controls{}

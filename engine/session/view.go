@@ -18,7 +18,7 @@ func (s *Session) publish() {
 		State:    api.Stopped, Problem: record.Problem, LastScreen: record.LastScreen, ClaudeSession: record.Conversation,
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
-		Usage: record.Usage, Dormant: record.Dormant,
+		Usage: record.Usage, Dormant: record.Dormant, Profile: record.Profile,
 		Pending: []api.Pending{}, Requests: []api.Request{}, Recipients: s.recipients(),
 		Agents: append([]api.Agent{}, record.Agents...),
 	}

@@ -23,6 +23,8 @@ type Session struct {
 	HostChoice string `json:"host_choice,omitempty"`
 	// ClaudeArgs are the user's own arguments that a resume gives again.
 	ClaudeArgs []string `json:"claude_args,omitempty"`
+	// Profile is the name of the backend profile, if there is one.
+	Profile string `json:"profile,omitempty"`
 	// Backend is the fingerprint of the endpoint and account.
 	Backend   string `json:"backend"`
 	ClaudeDir string `json:"claude_dir"`
