@@ -38,8 +38,12 @@ func (e *engine) historyRoutes(r routes) {
 		if err != nil {
 			return err
 		}
+		cards, err := e.cards(conversation.ID)
+		if err != nil {
+			return err
+		}
 		current, _ := e.settings() // a broken file gives the system's language
-		return history.Export(conversation, in.Full, assets.Open(func() string { return current.Language }), send)
+		return history.Export(conversation, cards, in.Full, assets.Open(func() string { return current.Language }), send)
 	})
 }
 
@@ -90,26 +94,46 @@ func (e *engine) watchHistory(ctx context.Context, ref api.ConversationRef, send
 	return history.Follow(ctx, conversation, log.update)
 }
 
-// locate completes a new session that resumes a conversation: its whole id, and its own folder unless one is named.
-func (e *engine) locate(in api.NewSession) (api.NewSession, error) {
-	if in.Conversation == "" {
-		return in, nil
+// cards returns the messages that a session on this conversation sent to others than the lead. Only Kaiwu records them.
+func (e *engine) cards(conversation string) ([]api.Entry, error) {
+	sessions, _ := e.list()
+	var cards []api.Entry
+	for _, s := range sessions {
+		if s.View().ClaudeSession != conversation {
+			continue
+		}
+		entries, err := s.Entries(s.Log())
+		if err != nil {
+			return nil, err
+		}
+		cards = append(cards, slices.DeleteFunc(entries, func(entry api.Entry) bool { return entry.Kind != api.RoutedEntry })...)
 	}
-	claudeDirs := e.scope(api.HistoryScope{Caller: in.Caller}).ClaudeDirs
-	conversation, err := history.Find(claudeDirs, in.Conversation)
+	return cards, nil
+}
+
+// createInPlace gives a session that resumes a conversation its whole id, and its own folder unless one is named.
+func (e *engine) createInPlace(ctx context.Context, in api.NewSession) (api.Session, error) {
+	if in.Conversation == "" {
+		return e.createWithWorktree(ctx, in)
+	}
+	conversation, err := history.Find(e.scope(api.HistoryScope{Caller: in.Caller}).ClaudeDirs, in.Conversation)
 	switch {
+	case api.UnknownHistory.Is(err) && in.Dir != "": // a profile may have a Claude folder that no stored session has
+		return e.createWithWorktree(ctx, in)
 	case api.UnknownHistory.Is(err), err == nil && !transcript.Resumable(conversation.Path):
-		return in, api.UnknownConversation.With(api.Args{Value: in.Conversation})
+		return api.Session{}, api.UnknownConversation.With(api.Args{Value: in.Conversation})
 	case err != nil:
-		return in, err
-	case conversation.ClaudeDir != claudeDirs[0]:
-		return in, api.ConversationElsewhere.With(api.Args{Value: conversation.ID, Path: conversation.ClaudeDir})
+		return api.Session{}, err
 	}
 	if in.Conversation = conversation.ID; in.Dir == "" {
 		in.Dir = conversation.Dir
 		if _, err := os.Stat(in.Dir); err != nil {
-			return in, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
+			return api.Session{}, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
 		}
 	}
-	return in, nil
+	started, err := e.createWithWorktree(ctx, in)
+	if api.UnknownConversation.Is(err) {
+		err = api.ConversationElsewhere.With(api.Args{Value: conversation.ID, Path: conversation.ClaudeDir})
+	}
+	return started, err
 }

@@ -10,23 +10,20 @@ import (
 	"kaiwu/engine/workspace"
 )
 
-// createInPlace settles the folder of a new session, which may be a conversation's own or a new worktree, and starts it.
-func (e *engine) createInPlace(ctx context.Context, in api.NewSession) (api.Session, error) {
+// createWithWorktree first makes the worktree, if the new session asks for one.
+func (e *engine) createWithWorktree(ctx context.Context, in api.NewSession) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
-	in, err := e.locate(in)
-	if err != nil {
-		return api.Session{}, err
-	}
 	if !in.Worktree {
 		return e.create(ctx, in, nil)
 	}
 	if !filepath.IsAbs(in.Dir) {
 		return api.Session{}, api.FolderMissing.With(api.Args{Path: in.Dir})
 	}
-	var worktree *api.Worktree
-	if worktree, in.Dir, err = workspace.AddWorktree(ctx, in.Dir, filepath.Join(e.home.Data, "worktrees"), in.Name); err != nil {
+	worktree, dir, err := workspace.AddWorktree(ctx, in.Dir, filepath.Join(e.home.Data, "worktrees"), in.Name)
+	if err != nil {
 		return api.Session{}, err
 	}
+	in.Dir = dir
 	started, err := e.create(ctx, in, worktree)
 	if err != nil {
 		if err := workspace.RemoveWorktree(ctx, worktree); err != nil {

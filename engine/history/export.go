@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -23,8 +24,9 @@ type Words interface {
 	Entry(api.Entry) api.Entry
 }
 
-// Export sends a conversation as Markdown. With full, it has the thinking and what the tools got and gave.
-func Export(c *Conversation, full bool, words Words, send func(api.ExportPiece) error) error {
+// Export sends a conversation as Markdown, with the cards of routed messages in their places.
+// With full, it has the thinking and what the tools got and gave.
+func Export(c *Conversation, cards []api.Entry, full bool, words Words, send func(api.ExportPiece) error) error {
 	var entries []api.Entry
 	if c.Size > 0 {
 		tail, err := transcript.NewTail(c.Path)
@@ -35,6 +37,13 @@ func Export(c *Conversation, full bool, words Words, send func(api.ExportPiece) 
 		if err != nil {
 			return unreadable(c.Path, err)
 		}
+	}
+	for _, card := range cards {
+		at := slices.IndexFunc(entries, func(entry api.Entry) bool { return entry.Time.After(card.Time) })
+		if at < 0 {
+			at = len(entries)
+		}
+		entries = slices.Insert(entries, at, card)
 	}
 	page := markdown{words: words, full: full}
 	page.WriteString("# " + escape(cmp.Or(c.Title, c.ID)) + "\n\n")
@@ -92,6 +101,9 @@ func (m *markdown) heading(speaker string, entry api.Entry) {
 	}
 	m.speaker = speaker
 	heading := "## " + m.words.Text("export."+speaker)
+	if entry.Route != nil {
+		heading += " → " + escape(cmp.Or(entry.Route.Name, entry.Route.To))
+	}
 	if !entry.Time.IsZero() {
 		heading += " · " + entry.Time.Local().Format(timeLayout)
 	}

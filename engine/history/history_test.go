@@ -192,9 +192,9 @@ func TestJumpingToAMatch(t *testing.T) {
 	}
 }
 
-func (c *talk) export(full bool) string {
+func (c *talk) export(full bool, cards ...api.Entry) string {
 	var text strings.Builder
-	check(Export(c.found(), full, assets.Open(func() string { return "en" }), func(piece api.ExportPiece) error {
+	check(Export(c.found(), cards, full, assets.Open(func() string { return "en" }), func(piece api.ExportPiece) error {
 		text.WriteString(piece.Markdown)
 		return nil
 	}))
@@ -224,4 +224,9 @@ func TestExport(t *testing.T) {
 		}
 	}
 	c.finds("never shown")
+
+	card := api.Entry{Kind: api.RoutedEntry, Text: "as typed", Time: asked, Route: &api.Route{To: "alpha", Name: "alpha"}}
+	if got := c.export(false, card); !strings.Contains(got, "*now*\n\n## You → alpha · "+asked.Local().Format(timeLayout)+"\n\nas typed\n\n## Claude") {
+		t.Errorf("with a card:\n%s", got)
+	}
 }
