@@ -22,6 +22,8 @@ import (
 // It then ignores them in every settings file, and also the login that it has stored.
 const hostManaged = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
 
+const customHeaders = "ANTHROPIC_CUSTOM_HEADERS"
+
 // backendPrefixes begin the variables that name an endpoint, a credential or one provider's models.
 var backendPrefixes = []string{
 	"ANTHROPIC_", "CLAUDE_CODE_OAUTH_", "CLAUDE_CODE_API_BASE_URL", "CLAUDE_CODE_API_KEY_FILE", "CLAUDE_CODE_HOST_AUTH_",
@@ -69,7 +71,6 @@ func (b Backend) Replace(env []string) []string {
 		}
 	}
 	set(b.BaseURL, "ANTHROPIC_BASE_URL")
-	set(b.APIKey, "ANTHROPIC_API_KEY")
 	set(b.Token, "ANTHROPIC_AUTH_TOKEN")
 	set(b.Proxy, proxyVariables...)
 	set(b.ClaudeDir, "CLAUDE_CONFIG_DIR")
@@ -82,7 +83,12 @@ func (b Backend) Replace(env []string) []string {
 	if !b.usesStoredLogin() {
 		set("1", hostManaged)
 	}
-	return process.Setenv(env, b.Extra...)
+	env = process.Setenv(env, b.Extra...)
+	// For ANTHROPIC_API_KEY, Claude's terminal asks whether to use it, and writes its last 20 characters to a file.
+	if b.APIKey != "" {
+		set(strings.TrimSpace("X-Api-Key: "+b.APIKey+"\n"+process.Getenv(env, customHeaders)), customHeaders)
+	}
+	return env
 }
 
 // Overruled returns a settings file, and the entry in it, that would lead a Claude in dir away from this backend.
