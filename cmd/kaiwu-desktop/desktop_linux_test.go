@@ -13,13 +13,19 @@ import (
 	"kaiwu/engine/claudetest"
 )
 
-// accent fills the first button of a card, in the light theme.
-const accent = 0x0c7a70
+// In the light theme these fill the first button of a card, a button that loses something, and a card that waits.
+const accent, destructive, waiting = 0x0c7a70, 0xfdf0ef, 0xfffaf0
+
+const darkSidebar = 0x121416
 
 // TestMain makes this executable the app when it is started under the app's name, which saves linking Fyne twice.
 func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "kaiwu-desktop" {
 		main()
+		return
+	}
+	if filepath.Base(os.Args[0]) == emptyApp {
+		runEmptyApp()
 		return
 	}
 	claudetest.Main(m)
@@ -40,15 +46,14 @@ func install(s *screen) *exec.Cmd {
 
 func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	s := newScreen(t)
+	daemon := s.startDunst()
 	app := install(s)
-	ended := s.start(app)
+	ended := s.Background(app)
 	tray := s.trayOf(app.Process.Pid)
 	s.awaitFront("--name", "^Kaiwu$")
 
-	t.Log("a new session asks for trust, and gets it from the card")
-	welcome := s.awaitPatch(accent, image.Point{})
-	tray.choose("New session", "Choose folder")
-	start := s.awaitPatch(accent, welcome)
+	t.Log("the first run starts a session in a terminal, which asks for trust and gets it from the card")
+	start := s.awaitPatch(accent, image.Point{})
 	s.xdotool("key", "ctrl+a")
 	s.typeLine(s.Folder("my_api"))
 	tray.await("my__api: trust this folder?", "Review")
@@ -64,6 +69,10 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	s.typeLine("from the window")
 	s.Expect("from the window")
 	session.Idle()
+	tray.await("my__api · idle")
+	if before := daemon.sent(); before != 0 {
+		t.Errorf("%d notifications were sent about the session in front of the user", before)
+	}
 
 	t.Log("the tray opens a terminal on the same Claude")
 	tray.choose("my__api", "Open in terminal")
@@ -78,9 +87,11 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	session.Do("set", "--mode", "default")
 	session.Begin(claudetest.Bash("touch first"))
 	first := tray.await("my__api: Bash “touch first”", "Allow")
+	daemon.await("my_api needs you")
 	tray.press(first)
 	s.Eventually("the first command", func() bool { _, err := os.Stat(filepath.Join(s.Folder("my_api"), "first")); return err == nil })
 	session.Idle()
+	daemon.await("my_api has finished")
 	session.Begin(claudetest.Bash("touch second"))
 	deny := tray.await("my__api: Bash “touch second”", "Deny")
 	tray.press(first)
@@ -98,16 +109,66 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	s.typeLine("behind the draft")
 	session.Await("the message to be held", func(now api.Session) bool { return len(now.Pending) == 1 && now.Pending[0].Reason == api.ForDraft })
 	tray.await("my__api · idle, 1 waiting")
+	daemon.await()
 	s.ExpectNothing()
+
+	t.Log("Clear composer lets the message through")
+	s.awaitButtons(waiting, 3)
+	s.xdotool("key", "shift+Tab", "space")
+	s.click(s.awaitPatch(destructive, image.Point{}))
+	s.Expect("behind the draft")
+	if saved := session.Idle().SavedDraft; saved != "half a thought" {
+		t.Errorf("the draft that was kept is %q", saved)
+	}
+
+	t.Log("the settings open from the tray, and follow the command line")
+	tray.choose("Settings")
+	s.awaitFront("--name", "^Kaiwu Settings$")
+	s.Kaiwu("config", "set", "theme", "dark")
+	s.awaitPatch(darkSidebar, image.Point{})
+	s.Kaiwu("config", "set", "language", "zh-CN")
+	tray.await("设置")
+	s.Kaiwu("config", "set", "language", "en")
 
 	t.Log("quitting can stop every session")
 	tray.choose("Quit", "Stop all sessions")
+	s.awaitEnd(ended)
+	if state := session.Show().State; state != api.Stopped || !app.ProcessState.Success() {
+		t.Errorf("the session is %s, and the app ended with %s", state, app.ProcessState)
+	}
+}
+
+func (s *screen) awaitEnd(ended <-chan struct{}) {
+	s.t.Helper()
 	select {
 	case <-ended:
 	case <-time.After(claudetest.Patience):
-		t.Fatal("the app did not quit")
+		s.t.Fatal("the app did not quit")
 	}
-	if state := session.Show().State; state != api.Stopped || !app.ProcessState.Success() {
-		t.Errorf("the session is %s, and the app ended with %s", state, app.ProcessState)
+}
+
+func TestStartAtLoginFollowsTheSettingAndWithoutATrayClosingQuits(t *testing.T) {
+	s := newScreen(t)
+	entries := func() []string {
+		found, _ := filepath.Glob(filepath.Join(s.Home, ".config", "autostart", "*.desktop"))
+		return found
+	}
+	s.Runtime = api.SDK
+	s.Start() // so this is no first run
+	ended := s.Background(install(s))
+	s.awaitFront("--name", "^Kaiwu$")
+	s.WriteFile(s.KaiwuHome().SettingsFile(), "start_at_login = true\n")
+	s.Eventually("the entry", func() bool { return len(entries()) == 1 && strings.Contains(s.ReadFile(entries()[0]), "Exec=") })
+	s.xdotool("key", "alt+F4")
+	s.awaitEnd(ended)
+
+	t.Log("turned off while the app is not running, the entry's command only removes the entry")
+	s.Kaiwu("config", "set", "start_at_login", "false")
+	_, command, _ := strings.Cut(s.ReadFile(entries()[0]), "Exec=")
+	s.Unsetenv(api.HomeVariable)
+	result := s.Run("", "sh", "-c", command)
+	s.Setenv(api.HomeVariable, filepath.Join(s.Root, "kaiwu"))
+	if result.OK(); entries() != nil {
+		t.Error("the entry is still there")
 	}
 }

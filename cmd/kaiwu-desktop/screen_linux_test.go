@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/godbus/dbus/v5"
@@ -18,65 +15,30 @@ import (
 	"kaiwu/engine/claudetest"
 )
 
-// busConfig starts no service on demand.
-const busConfig = `<busconfig><type>session</type><listen>unix:dir=%s</listen>
-<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`
-
 // screen is a real X server with a window manager and a private bus, used with mouse and keyboard.
 type screen struct {
 	*claudetest.World
-	t   *testing.T
+	t   testing.TB
 	bus *dbus.Conn
 }
 
 // newBus returns a screen that has only its bus.
-func newBus(t *testing.T, world *claudetest.World) *screen {
+func newBus(t testing.TB, world *claudetest.World) *screen {
 	s := &screen{World: world, t: t}
-	config := filepath.Join(s.Root, "bus.conf")
-	s.WriteFile(config, fmt.Sprintf(busConfig, s.Root))
-	address := s.serve("dbus-daemon", "--config-file", config, "--print-address")
-	s.Setenv("DBUS_SESSION_BUS_ADDRESS", address)
 	var err error
-	s.bus, err = dbus.Connect(address)
+	s.bus, err = dbus.Connect(s.StartBus())
 	s.Check(err)
 	t.Cleanup(func() { _ = s.bus.Close() })
 	return s
 }
 
-func newScreen(t *testing.T) *screen {
+func newScreen(t testing.TB) *screen {
 	s := newBus(t, claudetest.NewWorld(t))
-	s.Setenv("DISPLAY", ":"+s.serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
-	s.start(s.Command(t.Context(), "openbox"))
+	s.Setenv("DISPLAY", ":"+s.Serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
+	s.Background(s.Command(t.Context(), "openbox"))
 	s.xdotool("mousemove", "0", "0") // a button under the pointer has another colour
 	s.Eventually("the window manager", func() bool { return s.Run("", "xdotool", "get_num_desktops").Stdout != "" })
 	return s
-}
-
-// start runs a program until the test ends. The channel closes when it does.
-func (s *screen) start(command *exec.Cmd) <-chan struct{} {
-	s.t.Helper()
-	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
-	command.WaitDelay = claudetest.Patience
-	s.Check(command.Start())
-	ended := make(chan struct{})
-	go func() {
-		_ = command.Wait()
-		close(ended)
-	}()
-	s.t.Cleanup(func() { <-ended })
-	return ended
-}
-
-// serve starts a server and returns the line that it prints when it is ready.
-func (s *screen) serve(program string, args ...string) string {
-	s.t.Helper()
-	server := s.Command(s.t.Context(), program, args...)
-	stdout, err := server.StdoutPipe()
-	s.Check(err)
-	s.start(server)
-	line, err := bufio.NewReader(stdout).ReadString('\n')
-	s.Check(err)
-	return strings.TrimSpace(line)
 }
 
 func (s *screen) xdotool(args ...string) {
@@ -99,16 +61,21 @@ func (s *screen) typeLine(line string) {
 	s.xdotool("key", "Return")
 }
 
-// findPatch returns a point in the lowest button-sized patch of this colour.
-func (s *screen) findPatch(rgb uint32) (at image.Point, found bool) {
+// pixels returns the size of the screen, and a way to read the colours that it has now.
+func (s *screen) pixels() (size image.Point, at func(x, y int) uint32) {
 	dump, err := os.ReadFile(filepath.Join(s.Root, "Xvfb_screen0")) // in the format of xwd
 	s.Check(err)
 	field := func(n int) int { return int(binary.BigEndian.Uint32(dump[4*n:])) }
-	width, height, stride, pixels := field(4), field(5), field(12), dump[field(0)+12*field(19):]
-	is := func(x, y int) bool { return binary.LittleEndian.Uint32(pixels[y*stride+4*x:])&0xffffff == rgb }
-	for y := height - 1; y > 2; y-- {
-		for x, run := 0, 0; x < width; x++ {
-			if run++; !is(x, y) || !is(x, y-2) {
+	stride, pixels := field(12), dump[field(0)+12*field(19):]
+	return image.Pt(field(4), field(5)), func(x, y int) uint32 { return binary.LittleEndian.Uint32(pixels[y*stride+4*x:]) & 0xffffff }
+}
+
+// findPatch returns a point in the lowest button-sized patch of this colour.
+func (s *screen) findPatch(rgb uint32) (at image.Point, found bool) {
+	size, colour := s.pixels()
+	for y := size.Y - 1; y > 2; y-- {
+		for x, run := 0, 0; x < size.X; x++ {
+			if run++; colour(x, y) != rgb || colour(x, y-2) != rgb {
 				run = 0
 			} else if run == 40 {
 				return image.Pt(x, y-2), true
@@ -116,6 +83,32 @@ func (s *screen) findPatch(rgb uint32) (at image.Point, found bool) {
 		}
 	}
 	return at, false
+}
+
+// awaitButtons waits until this many white buttons stand side by side on a card of this colour.
+func (s *screen) awaitButtons(card uint32, count int) {
+	s.t.Helper()
+	s.Eventually(fmt.Sprint(count, " buttons"), func() bool {
+		size, colour := s.pixels()
+		for y := range size.Y {
+			buttons, white, onCard := 0, 0, false
+			for x := range size.X {
+				switch colour(x, y) {
+				case 0xffffff:
+					white++
+				case card:
+					if onCard && white > 40 {
+						buttons++
+					}
+					white, onCard = 0, true
+				}
+			}
+			if buttons == count {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // awaitPatch waits for a patch that is somewhere else than at before.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+	"time"
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
@@ -28,24 +29,93 @@ func alone(t *testing.T) bool {
 	return false
 }
 
+var words = assets.Open(func() string { return "en" })
+
+func startTray(t *testing.T) (*tray.Tray, trayMenu, <-chan tray.Action) {
+	s := newBus(t, claudetest.NewPlainWorld(t))
+	t.Setenv(claudetest.BusVariable, s.Getenv(claudetest.BusVariable))
+	clicked := make(chan tray.Action, 100)
+	icon, start, stop := tray.New(func(action tray.Action) { clicked <- action })
+	start()
+	t.Cleanup(stop)
+	return icon, s.trayOf(os.Getpid()), clicked
+}
+
+func permission(number int) api.Request {
+	return api.Request{
+		ID: fmt.Sprint("q", number), Kind: api.PermissionRequest, Title: "Bash", Detail: fmt.Sprint("step ", number), Options: []api.Option{{ID: api.Allow}},
+	}
+}
+
+func TestAnOpenSubmenuHitsItsRequestWhileTenSessionsWorkAndOthersArrive(t *testing.T) {
+	if !alone(t) {
+		return
+	}
+	icon, menu, clicked := startTray(t)
+	sessions := make([]api.Session, 10)
+	for i := range sessions {
+		sessions[i] = api.Session{ID: fmt.Sprint(i), Name: fmt.Sprint("s", i), State: api.Busy}
+	}
+	show := func() { icon.Show(tray.State{Words: words, Sessions: sessions}.Menu()) }
+	ask := func(session, number int) int32 {
+		sessions[session].Requests = []api.Request{permission(number)}
+		show()
+		return menu.await(fmt.Sprintf("s%d: Bash “step %d”", session, number), "Allow")
+	}
+	for number := range 30 { // a morning's requests, which use up spare items
+		ask(0, number)
+		sessions[0].Requests = nil
+		show()
+		menu.await("Nothing needs you")
+	}
+
+	shown := ask(5, 100)
+	for number := range 12 {
+		for i := range sessions {
+			sessions[i].Pending = make([]api.Pending, (number+i)%3)
+			show()
+		}
+		ask(number%5, 200+number)
+	}
+	menu.press(shown)
+	select {
+	case action := <-clicked:
+		if action.Request != "q100" || action.Option != api.Allow {
+			t.Errorf("the click did %+v", action)
+		}
+	case <-time.After(claudetest.Patience):
+		t.Fatal("the click was dropped")
+	}
+
+	t.Log("what the menu does not show leaves it untouched")
+	revision := func(title string) uint32 {
+		sessions[9].Name = title // the last item to change
+		show()
+		menu.await(title)
+		version, err := menu.object.GetProperty("com.canonical.dbusmenu.Version")
+		menu.Check(err)
+		return version.Value().(uint32)
+	}
+	before := revision("before")
+	for tokens := range 100 {
+		sessions[tokens%10].Usage.OutputTokens = tokens
+		show()
+	}
+	if changes := revision("after") - before; changes != 1 {
+		t.Errorf("the menu changed %d times for one new name", changes)
+	}
+}
+
 func TestTheMenuChangesInPlaceAndNoItemServesTwoRequests(t *testing.T) {
 	if !alone(t) {
 		return
 	}
-	s := newBus(t, claudetest.NewPlainWorld(t))
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", s.Getenv("DBUS_SESSION_BUS_ADDRESS"))
-	clicked := make(chan tray.Action, 100)
-	icon, start, stop := tray.New(func(action tray.Action) { clicked <- action })
-	start()
-	defer stop()
-	menu, words := s.trayOf(os.Getpid()), assets.Open(func() string { return "en" })
+	icon, menu, clicked := startTray(t)
 
 	show := func(state api.State, requests ...int) {
 		sessions := []api.Session{{ID: "a", Name: "api", State: api.Waiting}, {ID: "w", Name: "website", State: state}}
 		for _, number := range requests {
-			sessions[0].Requests = append(sessions[0].Requests, api.Request{
-				ID: fmt.Sprint("q", number), Kind: api.PermissionRequest, Title: "Bash", Detail: fmt.Sprint("step ", number), Options: []api.Option{{ID: api.Allow}},
-			})
+			sessions[0].Requests = append(sessions[0].Requests, permission(number))
 		}
 		icon.Show(tray.State{Words: words, Sessions: sessions}.Menu())
 	}
@@ -60,7 +130,7 @@ func TestTheMenuChangesInPlaceAndNoItemServesTwoRequests(t *testing.T) {
 	}
 
 	seen := map[int32]bool{first: true}
-	for number := 2; number < 40; number++ { // more than the menu has spare items for
+	for number := 2; number < 70; number++ { // more than the menu has spare items for
 		show(api.Busy, number)
 		item := allow(number)
 		if seen[item] {
