@@ -54,7 +54,7 @@ func (e *engine) doctor(ctx context.Context, caller api.Caller) ([]api.Check, er
 	kaiwu, _ := os.Executable() // the engine would not have started
 	found = append(found, terminal.CheckHosts(ctx, current.Claude.TerminalHost, kaiwu, caller.Env)...)
 
-	found.checkKeyring(ctx, e.profiles(caller))
+	found.checkProfiles(ctx, e.profiles(caller), current.Claude.Profile)
 
 	features := settings.LoadFeatures(caller.Env)
 	found.add(features.Why.Code != settings.FeaturesUnreadable, &features.Why)

@@ -15,6 +15,7 @@ import (
 
 const (
 	profileIsDefault api.Code = "profile.is_default"
+	profileInUse     api.Code = "profile.in_use"
 	keyringFine      api.Code = "keyring.fine"
 	keyringUnneeded  api.Code = "keyring.unneeded"
 )
@@ -99,11 +100,19 @@ func (e *engine) findClaude(caller api.Caller) (string, error) {
 	return launch.Find(current.Claude.Path, caller.Env)
 }
 
-// checkKeyring finds fault with a missing keyring only if a profile needs it.
-func (f *findings) checkKeyring(ctx context.Context, shelf profiles.Shelf) {
+// checkProfiles takes back the want of a login where a profile stands in for it,
+// and finds fault with a missing keyring only if a profile needs it.
+func (f *findings) checkProfiles(ctx context.Context, shelf profiles.Shelf, chosen string) {
 	list, err := shelf.List()
-	if err != nil {
+	switch {
+	case err != nil:
 		f.passed(nil, err)
+	case chosen == "" || strings.EqualFold(chosen, api.OwnLogin):
+	case slices.ContainsFunc(list, func(p api.Profile) bool { return strings.EqualFold(p.Name, chosen) }):
+		*f = slices.DeleteFunc(*f, func(check api.Check) bool { return check.Finding.Code == loggedOut })
+		f.add(true, profileInUse.With(api.Args{Name: chosen}))
+	default:
+		f.passed(nil, profiles.Unknown.With(api.Args{Name: chosen}))
 	}
 	if err = shelf.Keyring.Check(ctx); err != nil && !slices.ContainsFunc(list, api.Profile.UsesKeyring) {
 		f.add(true, keyringUnneeded.Err())

@@ -13,8 +13,9 @@ type draft struct {
 	saved      api.Profile
 	credential string
 	// inVariable means that the key or token is to come from a variable, not from the keyring.
-	inVariable bool
-	variables  []*draftVariable
+	inVariable     bool
+	variables      []*draftVariable
+	becomesDefault bool
 
 	// noKeyring is why secrets cannot be kept.
 	noKeyring error

@@ -158,6 +158,9 @@ func (w *Window) editorButtons(f *Form, d *draft) fyne.CanvasObject {
 	})
 	save := ui.NewButton(ui.Primary, f.Say("save"), func() {
 		submit(w, d, "saving", api.SaveProfile, d.edit(), func(api.None) {
+			if d.becomesDefault {
+				w.link.Set(api.KeyProfile, d.profile.Name, func(error) {}) // the list shows the default, and what stands in its way
+			}
 			if w.draft == d {
 				w.leaveEditor()
 			}

@@ -127,12 +127,12 @@ func Card(rows ...fyne.CanvasObject) *fyne.Container {
 		}
 		return y
 	}, parts...)
-	return ui.Panel(&text.Box{Stroke: theme.Border, Radius: theme.CardRadius}, theme.Wide, 0, divided)
+	return ui.Panel(&text.Box{Fill: theme.Page, Stroke: theme.Border, Radius: theme.CardRadius}, theme.Wide, 0, divided)
 }
 
 // section is a card under a heading, and under a sentence about all of its rows unless that is empty.
 func (f *Form) section(heading, about string, rows ...fyne.CanvasObject) *fyne.Container {
-	return ui.Column(theme.Gap, ui.Column(0, ui.Line(text.Strong.Of(heading)), newNote(text.Caption.Of(about)).Figure), Card(rows...))
+	return ui.Column(theme.Gap, ui.Column(0, ui.Line(text.Title.Of(heading)), newNote(text.Caption.Of(about)).Figure), Card(rows...))
 }
 
 // page stacks sections under a title.

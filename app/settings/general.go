@@ -25,7 +25,7 @@ func (w *Window) general(f *Form) fyne.CanvasObject {
 	return page(f.Text("general"),
 		f.section(f.Text("appearance"), "", f.choice("language", api.KeyLanguage).Container, f.choice("theme", api.KeyTheme).Container),
 		f.section(f.Text("sending"), "", sendKey.Container, f.choice("busy_send", api.KeyBusySend).Container),
-		f.section(f.Text("desktop"), "", f.choice("notifications", api.KeyNotifications).Container, login.Container, f.terminalApp(), f.terminalCommand()))
+		f.section(f.Text("desktop"), "", f.terminalApp(), f.terminalCommand(), f.choice("notifications", api.KeyNotifications).Container, login.Container))
 }
 
 func (f *Form) terminalApp() fyne.CanvasObject {

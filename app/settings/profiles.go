@@ -44,6 +44,14 @@ func (w *Window) profiles(f *Form) fyne.CanvasObject {
 	return page(f.Text("profiles"), ui.Column(theme.Pad, beside(about, add), list), Card(chosen.Container))
 }
 
+// UseProfile is for someone with no login. Their first profile becomes the one for new sessions.
+func (w *Window) UseProfile() {
+	if w.Show(Profiles); w.form != nil && w.draft == nil && len(w.link.Preferences.Profiles) == 0 {
+		w.edit(api.Profile{Credential: api.BearerToken})
+		w.draft.becomesDefault = true
+	}
+}
+
 func described(name, detail string) fyne.CanvasObject {
 	return ui.Column(0, ui.Line(text.Body.Of(name)), ui.Line(text.Caption.Of(detail)))
 }

@@ -114,7 +114,7 @@ func (d *desktop) begin() {
 	case d.app.FirstLaunch() && len(d.status.Sessions) == 0 && d.link.Offline == nil:
 		d.welcome = welcome.Show(welcome.Config{
 			Fyne: d.fyne, Link: d.link, Start: d.app.StartSession,
-			ShowProfiles: func() { d.settings.Show(settings.Profiles) },
+			ShowProfiles: d.settings.UseProfile,
 			OnDone: func() {
 				d.welcome = nil
 				d.app.Show()

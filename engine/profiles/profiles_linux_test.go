@@ -205,6 +205,9 @@ func TestWithoutAKeyringAVariableHoldsTheSecret(t *testing.T) {
 	}
 	add(w, "", "work", "--base-url", ours.URL, "--secret-env", "WORK_KEY").OK()
 	w.Kaiwu("config", "set", "claude.profile", "work")
+	if said := w.Kaiwu("doctor"); !strings.Contains(said, `use the profile "work"`) {
+		t.Errorf("doctor said\n%s", said)
+	}
 	w.TryNew().Exits(1, "WORK_KEY", "not set")
 	if sessions := w.Sessions(); len(sessions) > 0 {
 		t.Fatalf("a session was started: %+v", sessions)
