@@ -110,6 +110,17 @@ func TestTheStatusLineOutlastsClearingAndScrolling(t *testing.T) {
 	})
 }
 
+func TestAHiddenCursorIsWhereAnInputMethodNeedsIt(t *testing.T) {
+	on(t, everyHost, func(_ *testing.T, s *session) {
+		human := s.attach()
+		s.probe.Print("\x1b[?25l\x1b[9;1Hbelow\x1b[5;7H")
+		human.Awaits("the cursor at the caret", func(e *grid.Emulator) bool {
+			screen := e.Snapshot()
+			return screen.Lines[8].Text() == "below" && screen.CursorX == 6 && screen.CursorY == 4
+		})
+	})
+}
+
 func TestCtrlZSuspendsTheAttachToItsShell(t *testing.T) {
 	on(t, []hosts.Kind{hosts.Tmux, hosts.Console}, func(t *testing.T, s *session) {
 		command := s.terminal.Attach()

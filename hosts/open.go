@@ -104,7 +104,7 @@ func (s Spec) start(ctx context.Context, choice Choice, up *relayUp) (_ Terminal
 	cols, rows, hint := cmp.Or(s.Cols, defaultCols), cmp.Or(s.Rows, defaultRows), cmp.Or(s.DetachHint, DetachKey)
 	bare := relay.Options{Socket: t.Socket, Ready: s.path("ready")}
 	withStatus := bare
-	withStatus.Status = relay.Status{Title: s.Title, Hint: hint}
+	withStatus.Status = relay.Status{Title: s.Title, Hint: hint, KeepCursor: choice.Kind == Zellij}
 	// zellij and the console pass colours on unchanged, so true colour is offered only to a caller who has it.
 	env := append(process.Only(s.Env, "COLORTERM"), "TERM=xterm-256color")
 

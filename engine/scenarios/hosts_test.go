@@ -40,6 +40,7 @@ func TestHostsShareOneClaudeAndLeaveNothing(t *testing.T) {
 		t.Log("keys work as in plain Claude")
 		h.Draft("one")
 		h.Press(claudetest.ShiftEnter)
+		h.SeeBox("one\n") // zellij 0.43 makes it an Enter if another key arrives in the same read
 		h.Type("to")
 		h.SeeBox("one\nto")
 		h.Press(claudetest.Ctrl('B'))

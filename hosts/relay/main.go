@@ -26,7 +26,7 @@ type Options struct {
 func (o Options) Args() []string {
 	args := []string{"-socket", o.Socket, "-ready", o.Ready}
 	if o.Status != (Status{}) {
-		args = append(args, "-title="+plain(o.Status.Title), "-hint="+plain(o.Status.Hint))
+		args = append(args, "-title="+plain(o.Status.Title), "-hint="+plain(o.Status.Hint), fmt.Sprint("-keep-cursor=", o.Status.KeepCursor))
 	}
 	return args
 }
@@ -37,6 +37,7 @@ func (o *Options) Parse(flags *flag.FlagSet, args []string) bool {
 	flags.StringVar(&o.Ready, "ready", "", "a socket to connect to once serving")
 	flags.StringVar(&o.Status.Title, "title", "", "the left of a status line")
 	flags.StringVar(&o.Status.Hint, "hint", "", "the right of a status line")
+	flags.BoolVar(&o.Status.KeepCursor, "keep-cursor", false, "with a status line, never hide the cursor")
 	flags.DurationVar(&o.startWait, "start-wait", time.Minute, "how long to wait for a program")
 	if flags.Parse(args) != nil {
 		return false

@@ -15,7 +15,14 @@ import (
 )
 
 // Status is the plain text of a status line: Title on the left, Hint on the right.
-type Status struct{ Title, Hint string }
+type Status struct {
+	Title, Hint string
+	// KeepCursor shows a hidden cursor as a thin bar. zellij 0.43 leaves a hidden one anywhere,
+	// and an input method opens its candidates where the cursor is.
+	KeepCursor bool
+}
+
+const steadyBar = 6
 
 // longestString bounds the wait for the end of a control string. A copy to the clipboard can be long.
 const longestString = 4 << 20
@@ -80,6 +87,10 @@ func (t *statusTerminal) Write(output []byte) (int, error) {
 			out = append(out, t.region(number(params, 0, 0), number(params, 1, 0))...)
 		case final == 'h' && params == "?9001":
 			// ConPTY asks for Windows' own encoding of keys, in which Kaiwu's could not be recognised.
+		case t.status.KeepCursor && params == "?25" && final == 'l':
+			out = append(out, ansi.SetCursorStyle(steadyBar)...)
+		case t.status.KeepCursor && params == "?25" && final == 'h':
+			out = append(out, ansi.SetCursorStyle(0)...)
 		case startsAfresh(token, params, final):
 			out = append(append(out, token...), t.draw(t.region(0, 0))...)
 		default:

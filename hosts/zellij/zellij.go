@@ -31,12 +31,16 @@ type Server struct {
 	Pane       process.ID `json:"pane"`
 }
 
+// attachScript runs its arguments. Without its folder zellij would make it again and then panic,
+// and when it ends it leaves the cursor in the pane's shape.
+const attachScript = `[ -d "$ZELLIJ_SOCKET_DIR" ] || { echo "kaiwu: the session's terminal has closed" >&2; exit 1; }
+trap 'printf "\033[0 q"' EXIT
+"$@"`
+
 // Attach returns the command that attaches, and the variables that it needs.
 func (s Server) Attach() (argv, env []string) {
 	argv, env = s.command("attach", session)
-	// Without its folder zellij would make it again, and then panic.
-	const guard = `[ -d "$ZELLIJ_SOCKET_DIR" ] && exec "$@"; echo "kaiwu: the session's terminal has closed" >&2; exit 1`
-	return append([]string{"/bin/sh", "-c", guard, "sh"}, argv...), env
+	return append([]string{"/bin/sh", "-c", attachScript, "sh"}, argv...), env
 }
 
 // command names the configuration every time: a client that does not brings the default keys back.
