@@ -33,6 +33,8 @@ type engine struct {
 
 	// starting is held while a name or conversation is checked and taken.
 	starting sync.Mutex
+	// commenting is held while draft comments go into a message, so that they go into one only.
+	commenting sync.Mutex
 	// waking has a lock for each session that a message resumes, so that one waiting for the keyring holds up no other.
 	waking sync.Map
 
@@ -46,13 +48,8 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	database, err := store.Open(ctx, filepath.Join(home.Data, "kaiwu.db"))
+	database, saved, err := store.OpenAndLoad(ctx, filepath.Join(home.Data, "kaiwu.db"))
 	if err != nil {
-		return nil, err
-	}
-	saved, err := database.Load(ctx)
-	if err != nil {
-		_ = database.Close()
 		return nil, err
 	}
 	e := &engine{home: home, version: version, changed: make(chan struct{})}

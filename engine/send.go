@@ -33,6 +33,15 @@ func (e *engine) send(ctx context.Context, s *session.Session, message api.Messa
 
 func (e *engine) sendWithExtras(ctx context.Context, s *session.Session, message api.Message, forLead bool) (err error) {
 	var extras api.Extras
+	// The drafts are the user's, so they never go unasked with what Claude itself sends.
+	unasked := message.Comments == api.CommentsIfForLead && forLead && prompt.Command(message.Text) == "" && callingSession(ctx) == ""
+	if drafts, _ := e.services.Store.Comments(ctx, s.View().ID); len(drafts) > 0 && (unasked || message.Comments == api.WithComments) {
+		e.commenting.Lock()
+		defer e.commenting.Unlock()
+		if extras.Comments, err = e.comments(ctx, s); err != nil {
+			return err
+		}
+	}
 	if extras.Attachments, err = attachments.Copy(e.attachmentsDir(s.View().ID), message.Files); err != nil {
 		return err
 	}
@@ -43,6 +52,9 @@ func (e *engine) sendWithExtras(ctx context.Context, s *session.Session, message
 	if err := s.Send(ctx, message); err != nil {
 		attachments.Discard(extras.Attachments)
 		return err
+	}
+	for _, sent := range extras.Comments {
+		_, _ = e.services.Store.RemoveComment(ctx, s.View().ID, sent.ID) // one that stays shows as a draft
 	}
 	return nil
 }

@@ -9,6 +9,8 @@ const (
 	UnknownMethod     Code = "error.unknown_method"
 	DiskFull          Code = "error.disk_full"
 	StorageFailed     Code = "error.storage_failed"
+	DatabaseDamaged   Code = "error.database_damaged"
+	DatabaseSetAside  Code = "error.database_set_aside"
 	DatabaseTooNew    Code = "error.database_too_new"
 	InsideSession     Code = "error.inside_session"
 )

@@ -61,6 +61,27 @@ func TestAttachmentsReachTheModel(t *testing.T) {
 	}
 }
 
+func TestReviewCommentsGoWithTheNextMessageForTheLead(t *testing.T) {
+	w := parallelWorld(t)
+	s := w.Start()
+	commitProject(w)
+	w.WriteFile(w.Path("main.go"), "one\n\tTWO\nthree\n")
+	w.WriteFile(w.Path("新.txt"), "甲\n乙\n")
+	w.Kaiwu("comment", "add", s.ID, "main.go", "2", "why shout?")
+	w.Kaiwu("comment", "add", s.ID, "main.go", "3", "and this")
+	w.Kaiwu("comment", "add", s.ID, "新.txt", "1-2", "改个名字")
+	s.Ask("not yet", "--comments", "no")
+	w.WriteFile(w.Path("main.go"), "zero\none\n\tTWO\nthree\n")
+
+	s.Send("please fix")
+	contains(t, w.Take(1)[0], "please fix", "main.go:3", "TWO", "why shout?", "main.go:4", "and this", "新.txt:1-2", "改个名字")
+	row := s.Entry(api.UserEntry, "please fix")
+	equal(t, "the row's text", row.Text, "please fix")
+	equal(t, "its third comment", row.Extras.Comments[2].Place(), "新.txt:1-2")
+	s.Idle()
+	s.Ask("they go only once")
+}
+
 func TestAttachmentsThatCannotGoAreRefusedByName(t *testing.T) {
 	w := parallelWorld(t)
 	s := w.Start()

@@ -117,6 +117,9 @@ func (s *Store) explain(err error) error {
 	}
 	code := api.StorageFailed
 	failure, ok := errors.AsType[*sqlite.Error](err)
+	if ok && (failure.Code()&0xff == sqlite3.SQLITE_CORRUPT || failure.Code() == sqlite3.SQLITE_NOTADB) {
+		code = api.DatabaseDamaged
+	}
 	if errors.Is(err, syscall.ENOSPC) || (ok && (failure.Code() == sqlite3.SQLITE_FULL || failure.Code() == sqlite3.SQLITE_IOERR_SHMSIZE)) {
 		code = api.DiskFull
 	}

@@ -68,3 +68,30 @@ func TestDatabaseOfANewerVersionIsRefusedUntouched(t *testing.T) {
 		t.Error("the file changed")
 	}
 }
+
+func TestDamagedDatabaseIsSetAsideWhole(t *testing.T) {
+	for name, offset := range map[string]int{"header": 0, "a table": 4096} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "kaiwu.db")
+			_ = mustOpen(t, path).Close()
+			damaged, _ := os.ReadFile(path)
+			copy(damaged[offset:], bytes.Repeat([]byte("junk"), 100))
+			if err := os.WriteFile(path, damaged, 0o600); err != nil {
+				t.Fatal(err)
+			}
+
+			_, _, err := OpenAndLoad(t.Context(), path)
+			if !api.DatabaseSetAside.Is(err) {
+				t.Fatalf("got %v", err)
+			}
+			if kept, _ := os.ReadFile(api.AsProblem(err).Args.Path); !bytes.Equal(kept, damaged) {
+				t.Error("the file that was set aside differs")
+			}
+			store, _, err := OpenAndLoad(t.Context(), path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			_ = store.Close()
+		})
+	}
+}
