@@ -18,14 +18,15 @@ func TestMain(m *testing.M) { claudetest.Main(m) }
 // seat is a user at the app, on a real engine.
 type seat struct {
 	*uitest.User
-	app   *App
-	world *claudetest.World
+	app            *App
+	world          *claudetest.World
+	settingsOpened int
 }
 
-func sitDown(t *testing.T, world *claudetest.World) *seat {
+func sitDown(t testing.TB, world *claudetest.World) *seat {
 	world.Kaiwu("config", "set", "language", "en") // which also starts the engine
 	s := &seat{User: uitest.New(t), world: world}
-	s.app = Start(Config{Fyne: s.App, Client: world.Client(), Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}})
+	s.app = Start(Config{Fyne: s.App, Client: world.Client(), Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}, OnSettings: func() { s.settingsOpened++ }})
 	t.Cleanup(s.app.Close)
 	s.Window = s.app.frame
 	s.app.Show()
@@ -38,10 +39,14 @@ func (s *seat) send(text string) {
 	s.Press(fyne.KeyReturn)
 }
 
-// clickCard waits for a card's button, and then for the moment in which the card ignores clicks to pass.
-func (s *seat) clickCard(label string) {
-	s.See(label)
+// awaitCard waits for words on a card, and then for the moment in which the card ignores clicks to pass.
+func (s *seat) awaitCard(words string) {
+	s.See(words)
 	s.Await("the card to settle", s.app.window.dock.Settled)
+}
+
+func (s *seat) clickCard(label string) {
+	s.awaitCard(label)
 	s.Click(label)
 }
 

@@ -43,10 +43,11 @@ func newHeader(w *window) *header {
 }
 
 func (h *header) show(session api.Session, online bool) {
-	if session.ID != h.session.ID {
+	switched := session.ID != h.session.ID
+	if switched {
 		h.branch = ""
 	}
-	changed := session.ID != h.session.ID || session.State != h.session.State // a turn may have switched branches
+	changed := switched || session.State != h.session.State || online != h.online // a turn may have switched branches
 	if h.session, h.online = session, online; changed {
 		h.readBranch()
 	}
@@ -63,7 +64,7 @@ func (h *header) show(session api.Session, online bool) {
 }
 
 func (h *header) readBranch() {
-	if !h.online {
+	if !h.online || h.session.ID == "" {
 		return
 	}
 	session := h.session.ID

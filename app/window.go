@@ -148,6 +148,7 @@ func (w *window) front() *view {
 func (w *window) appeared() {
 	defer w.app.tell() // a notification about the session now in front is withdrawn
 	w.update()
+	w.header.readBranch()
 	w.dock.Unsettle()
 	w.focusComposer()
 }

@@ -15,7 +15,8 @@ import (
 var named = regexp.MustCompile(`(?:Say\(|SayWith\(|\.say\(|\.item\(|command\(|caption\(|explain\(option, |(?:add|sessionButton)\(ui\.\w+, )"([\w.]+)"[,)]|"desktop\.([\w.]+)"|"((?:group|tray)\.\w+)"`)
 
 func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
-	ids := []string{"asks_permission", "asks_plan", "asks_trust", "asks_question"}
+	ids := []string{"asks_permission", "asks_plan", "asks_trust", "asks_question",
+		"image_loading", "image_missing", "image_unreadable", "image_too_large", "severity.high", "severity.medium", "severity.low"}
 	for _, mode := range api.Modes {
 		ids = append(ids, "mode."+string(mode))
 	}
@@ -24,6 +25,12 @@ func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
 	}
 	for _, delivery := range api.Deliveries {
 		ids = append(ids, "delivery."+string(delivery), "delivery_means."+string(delivery))
+	}
+	for _, kind := range api.RunKinds {
+		ids = append(ids, "run."+string(kind), "run_is."+string(kind), "run_means."+string(kind), "run_hint."+string(kind))
+	}
+	for _, runtime := range []api.Runtime{api.Terminal, api.SDK, api.Legacy} {
+		ids = append(ids, "runtime."+string(runtime), "runtime_means."+string(runtime))
 	}
 	for _, folder := range []string{".", "../tray", "../cmd/kaiwu-desktop"} {
 		sources := os.DirFS(folder)

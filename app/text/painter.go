@@ -106,6 +106,11 @@ func (p *painter) box(box Box) *canvas.Rectangle {
 	if box.Stroke != theme.None {
 		rectangle.StrokeWidth = 1
 	}
+	if box.Fill == theme.None && box.Stroke != theme.None { // Fyne 2.7 blends an outline with its fill, and transparent black darkens it
+		unseen := box.Stroke.Value()
+		unseen.A = 1
+		rectangle.FillColor = unseen
+	}
 	p.place(rectangle, box.Rect)
 	return rectangle
 }

@@ -187,7 +187,20 @@ func (u *User) Click(label string) {
 }
 
 // ClickAt clicks at a place in the window.
-func (u *User) ClickAt(place fyne.Position) { test.TapCanvas(u.Window.Canvas(), place) }
+func (u *User) ClickAt(place fyne.Position) {
+	var field *ui.Entry
+	u.walk(func(object fyne.CanvasObject, at fyne.Position) {
+		within := place.Subtract(at)
+		if entry, ok := object.(*ui.Entry); ok && min(within.X, within.Y) >= 0 && within.X < entry.Size().Width && within.Y < entry.Size().Height {
+			field = entry
+		}
+	})
+	if field != nil { // it takes the focus when the button goes down, which the test driver leaves out
+		u.Window.Canvas().Focus(field)
+		return
+	}
+	test.TapCanvas(u.Window.Canvas(), place)
+}
 
 // Images returns the size of each image that is drawn.
 func (u *User) Images() (sizes []fyne.Size) {
@@ -228,10 +241,16 @@ func (u *User) Field() *ui.Entry {
 	return field
 }
 
-// Type types into the field that has the focus.
+// Type types into the field that has the focus or, if nothing has, into the window.
 func (u *User) Type(text string) {
 	u.t.Helper()
-	test.Type(u.Field(), text)
+	for _, r := range text {
+		if canvas := u.Window.Canvas(); canvas.Focused() == nil && canvas.OnTypedRune() != nil {
+			canvas.OnTypedRune()(r)
+		} else {
+			u.Field().TypedRune(r)
+		}
+	}
 }
 
 // Press holds keys down one after the other and then lets them go, with the events that the desktop driver sends.

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"runtime"
+	"testing"
+)
+
+// These go through a real engine, and end when the last row is laid out. Fyne's test driver paints nothing.
+
+// switcher returns a function that goes to the other of two sessions with so many messages each.
+func switcher(b *testing.B, messages int) (next func()) {
+	world := withSDK(b)
+	sessions := []string{world.LongConversation("one", messages).ID, world.LongConversation("two", messages).ID}
+	s, at := sitDown(b, world), 1
+	s.See("END OF two")
+	return func() {
+		at = 1 - at
+		s.app.window.choose(sessions[at])
+		s.Await("the conversation", func() bool { return s.app.window.main.loaded })
+		if !s.Sees("END OF " + [...]string{"one", "two"}[at]) {
+			b.Fatalf("the window shows:\n%s", s.Text())
+		}
+	}
+}
+
+func BenchmarkOpenTenThousandMessagesFromDisk(b *testing.B) {
+	for next := switcher(b, 10_000); b.Loop(); {
+		next()
+	}
+}
+
+func BenchmarkSwitchSessions(b *testing.B) {
+	for next := switcher(b, 500); b.Loop(); {
+		next()
+	}
+}
+
+func BenchmarkHeapAfterTwoHundredSwitches(b *testing.B) {
+	next := switcher(b, 500)
+	heapAfter := func(switches int) float64 {
+		for range switches {
+			next()
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc) / (1 << 20)
+	}
+	b.ReportMetric(heapAfter(10), "before-MB")
+	for b.Loop() {
+		b.ReportMetric(heapAfter(200), "after-MB")
+	}
+}
