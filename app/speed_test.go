@@ -46,8 +46,10 @@ func BenchmarkHeapAfterTwoHundredSwitches(b *testing.B) {
 		runtime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc) / (1 << 20)
 	}
-	b.ReportMetric(heapAfter(10), "before-MB")
+	before := heapAfter(10)
 	for b.Loop() {
 		b.ReportMetric(heapAfter(200), "after-MB")
 	}
+	b.ReportMetric(before, "before-MB")
+	b.ReportMetric(0, "ns/op")
 }

@@ -145,3 +145,15 @@ func TestControlsShowOnlyWhatTheEngineVerified(t *testing.T) {
 		t.Errorf("sent %v", record.sent)
 	}
 }
+
+func TestEnterStillSendsAfterAShortcutWithShiftOpenedADialog(t *testing.T) {
+	user, _, record := open(t)
+	keys := ui.Keys{Key: fyne.KeyN, Shift: true}
+	user.Screen.Bind(keys, func() { user.Screen.Ask(ui.Question{Title: "A dialog"}) })
+	user.Type("hello")
+	user.Field().KeyDown(&fyne.KeyEvent{Name: desktop.KeyShiftRight})
+	user.Use(keys)
+	user.Press(fyne.KeyEscape)
+	user.Press(fyne.KeyReturn)
+	expectSent(t, record, api.Lead, "hello", "")
+}

@@ -70,7 +70,7 @@ func (c *Composer) labelRouting() {
 	c.sendTo.Label, c.sendTo.Emphasis = c.screen.SayWith("send_to", name), ui.Lit
 	c.sending.Label = c.screen.Say("delivery." + string(c.shownDelivery()))
 	ui.ShowIf(c.choice.Offered() != nil, c.sendTo)
-	ui.ShowIf(c.choice.Deliveries() != nil, c.sending)
+	ui.ShowIf(c.choice.Deliveries() != nil && !c.choice.Gone(), c.sending)
 
 	hint := c.screen.SayWith("message_to", name)
 	switch {

@@ -1,6 +1,7 @@
 package composer
 
 import (
+	"reflect"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -16,7 +17,7 @@ var team = api.Session{ID: "first", State: api.Idle, Mode: api.ModeDefault, Reci
 func expectSent(t *testing.T, record *asked, to, text string, delivery api.Delivery) {
 	t.Helper()
 	want := api.Message{Ref: api.Ref{Session: "first"}, To: to, Text: text, Delivery: delivery}
-	if len(record.sent) != 1 || record.sent[0] != want {
+	if len(record.sent) != 1 || !reflect.DeepEqual(record.sent[0], want) {
 		t.Fatalf("sent %+v, want %+v", record.sent, want)
 	}
 	record.sent = nil

@@ -47,7 +47,7 @@ func (r row) tool(y float32) float32 {
 			return r.view.photos.Set(r.Sheet, x, y+theme.Tight, width, input.File, "") + theme.Gap
 		}
 		return y
-	case !r.unfolded && isEdit && !tool.Failed:
+	case !r.unfolded && isEdit && tool.Done && !tool.Failed: // until then its request shows it
 		return r.glimpse(y, change)
 	case !r.unfolded:
 		return y

@@ -226,6 +226,7 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	default:
 		switch bound := e.screen.bound[shortcut.ShortcutName()]; {
 		case bound != nil:
+			e.KeyUp(&fyne.KeyEvent{Name: desktop.KeyShiftLeft}) // the real one may go to a dialog that opens now
 			bound()
 		case keys == nil || !isEnter(keys.Key()) || keys.Mod() != fyne.KeyModifierShortcutDefault:
 			e.Entry.TypedShortcut(shortcut)
