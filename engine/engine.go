@@ -25,11 +25,13 @@ const adoptionPatience = time.Second
 type engine struct {
 	home    api.Home
 	version string
-	// kaiwu is this executable.
+	// kaiwu is this executable's lasting copy.
 	kaiwu    string
 	services *session.Services
 	history  *history.Library
 	stop     context.CancelFunc
+
+	succession succession
 
 	// starting is held while a name or conversation is checked and taken.
 	starting sync.Mutex
@@ -44,7 +46,10 @@ type engine struct {
 }
 
 func open(ctx context.Context, home api.Home, version string) (*engine, error) {
-	kaiwu, err := os.Executable()
+	installed, err := os.Executable()
+	if err == nil {
+		installed, err = filepath.EvalSymlinks(installed)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +57,9 @@ func open(ctx context.Context, home api.Home, version string) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	kaiwu := keepProgram(home, installed)
 	e := &engine{home: home, version: version, changed: make(chan struct{})}
+	e.succession.own = api.Build{Program: installed, Version: version}
 	e.services = &session.Services{Store: database, SettingsFile: home.SettingsFile(), Changed: e.announce, Runtimes: e.runtimes(kaiwu, database)}
 	e.kaiwu, e.services.NewCrew, e.services.RunResult = kaiwu, newCrew, launch.RunResult
 	e.history = newLibrary(home, version, kaiwu)

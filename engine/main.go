@@ -65,10 +65,16 @@ func run(ctx context.Context, version string, serving func()) error {
 	if err := os.Chdir(home.Data); err != nil {
 		return err
 	}
-	lock, err := lockHome(ctx, home)
+	lock, err := lockHome(ctx, home, version)
 	if err != nil {
 		return err
 	}
+	var engine *engine
+	defer func() {
+		if engine != nil {
+			engine.succession.startSuccessor(home)
+		}
+	}()
 	defer lock.Close()
 	startLog(home)
 
@@ -77,8 +83,7 @@ func run(ctx context.Context, version string, serving func()) error {
 		return err
 	}
 	defer listener.Close()
-	engine, err := open(ctx, home, version)
-	if err != nil {
+	if engine, err = open(ctx, home, version); err != nil {
 		return err
 	}
 	defer engine.close()
@@ -88,11 +93,13 @@ func run(ctx context.Context, version string, serving func()) error {
 	return nil
 }
 
-func lockHome(ctx context.Context, home api.Home) (*flock.Flock, error) {
+func lockHome(ctx context.Context, home api.Home, version string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(home.Data, "engine.lock"))
 	for deadline := time.Now().Add(otherEnginePatience); time.Now().Before(deadline); time.Sleep(otherEngineCheck) {
-		if locked, err := lock.TryLock(); locked || err != nil {
-			return lock, err
+		if !newerEngineIsDue(home, version) {
+			if locked, err := lock.TryLock(); locked || err != nil {
+				return lock, err
+			}
 		}
 		if conn, err := socket.Dial(ctx, home.EngineSocket()); err == nil {
 			_ = conn.Close()

@@ -38,12 +38,12 @@ func (e *engine) serve(ctx context.Context, listener net.Listener) {
 			slog.Error("accepting a client", "error", err)
 			time.Sleep(acceptAgain)
 		default:
-			go routes.answer(conn)
+			go e.answer(routes, conn)
 		}
 	}
 }
 
-func (r routes) answer(conn net.Conn) {
+func (e *engine) answer(r routes, conn net.Conn) {
 	defer conn.Close()
 	var call api.Call
 	if err := json.NewDecoder(io.LimitReader(conn, largestCall)).Decode(&call); err != nil {
@@ -56,6 +56,13 @@ func (r routes) answer(conn net.Conn) {
 		hungUp()
 	}()
 	out := json.NewEncoder(conn)
+	done, admitted := e.admit(call)
+	if !admitted {
+		_ = out.Encode(api.Result[*api.None]{Problem: api.EngineReplaced.Err()})
+		<-ctx.Done() // the end of this process tells the client to ask again
+		return
+	}
+	defer done()
 	var err error = api.UnknownMethod.With(api.Args{Value: call.Method})
 	if handle, known := r[call.Method]; known {
 		err = handle(ctx, call.Input, out)

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"kaiwu"
 	"kaiwu/assets"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
@@ -64,7 +65,8 @@ func run(homeDir string, atLogin bool) error {
 		ID: appID, Name: "Kaiwu", Migrations: map[string]bool{"fyneDo": true},
 		Icon: fyne.NewStaticResource("kaiwu.png", icons.Logo.PNG(128)),
 	})
-	d := &desktop{fyne: fyneapp.NewWithID(appID), client: &api.Client{Home: home, Program: findKaiwu()}, atLogin: atLogin}
+	client := &api.Client{Home: home, Program: findKaiwu(), Version: kaiwu.Version()}
+	d := &desktop{fyne: fyneapp.NewWithID(appID), client: client, atLogin: atLogin}
 	trayPossible, trayShown := native.FindTray(ctx)
 	d.trayShown = trayShown
 	go instance.OnLaunch(func() { fyne.Do(d.show) })

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"kaiwu"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/settings"
@@ -48,7 +49,7 @@ func runCommandLine(args []string) int {
 	program, programErr := os.Executable()
 	c := &cli{
 		ctx:    context.Background(),
-		client: &api.Client{Home: home, Program: program},
+		client: &api.Client{Home: home, Program: program, Version: kaiwu.Version()},
 		words: assets.Open(func() string {
 			chosen, _ := settings.Load(home.SettingsFile()) // a broken file gives the system's language
 			return chosen.Language

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net"
 	"os"
 )
@@ -19,7 +20,20 @@ type Call struct {
 	// Inside is the caller's SessionVariable: it is not empty when Claude itself calls.
 	Inside string          `json:"inside,omitempty"`
 	Input  json.RawMessage `json:"input"`
+	// Follows marks a stream, which an engine that is being replaced does not wait for.
+	Follows bool `json:"follows,omitempty"`
+	// Offer is the engine that the caller would start. An older engine makes way for it, and answers EngineReplaced.
+	Offer Build `json:"offer,omitzero"`
 }
+
+// Build is a kaiwu executable.
+type Build struct {
+	Program string `json:"program"`
+	Version string `json:"version"`
+}
+
+// EngineReplaced says that nothing was done, and that the next engine serves once this one hangs up.
+const EngineReplaced Code = "error.engine_replaced"
 
 // Result is one answer of the engine.
 type Result[Out any] struct {
@@ -33,7 +47,8 @@ type Method[In, Out any] string
 // Call runs the method. Errors from the engine are *Problem.
 func (m Method[In, Out]) Call(ctx context.Context, client *Client, in In) (Out, error) {
 	var out Out
-	err := Stream[In, Out](m).Each(ctx, client, in, func(first Out) bool {
+	call := Call{Method: string(m), Offer: Build{Program: client.Program, Version: client.Version}}
+	err := ask(ctx, client, call, in, func(first Out) bool {
 		out = first
 		return false
 	})
@@ -45,10 +60,21 @@ type Stream[In, Out any] string
 
 // Each passes the answers to more until it returns false. It ends with EngineGone if the engine does.
 func (s Stream[In, Out]) Each(ctx context.Context, client *Client, in In, more func(Out) bool) error {
-	input, err := json.Marshal(in)
-	if err != nil {
+	return ask(ctx, client, Call{Method: string(s), Follows: true}, in, more)
+}
+
+func ask[In, Out any](ctx context.Context, client *Client, call Call, in In, more func(Out) bool) (err error) {
+	call.Inside = os.Getenv(SessionVariable)
+	if call.Input, err = json.Marshal(in); err != nil {
 		return err
 	}
+	if err = askOnce(ctx, client, call, more); EngineReplaced.Is(err) {
+		err = askOnce(ctx, client, call, more)
+	}
+	return err
+}
+
+func askOnce[Out any](ctx context.Context, client *Client, call Call, more func(Out) bool) error {
 	conn, err := client.connect(ctx)
 	if err != nil {
 		return err
@@ -56,7 +82,10 @@ func (s Stream[In, Out]) Each(ctx context.Context, client *Client, in In, more f
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
-	err = exchange(conn, Call{Method: string(s), Inside: os.Getenv(SessionVariable), Input: input}, more)
+	err = exchange(conn, call, more)
+	if EngineReplaced.Is(err) {
+		_, _ = io.Copy(io.Discard, conn)
+	}
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}

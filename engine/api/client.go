@@ -18,6 +18,8 @@ type Client struct {
 	// Program is the kaiwu executable that is started when no engine runs.
 	// Without it such calls fail with EngineNotRunning.
 	Program string
+	// Version is that of Program. With it, a call replaces an older engine that has nothing under way.
+	Version string
 }
 
 // Started is the one line that `kaiwu engine run` prints: it serves, or Problem says why not.
