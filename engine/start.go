@@ -45,6 +45,9 @@ func (e *engine) create(ctx context.Context, in api.NewSession, worktree *api.Wo
 	if err != nil {
 		return api.Session{}, err
 	}
+	if own.Withheld {
+		start.Backend += "+inline" // no later start can be sure to reach the same one
+	}
 	start.Launch.Args, start.Launch.Conversation = in.ClaudeArgs, in.Conversation
 	start.Launch.Cols, start.Launch.Rows = in.Cols, in.Rows
 	record := store.Session{

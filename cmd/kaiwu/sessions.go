@@ -94,7 +94,13 @@ func (c *cli) setCommand() *cobra.Command {
 		if controls == (api.Controls{}) {
 			return c.misuse("set.nothing", api.Args{})
 		}
-		return do(c, api.Set, api.SetControls{Ref: ref(args[0]), Controls: controls})
+		if err := do(c, api.Set, api.SetControls{Ref: ref(args[0]), Controls: controls}); err != nil {
+			return err
+		}
+		if session, err := call(c, api.Show, ref(args[0])); err == nil && session.Upcoming != (api.Controls{}) {
+			c.tell(c.format("show.upcoming", api.Args{Value: controlValues(session.Upcoming)}))
+		}
+		return nil
 	})
 	controlFlags(cmd, &controls)
 	return cmd

@@ -96,11 +96,12 @@ const (
 
 // Notices in a conversation.
 const (
-	NoticeInterrupted Code = "notice.interrupted"
-	NoticeCompacted   Code = "notice.compacted"
-	NoticeAPIError    Code = "notice.api_error"
-	NoticePulledBack  Code = "notice.pulled_back"
-	NoticeSentAnyway  Code = "notice.sent_anyway"
+	NoticeInterrupted    Code = "notice.interrupted"
+	NoticeNotInterrupted Code = "notice.not_interrupted"
+	NoticeCompacted      Code = "notice.compacted"
+	NoticeAPIError       Code = "notice.api_error"
+	NoticePulledBack     Code = "notice.pulled_back"
+	NoticeSentAnyway     Code = "notice.sent_anyway"
 
 	NoticeCutOff           Code = "notice.cut_off"
 	NoticeFallback         Code = "notice.fallback"

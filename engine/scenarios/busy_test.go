@@ -132,6 +132,11 @@ func TestMessageForAnotherModeWaitsForItsOwnTurn(t *testing.T) {
 	hasFile(t, w, "accepted")
 	s.Idle()
 	noFile(t, w, "asked")
+
+	t.Log("the next message is back in the session's own mode")
+	s.Begin(claudetest.Write(w.Path("asked"), "x"))
+	s.Request(api.PermissionRequest)
+	s.Mode(api.ModeDefault)
 }
 
 func TestCompatRepliesStreamIn(t *testing.T) {

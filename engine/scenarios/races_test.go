@@ -146,7 +146,7 @@ func openAround(w *claudetest.World, d dice, gate string, args ...string) <-chan
 	return done
 }
 
-func TestSendsRacingAPermissionDialogApproveNothing(t *testing.T) {
+func TestCompatSendsRacingAPermissionDialogApproveNothing(t *testing.T) {
 	w := parallelWorld(t)
 	s := w.Start()
 	d := newDice()

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -22,6 +23,9 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 	}
 	result := make(chan error, 1)
 	err := s.commit(func() error {
+		if wanted.Mode != "" {
+			s.record.OwnMode = ""
+		}
 		l := s.current.Load()
 		switch {
 		case l == nil:
@@ -34,6 +38,7 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 			return api.ControlBlocked.Err()
 		default:
 			s.record.Upcoming = wanted.Or(s.record.Upcoming)
+			l.modeCameWithModel = wanted.Mode != "" && wanted.Model != ""
 			l.setters = append(l.setters, result)
 			s.releaseSetters(l)
 		}
@@ -84,8 +89,8 @@ func (s *Session) controlsTried(l *life, m *message, wanted api.Controls, err er
 	if upcoming := s.record.Upcoming; wanted.Or(upcoming) == upcoming {
 		s.record.Upcoming = upcoming.Without(wanted)
 	}
-	if api.UnknownModel.Is(err) {
-		s.record.Upcoming = api.Controls{}
+	if api.UnknownModel.Is(err) && l.modeCameWithModel {
+		s.record.Upcoming.Mode = "" // a refused call changes nothing
 	}
 	if err != nil && len(l.setters) == 0 {
 		s.notify(api.AsProblem(err))
@@ -111,6 +116,27 @@ func (s *Session) modeTried(l *life, m *message, err error) {
 	}
 }
 
+// lendMode notes that the mode is about to change for one message's turn.
+func (s *Session) lendMode(l *life, m *message) {
+	s.record.OwnMode = cmp.Or(s.record.OwnMode, l.status.Controls.Mode)
+	l.lentTo, l.lentMode = m.ID, m.Mode
+}
+
+// takeModeBack returns to the session's own mode after that turn, unless somebody has chosen another meanwhile.
+func (s *Session) takeModeBack() {
+	l := s.current.Load()
+	if l == nil || s.record.OwnMode == "" || !l.status.Ready || l.working || s.inTurn(l) {
+		return
+	}
+	if m := s.outbox.get(l.lentTo); m != nil && m.State == api.Held && m.Problem == nil {
+		return
+	}
+	if now := l.status.Controls.Mode; now != s.record.OwnMode && (now == l.lentMode || l.lentMode == "") {
+		s.record.Upcoming.Mode = cmp.Or(s.record.Upcoming.Mode, s.record.OwnMode)
+	}
+	s.record.OwnMode = ""
+}
+
 func (s *Session) warnSentAnyway() {
 	if s.record.RestartFor != (api.Controls{}) {
 		s.notify(api.NoticeSentAnyway.With(describe(s.record.RestartFor)))
@@ -131,7 +157,7 @@ func (s *Session) warnOfUnusedOptions(l *life) {
 // startingControls are the controls of the next start. Model and effort are left to Claude unless the user has chosen some.
 func (s *Session) startingControls() api.Controls {
 	record := s.record
-	last := record.Verified.Or(record.Chosen)
+	last := api.Controls{Mode: record.OwnMode}.Or(record.Verified).Or(record.Chosen)
 	if record.Chosen.Model == "" {
 		last.Model = ""
 	}

@@ -23,11 +23,16 @@ func (s *Session) startJob(next job) {
 	case interruptJob:
 		s.work(l, next,
 			func(p driver.Process) error { return p.Interrupt(l.ctx, true) },
-			func(m *message, err error) { m.interrupted = !errors.Is(err, driver.ErrNotNow) })
+			func(m *message, err error) {
+				if m.interrupted = !errors.Is(err, driver.ErrNotNow); m.interrupted && err != nil {
+					s.notify(api.NoticeNotInterrupted.Err())
+				}
+			})
 	case modeJob:
 		wanted := api.Controls{Mode: s.record.Upcoming.Mode}
 		if next.message != nil {
 			wanted.Mode = next.message.Mode
+			s.lendMode(l, next.message)
 		}
 		s.work(l, next,
 			func(p driver.Process) error { return p.SetMode(l.ctx, wanted.Mode) },

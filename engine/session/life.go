@@ -26,6 +26,10 @@ type life struct {
 	// The rest belongs to the mailbox.
 	crew   Crew
 	agents []api.Agent
+	// lentTo is the message for whose turn the mode is lentMode.
+	lentTo            string
+	lentMode          api.Mode
+	modeCameWithModel bool
 	// tightenedTo is the mode that a run has been asked to take because of its parent.
 	tightenedTo api.Mode
 	status      driver.Status

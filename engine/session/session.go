@@ -160,6 +160,7 @@ func (s *Session) settle() {
 // advance saves the session and starts its next job. A message is typed
 // only after the disk says so, which also covers accepting it with one sync.
 func (s *Session) advance() error {
+	s.takeModeBack()
 	s.followOthers()
 	job := s.nextJob()
 	var before message

@@ -32,10 +32,18 @@ func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 	} else if now != shown {
 		return api.DraftChanged.Err()
 	}
-	if err := s.commit(func() error { s.record.SavedDraft = shown.Text; return nil }); err != nil {
+	if err := s.commit(func() error { s.record.SavedDraft = withDraft(s.record.SavedDraft, shown.Text); return nil }); err != nil {
 		return err
 	}
 	return s.caughtUp(boxError(terminal.ClearDraft(ctx, shown)))
+}
+
+// withDraft keeps an earlier copy that has not been restored or dropped.
+func withDraft(saved, draft string) string {
+	if saved == "" || saved == draft {
+		return draft
+	}
+	return saved + "\n" + draft
 }
 
 // RestoreDraft puts the copy back into an empty box.

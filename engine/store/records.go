@@ -45,6 +45,8 @@ type Session struct {
 	// Verified is what Claude last reported, and Chosen what the user asked for at some time.
 	Verified api.Controls `json:"verified,omitzero"`
 	Chosen   api.Controls `json:"chosen,omitzero"`
+	// OwnMode is the session's while a message runs in another.
+	OwnMode api.Mode `json:"own_mode,omitempty"`
 	// Upcoming waits for a safe moment, and RestartFor for the next start.
 	Upcoming   api.Controls `json:"upcoming,omitzero"`
 	RestartFor api.Controls `json:"restart_for,omitzero"`

@@ -4,6 +4,7 @@ package hooks
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"kaiwu/engine/api"
@@ -75,6 +76,14 @@ func (e Event) Resumed() bool { return e.Source == "resume" }
 
 // Switching reports whether a SessionEnd is followed by another conversation in the same process.
 func (e Event) Switching() bool { return e.Reason == "clear" || e.Reason == "resume" }
+
+// CausedBy reports whether the /command leads to a SessionEnd like this one.
+func (e Event) CausedBy(command string) bool {
+	if e.Switching() {
+		return slices.Contains([]string{"/clear", "/new", "/reset", "/resume", "/continue", "/branch", "/fork"}, command)
+	}
+	return e.Reason != "other" && slices.Contains([]string{"/exit", "/quit", "/logout"}, command)
+}
 
 // LoggedOut reports whether a StopFailure is for want of a valid login.
 func (e Event) LoggedOut() bool { return e.Error == "authentication_failed" }

@@ -1,7 +1,9 @@
 package launch
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,12 +55,43 @@ type UserArguments struct {
 	// Lasting are given again at a resume. A first prompt is not among them.
 	Lasting  []string
 	Controls api.Controls
+	// Withheld means that variables or headers were taken out of inline JSON in those, which is stored.
+	Withheld bool
 	// Conversation is the one that they resume in place.
 	Conversation string
 }
 
 // ReadArguments reads the arguments of `kaiwu claude`.
 func ReadArguments(args []string) UserArguments {
+	read := readArguments(args)
+	for i, arg := range read.Lasting {
+		if start := strings.Index(arg, "{"); start >= 0 && secretKeys.MatchString(arg) {
+			read.Lasting[i], read.Withheld = arg[:start]+withoutSecrets(arg[start:]), true
+		}
+	}
+	return read
+}
+
+var secretKeys = regexp.MustCompile(`"(env|headers)"\s*:`)
+
+// withoutSecrets removes those keys at any depth of a JSON object.
+func withoutSecrets(value string) string {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal([]byte(value), &fields) != nil {
+		return "{}"
+	}
+	delete(fields, "env")
+	delete(fields, "headers")
+	for name, field := range fields {
+		if secretKeys.Match(field) {
+			fields[name] = json.RawMessage(withoutSecrets(string(field)))
+		}
+	}
+	data, _ := json.Marshal(fields)
+	return string(data)
+}
+
+func readArguments(args []string) UserArguments {
 	var read UserArguments
 	for i, arg := range args {
 		name, value, joined := strings.Cut(arg, "=")

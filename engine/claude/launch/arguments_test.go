@@ -38,3 +38,14 @@ func TestPickerRowsAreFoundByAliasOrID(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretsInInlineJSONDoNotLast(t *testing.T) {
+	got := ReadArguments([]string{
+		"--settings", `{"env":{"TOKEN":"secret"},"permissions":{"deny":["Bash"]}}`,
+		"--mcp-config", `{"mcpServers":{"a":{"url":"u","headers":{"Authorization":"secret"}}}}`,
+	})
+	want := []string{`--settings={"permissions":{"deny":["Bash"]}}`, "--mcp-config", `{"mcpServers":{"a":{"url":"u"}}}`}
+	if !got.Withheld || !reflect.DeepEqual(got.Lasting, want) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -14,10 +14,13 @@ import (
 	"kaiwu/engine/api"
 )
 
+// blank is what JavaScript calls white space, such as the full-width space of Chinese keyboards.
+const blank = `[\s\p{Z}\x{feff}]`
+
 var (
-	command   = regexp.MustCompile(`^\s*(/[A-Za-z0-9][A-Za-z0-9:_-]*)(\s|$)`)
-	control   = regexp.MustCompile(`^\s*/(model|effort)\s+(\S+)\s*$`)
-	addressed = regexp.MustCompile(`^@[\w-]+\s`)
+	command   = regexp.MustCompile(`^` + blank + `*(/[A-Za-z0-9][A-Za-z0-9:_-]*)(` + blank + `|$)`)
+	control   = regexp.MustCompile(`(?is)^` + blank + `*/(model|effort)` + blank + `+(.+)`)
+	addressed = regexp.MustCompile(`^@([\w-]+)` + blank)
 	exitWords = []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", "    ")
 )
@@ -39,12 +42,12 @@ func Prepare(text string, literal bool) string {
 	return text
 }
 
-// ForLead keeps a text that begins with "@name " from going to a teammate of that name.
-func ForLead(text string) string {
-	if addressed.MatchString(text) {
-		return " " + text
+// Addressee returns the name in a leading "@name ". If a teammate has it, Claude gives the text to that one.
+func Addressee(text string) string {
+	if match := addressed.FindStringSubmatch(text); match != nil {
+		return match[1]
 	}
-	return text
+	return ""
 }
 
 // dropInvisible removes control bytes, and the zero-width and direction marks that Claude
@@ -67,10 +70,10 @@ func Command(text string) string {
 
 // Controls reads "/model X" and "/effort X". Typed as they are, these would rewrite the user's defaults.
 func Controls(text string) (api.Controls, bool) {
-	switch match := control.FindStringSubmatch(text); {
+	switch match := control.FindStringSubmatch(strings.TrimSpace(strings.Map(dropInvisible, lineEnds.Replace(text)))); {
 	case match == nil:
 		return api.Controls{}, false
-	case match[1] == "model":
+	case strings.EqualFold(match[1], "model"):
 		return api.Controls{Model: match[2]}, true
 	default:
 		return api.Controls{Effort: api.Effort(match[2])}, true

@@ -28,9 +28,9 @@ func TestPrepareKeepsTextFromActing(t *testing.T) {
 }
 
 func TestOnlyANameCouldDivertAMessage(t *testing.T) {
-	for text, want := range map[string]string{"@alpha hello": " @alpha hello", "@main.go explain": "@main.go explain"} {
-		if got := ForLead(text); got != want {
-			t.Errorf("ForLead(%q) = %q", text, got)
+	for text, want := range map[string]string{"@alpha hello": "alpha", "@alpha\u3000你好": "alpha", "@main.go explain": ""} {
+		if got := Addressee(text); got != want {
+			t.Errorf("Addressee(%q) = %q", text, got)
 		}
 	}
 }
@@ -46,10 +46,14 @@ func TestLiteralTextIsNoCommand(t *testing.T) {
 
 func TestControlsAreRecognised(t *testing.T) {
 	for text, want := range map[string]api.Controls{
-		"/model sonnet":    {Model: "sonnet"},
-		" /effort high\n":  {Effort: "high"},
-		"/model":           {},
-		"use /model haiku": {},
+		"/model sonnet":           {Model: "sonnet"},
+		" /effort high\n":         {Effort: "high"},
+		"\ufeff/effort low":       {Effort: "low"},
+		"\u3000/model\u3000haiku": {Model: "haiku"},
+		"/model two words":        {Model: "two words"},
+		"/model \n":               {},
+		"/model":                  {},
+		"use /model haiku":        {},
 	} {
 		if got, ok := Controls(text); got != want || ok != (want != api.Controls{}) {
 			t.Errorf("Controls(%q) = %+v, %t", text, got, ok)

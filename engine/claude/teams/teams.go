@@ -6,13 +6,26 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// Any reports whether some Claude with this folder may have a team. With teams on, one exists from the start.
-func Any(claudeDir string) bool {
+// Has reports whether any team in this folder has a member of that name.
+func Has(claudeDir, name string) bool {
+	return anyTeam(claudeDir, func(team roster) bool { return team.has(name, team.Lead.PID) })
+}
+
+// Led reports whether the Claude with this process id has teammates.
+func Led(claudeDir string, pid int) bool {
+	return anyTeam(claudeDir, func(team roster) bool { return team.Lead.PID == pid && len(team.Members) > 1 })
+}
+
+func anyTeam(claudeDir string, matches func(roster) bool) bool {
 	found, _ := os.ReadDir(filepath.Join(claudeDir, "teams"))
-	return len(found) > 0
+	return slices.ContainsFunc(found, func(dir os.DirEntry) bool {
+		var team roster
+		return readInto(&team, rosterPath(claudeDir, dir.Name())) == nil && matches(team)
+	})
 }
 
 // roster is a team's config.json. A killed lead leaves it behind.

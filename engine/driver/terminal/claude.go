@@ -53,6 +53,7 @@ type claude struct {
 	flights  flights
 	dialog   dialogOnScreen
 	boxSince time.Time
+	cycle    modeCycle
 	// switchedByMessage is for the present conversation, or the next while Claude is not ready.
 	switchedByMessage bool
 	// steering is true while Kaiwu works one of Claude's controls, whose screens are nobody's request.

@@ -31,21 +31,17 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		return api.MessageEmpty.Err()
 	}
 	text := textOf(message)
-	if guarded := prompt.ForLead(text); guarded != text && message.To == "" && teams.Any(c.handle.ClaudeDir) {
-		text = guarded
+	if name := prompt.Addressee(text); name != "" && message.To == "" && teams.Has(c.handle.ClaudeDir, name) {
+		text = " " + text // which keeps it with the lead
 	}
 	err := c.write(ctx, func(h *hand) error {
 		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.mayOvertake() }) {
 			return driver.ErrNotNow
 		}
-		if err := h.attach(message.Extras.Images()); err != nil {
-			return err
+		if look(c, func() bool { return c.box.enterSubmits }) { // Enter would confirm a dialog
+			return c.holdingTools(func() error { return h.deliver(message, text) })
 		}
-		box, err := h.paste(text, message.To == "" && prompt.Folds(text))
-		if err != nil {
-			return err
-		}
-		return h.submit(newFlight(message, text), box)
+		return h.deliver(message, text)
 	})
 	if err == nil {
 		c.update(func() { c.box.failures = 0 })
@@ -66,6 +62,17 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		return api.NotTaken.Err()
 	}
 	return driver.ErrNotNow
+}
+
+func (h *hand) deliver(message driver.Message, text string) error {
+	if err := h.attach(message.Extras.Images()); err != nil {
+		return err
+	}
+	box, err := h.paste(text, message.To == "" && prompt.Folds(text))
+	if err != nil {
+		return err
+	}
+	return h.submit(newFlight(message, text), box)
 }
 
 // textOf returns what is typed for a message. Claude gives a prompt that begins with a teammate's name to that teammate.
@@ -138,6 +145,7 @@ func (h *hand) submit(f *flight, box screen.Box) error {
 	c, keys, undo := h.c, prompt.Submit, h.undo
 	f.keys, f.unseen, f.armed = h.keys, box.Partial, true
 	c.update(func() {
+		f.steered = c.busy()
 		c.flights.add(f)
 		c.box.littered = false
 		if c.box.enterSubmits {

@@ -8,6 +8,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/status"
+	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/claude/transcript"
 )
 
@@ -55,9 +56,14 @@ func (c *claude) readStatus() {
 	case now.Activity == status.Idle:
 		c.turn.end(now.Since())
 		c.tools.forgetBefore(now.Since())
-	case now.Activity == status.Busy && (before.Activity == status.Idle || before.Activity == status.Unknown):
+	case now.Activity == status.Busy && (before.Activity == status.Idle || before.Activity == status.Unknown) && !c.hasCompany():
 		c.turn.begin(now.Since().Add(time.Nanosecond)) // a turn can begin in the millisecond that the last one ended
 	}
+}
+
+// hasCompany reports whether somebody other than the lead may be what makes Claude busy. Hooks and records then tell of the lead's turns.
+func (c *claude) hasCompany() bool {
+	return c.turn.background || teams.Led(c.handle.ClaudeDir, c.frame.PID)
 }
 
 // openConversation follows another transcript. An empty path is looked for.

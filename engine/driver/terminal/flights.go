@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/transcript"
@@ -38,6 +39,8 @@ type flight struct {
 	accepted, enqueued bool
 	// queued and lost are what the session has been told.
 	queued, lost bool
+	// steered: it was submitted during a turn. left: the box has been seen without it since.
+	steered, left bool
 	// recalled: if it comes back to the box, that is Kaiwu's doing and not the user's.
 	recalled bool
 }
@@ -158,7 +161,9 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 		}
 	case transcript.Command:
 		// An alias is recorded under the command's real name.
-		if f := find(func(f *flight) bool { return f.command != "" && (f.command == command || f.keys == keys) }); f != nil {
+		if f := find(func(f *flight) bool {
+			return f.command != "" && (f.command == command || (f.keys == keys && !f.enqueued))
+		}); f != nil {
 			fs.land(f, driver.Delivered, nil)
 		}
 	case transcript.UnknownCommand:
@@ -182,9 +187,9 @@ func (fs *flights) accept(command string) {
 	}
 }
 
-// commandTookEffect credits what Claude just did, such as leaving the conversation, to a command that is on its way.
-func (fs *flights) commandTookEffect() bool {
-	f := fs.first(func(f *flight) bool { return f.command != "" && !f.lost })
+// endedConversation credits a SessionEnd to a command on its way that does just that.
+func (fs *flights) endedConversation(end hooks.Event) bool {
+	f := fs.first(func(f *flight) bool { return end.CausedBy(f.command) && !f.lost })
 	if f != nil {
 		fs.land(f, driver.Delivered, nil)
 	}
@@ -196,6 +201,27 @@ func (c *claude) awaitingAcceptance() bool {
 	return slices.ContainsFunc(c.flights.list, func(f *flight) bool {
 		return f.armed && !f.accepted && f.teammate == "" && !c.clock.past(f.submitted.Add(acceptPatience))
 	})
+}
+
+// followTeammateFlight is for a message that leaves no record with the lead.
+// It stays armed long after it has been reported: only a prompt hook would show that it went there after all.
+func (c *claude) followTeammateFlight(f *flight) {
+	if !f.lost && !c.box.writing && c.clock.overdue(f.submitted.Add(acceptPatience)) {
+		f.lost = true
+		c.flights.tell(driver.Receipt{Message: f.id, Fate: driver.Delivered})
+	} else if f.lost && c.clock.overdue(f.submitted.Add(time.Minute)) {
+		c.flights.drop(f)
+	}
+}
+
+// cameBack reports whether one of the user's hooks has sent a steer back to the box, of which Claude keeps no record.
+func (c *claude) cameBack(f *flight) bool {
+	if !f.steered || f.enqueued || c.view.Box == nil {
+		return false
+	}
+	inBox := shows(*c.view.Box, f.outline)
+	f.left = f.left || !inBox
+	return inBox && f.accepted && !c.box.writing && f.keys == c.frame.Keys && (f.left || c.clock.overdue(f.submitted.Add(acceptPatience)))
 }
 
 // followFlights draws what conclusions the screen and the time allow.
@@ -212,10 +238,10 @@ func (c *claude) followFlights() {
 			f.queued, f.lost = true, false
 			c.flights.tell(driver.Receipt{Message: f.id, Fate: driver.Queued})
 		case f.teammate != "":
-			// It leaves no record with the lead. Only a prompt hook would show that it went there after all.
-			if !c.box.writing && c.clock.overdue(f.submitted.Add(acceptPatience)) {
-				c.flights.land(f, driver.Delivered, nil)
-			}
+			c.followTeammateFlight(f)
+		case c.cameBack(f):
+			c.flights.land(f, driver.Refused, api.PromptBlocked.Err())
+			c.box.littered = true
 		case f.lost || (f.accepted && working):
 		case f.command != "" && !f.enqueued && f.keys == c.frame.Keys && c.files.status.InCommand():
 			c.flights.land(f, driver.Delivered, nil) // its record comes only when its screen closes

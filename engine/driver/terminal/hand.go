@@ -129,12 +129,15 @@ func boxIsOpen(view screen.View) bool { return view.Box != nil && !view.Covered 
 
 // steer is withKeys for working Claude's own controls.
 func (c *claude) steer(ctx context.Context, work func(*hand) error) error {
+	if look(c, c.deciding) {
+		return driver.ErrNotNow
+	}
 	return c.withKeys(ctx, func(h *hand) error {
 		c.update(func() { c.steering = true })
 		defer c.update(func() {
 			c.steering = false
 			c.controls.Mode = cmp.Or(c.view.Mode, c.controls.Mode)
 		})
-		return work(h)
+		return c.holdingTools(func() error { return work(h) })
 	})
 }

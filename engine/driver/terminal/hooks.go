@@ -50,8 +50,10 @@ func (c *claude) hear(event hooks.Event) {
 	case hooks.SessionStart:
 		c.enterConversation(event)
 	case hooks.SessionEnd:
-		c.switchedByMessage = c.flights.commandTookEffect()
-		c.ready = c.ready && !event.Switching()
+		if event.Conversation == c.conversation { // after a stall it can come behind the next SessionStart
+			c.switchedByMessage = c.flights.endedConversation(event)
+			c.ready = c.ready && !event.Switching()
+		}
 	case hooks.PreCompact:
 		c.turn.begin(time.Now())
 		c.flights.accept("/compact")
@@ -77,10 +79,10 @@ func (c *claude) enterConversation(event hooks.Event) {
 }
 
 func (c *claude) turnStopped(event hooks.Event) {
-	c.turn.stopped = time.Now()
+	c.turn.stopped, c.turn.background = time.Now(), len(event.BackgroundTasks) > 0
 	c.readStatus()
 	// Otherwise the status file says when it is over: one of the user's own hooks may yet prolong the turn.
-	if len(event.BackgroundTasks) > 0 || c.files.status.Activity == status.Unknown {
+	if c.turn.background || c.files.status.Activity == status.Unknown {
 		c.turn.end(time.Now())
 	}
 	c.tools.forgetAgent("")
@@ -114,6 +116,10 @@ func (c *claude) guardPrompt(event hooks.Event) []byte {
 		return nil
 	}
 	c.learnControls(event)
+	c.readStatus()
+	if present := c.files.status.Conversation; present != "" && present == c.conversation && present != event.Conversation && len(c.flights.list) == 0 {
+		return nil // it is from before a stall, and its conversation has been left
+	}
 	c.ready, c.hooksHeard = true, true
 	c.openConversation(event.Conversation, event.Transcript)
 	if event.Typed() {
@@ -125,7 +131,6 @@ func (c *claude) guardPrompt(event hooks.Event) []byte {
 			return hooks.BlockPrompt(c.runtime.Say(blockedAsForeign.Err()))
 		}
 	}
-	c.readStatus()
 	c.streams.expectPrompt()
 	c.turn.begin(time.Now())
 	return nil

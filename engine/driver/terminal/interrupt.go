@@ -9,7 +9,6 @@ import (
 
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
-	"kaiwu/engine/claude/status"
 	"kaiwu/engine/driver"
 )
 
@@ -92,13 +91,13 @@ func (h *hand) abortTurn() error {
 		c.update(func() {
 			c.readStatus()
 			done, shown = over(), c.view
-			elsewhere = c.view.Box == nil && (c.files.status.Activity != status.Waiting || c.files.status.InCommand())
+			elsewhere = c.view.Box == nil && !c.leadIsAsking()
 		})
 		if done {
 			break
 		}
 		if elsewhere {
-			return driver.ErrNotNow // Esc would only close what the user has open
+			return driver.ErrNotNow // Esc would only close what the user has open, or refuse another agent
 		}
 		if err := h.press(prompt.Escape); err != nil {
 			return err

@@ -26,7 +26,7 @@ func (c *claude) SetModel(ctx context.Context, model string, effort api.Effort) 
 		return api.RestartRequired.Err()
 	}
 	err := c.steer(ctx, func(h *hand) error {
-		if look(c, func() bool { return c.busy() || c.atDialog() }) {
+		if look(c, c.busy) {
 			return driver.ErrNotNow
 		}
 		return h.pick(model, effort)
@@ -93,7 +93,7 @@ func (h *hand) openPicker() (picker *screen.Dialog, err error) {
 }
 
 func (h *hand) leavePicker() error {
-	if h.view().Dialog == nil {
+	if dialog := h.view().Dialog; dialog == nil || (dialog.Kind != screen.ModelPicker && dialog.Kind != screen.Confirm) {
 		h.reviseUndo()
 		return nil
 	}

@@ -17,6 +17,8 @@ type turn struct {
 	began, ended time.Time
 	// stopped is the time of the latest Stop hook, and prompted of the latest prompt on record.
 	stopped, prompted time.Time
+	// background means that teammates or tasks were left running when the last turn ended.
+	background bool
 	// lastBusy is when the lead was last seen to be busy.
 	lastBusy time.Time
 }
@@ -42,7 +44,7 @@ func (c *claude) busy() bool {
 func (c *claude) status() driver.Status {
 	obstacle := c.obstacle()
 	now := driver.Status{
-		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.tools.deciding(), Requests: c.requests(),
+		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.deciding(), Requests: c.requests(),
 		Problem: c.problem, PID: c.frame.PID, Host: string(c.handle.Terminal.Kind), Controls: c.controls,
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
 		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
