@@ -2,6 +2,7 @@ package tray
 
 import (
 	"slices"
+	"strings"
 
 	"kaiwu/engine/api"
 )
@@ -61,7 +62,8 @@ func (w *watcher) causes(s State, session api.Session) (notices []notice) {
 	}
 	for _, request := range session.Requests {
 		item := s.request(session, request)
-		n := add("needs_you", request.ID, item.Label)
+		named := s.say("tray.request", api.Args{Name: plain(session.Name, nameWidth)}) // which the title does already
+		n := add("needs_you", request.ID, strings.TrimPrefix(item.Label, named))
 		n.open.Request, n.buttons = request.ID, item.Items
 	}
 	for _, message := range session.Pending {

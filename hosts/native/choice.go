@@ -25,7 +25,7 @@ func ChooseTerminal(app, command string) (TerminalChoice, error) {
 }
 
 func splitCommand(system, command string) ([]string, error) {
-	line := command
+	line := strings.ReplaceAll(command, "\u00a0", " ") // as copied from a web page
 	if system == "windows" { // a backslash divides a path there, and escapes nothing
 		line = strings.ReplaceAll(line, `\`, `\\`)
 	}
