@@ -25,8 +25,8 @@ func TestMain(m *testing.M) { claudetest.Main(m) }
 
 // The secrets are made up. Each is longer than the 20 characters of a key that Claude would write down.
 const (
-	secret    = "sk-profile-0123456789abcdefghijklmnop"
-	extra     = "extra-value-0123456789abcdefghij"
+	secret    = "sk-profile-7f3k9q2w8x5v1b6n4z0tyrmnop"
+	extra     = "extra-value-5d8s2j7c4u9e1y6aghij"
 	proxyWord = "proxy-password-0123456789abcdef"
 )
 
