@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // and its fourth
 
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
