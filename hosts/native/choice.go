@@ -26,7 +26,7 @@ func ChooseTerminal(app, command string) (TerminalChoice, error) {
 
 func splitCommand(system, command string) ([]string, error) {
 	line := strings.ReplaceAll(command, "\u00a0", " ") // as copied from a web page
-	if system == "windows" { // a backslash divides a path there, and escapes nothing
+	if system == "windows" {                           // a backslash divides a path there, and escapes nothing
 		line = strings.ReplaceAll(line, `\`, `\\`)
 	}
 	parser := shellwords.NewParser()
