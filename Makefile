@@ -4,10 +4,12 @@
 CLAUDE_VERSION := 2.1.358
 OLDER_CLAUDE_VERSIONS := 2.1.200 2.1.250
 LINTER_VERSION := v2.15.0
+NFPM_VERSION := v2.48.0
 
 CLAUDE := .tools/claude-$(CLAUDE_VERSION)/claude
 OLDER_CLAUDES := $(OLDER_CLAUDE_VERSIONS:%=.tools/claude-%/claude)
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+NFPM := .tools/nfpm-$(NFPM_VERSION)/nfpm
 ZELLIJ := .tools/zellij/bin/zellij
 INSTALL := sh installer/install-missing.sh
 
@@ -29,6 +31,7 @@ endif
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
 .PHONY: help run demo build test test-compat test-hosts test-windows cross-build bench lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: package package-linux package-windows package-macos test-package test-deb test-setup
 .NOTPARALLEL:
 
 help:
@@ -40,9 +43,11 @@ help:
 	@echo 'make test-hosts   run every scenario on zellij and on the console'
 	@echo 'make test-windows run the Windows tests of the hosts under Wine'
 	@echo 'make cross-build  build the command line for the other systems, into bin/cross/'
+	@echo 'make package      write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
+	@echo 'make test-package install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
 	@echo 'make bench        run the benchmarks'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
-	@echo 'make clean        remove bin/ and .tools/'
+	@echo 'make clean        remove bin/, dist/ and .tools/'
 
 run: $(APP) $(STAND_IN)
 	@$(INSTALL) $(APP_PACKAGES)
@@ -91,6 +96,30 @@ cross-build:
 		GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0 go build -o bin/cross/$$target/ ./cmd/kaiwu || exit; \
 	done
 
+package: $(if $(filter Darwin,$(shell uname -s)),package-macos,package-linux package-windows)
+
+package-linux: $(NFPM)
+	@$(INSTALL) fyne
+	sh installer/linux/package.sh $(NFPM)
+
+package-windows:
+	@$(INSTALL) package-windows
+	sh installer/windows/package.sh
+
+package-macos:
+	sh installer/macos/package.sh
+
+test-package: package test-deb test-setup
+
+# These two test what is in dist/.
+test-deb: $(CLAUDE)
+	@$(INSTALL) debootstrap
+	sh installer/linux/test-in-debian.sh $(CLAUDE)
+
+test-setup:
+	@$(INSTALL) wine
+	sh installer/test-under-wine.sh -tags package -v ./installer/windows
+
 bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop ripgrep
 	$(GO_TEST) -run '^$$' -bench . ./...
@@ -106,7 +135,7 @@ lint: $(LINTER)
 	GOOS=darwin CGO_ENABLED=0 go vet $(WITHOUT_FYNE)
 
 clean:
-	rm -rf bin .tools
+	rm -rf bin dist .tools
 
 .tools/claude-%/claude:
 	@sh installer/fetch-claude.sh $* $(@D)
@@ -114,6 +143,10 @@ clean:
 # Kaiwu runs without zellij, so make goes on if there is none. The tests that need it then fail, and say so.
 $(ZELLIJ): installer/zellij.sums
 	-@sh installer/fetch-zellij.sh .tools/zellij
+
+$(NFPM):
+	@echo 'Installing nfpm $(NFPM_VERSION) into $(@D), with go install.'
+	@GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
 $(LINTER):
 	@echo 'Installing golangci-lint $(LINTER_VERSION) into $(@D), with go install.'

@@ -60,6 +60,13 @@ for group; do
 		need "has wine" "wine wine64" wine wine
 		need "has x86_64-w64-mingw32-gcc" gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
 		;;
+	Linux/package-windows)
+		need "has x86_64-w64-mingw32-gcc" gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
+		need "has makensis" nsis "mingw32-nsis mingw64-nsis" nsis
+		need "has zip" zip zip zip
+		;;
+	Linux/sign-windows) need "has osslsigncode" osslsigncode osslsigncode osslsigncode ;;
+	Linux/debootstrap) need "test -x /usr/sbin/debootstrap" debootstrap debootstrap debootstrap ;;
 	*/fyne | */font | */test-desktop) ;; # macOS has all that Fyne needs in Xcode's command line tools
 	*)
 		echo "There is no group of packages named $group." >&2
