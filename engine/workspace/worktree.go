@@ -129,9 +129,11 @@ func filesAtStake(ctx context.Context, w *api.Worktree) (unsaved, others []strin
 }
 
 // unmerged counts the commits of the branch and of head that no other branch has. A pushed copy of this one is not another.
+// Those that it began with count too, since the branch that they came from may be gone.
 func unmerged(ctx context.Context, w *api.Worktree, head string) (int, error) {
+	branch := "refs/heads/" + w.Branch
 	count, err := git{dir: w.Repository}.line(ctx, "--git-dir=.", "rev-list", "--count", "--ignore-missing",
-		"refs/heads/"+w.Branch, cmp.Or(head, w.Base), "--not", w.Base,
+		branch, cmp.Or(head, branch), "--not",
 		"--exclude="+w.Branch, "--branches", "--exclude=*/"+w.Branch, "--remotes", "--")
 	if err != nil {
 		return 0, err

@@ -91,3 +91,16 @@ func TestWhatKeepsAWorktreeFromBeingRemovedUnasked(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLastWorktreeWithACommitIsNotRemovedUnasked(t *testing.T) {
+	first, dir, err := AddWorktree(t.Context(), newRepo(t, "f", "one\n").dir, t.TempDir(), "")
+	check(err)
+	work := repo{t, dir}
+	work.write("f", "changed\n")
+	work.commit()
+	second, _, err := AddWorktree(t.Context(), dir, t.TempDir(), "")
+	check(err)
+	check(CheckWorktree(t.Context(), first))
+	check(RemoveWorktree(t.Context(), first))
+	fails(t, CheckWorktree(t.Context(), second), api.WorktreeUnmerged)
+}
