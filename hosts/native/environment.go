@@ -39,9 +39,12 @@ func mergeEnvironments(system string, own, shell variables) variables {
 	otherEndpoint := own[endpointVariable] != "" && shell[endpointVariable] != own[endpointVariable]
 
 	merged := maps.Clone(own)
+	if own[endpointVariable] == "" && shell[endpointVariable] != "" { // nor the app's key to the shell's
+		maps.DeleteFunc(merged, func(name, _ string) bool { return ofBackend(name) })
+	}
 	for name, value := range shell {
-		_, given := own[name]
-		backend := strings.HasPrefix(name, "ANTHROPIC_")
+		_, given := merged[name]
+		backend := ofBackend(name)
 		ours := backend || strings.HasPrefix(name, "CLAUDE_") || strings.HasPrefix(name, "KAIWU_")
 		if keepOwn := (given && ours) || (backend && otherEndpoint); !keepOwn {
 			merged[name] = value
@@ -55,6 +58,10 @@ func mergeEnvironments(system string, own, shell variables) variables {
 		merged["LANG"] = utf8Locale(system)
 	}
 	return merged
+}
+
+func ofBackend(name string) bool {
+	return strings.HasPrefix(name, "ANTHROPIC_") || strings.HasPrefix(name, "CLAUDE_CODE_OAUTH_")
 }
 
 // joinPaths keeps the folders of second that first lacks: Debian's /etc/profile starts PATH afresh.

@@ -55,6 +55,14 @@ func TestTheAppsEndpointStaysAndGetsNoKeyMeantForAnother(t *testing.T) {
 	}
 }
 
+func TestTheAppsKeyDoesNotGoToTheShellsEndpoint(t *testing.T) {
+	const profile = "export ANTHROPIC_BASE_URL=http://127.0.0.1:2 ANTHROPIC_API_KEY=of-the-shell; unset ANTHROPIC_AUTH_TOKEN"
+	env, err := loginWith(t.Context(), t, "/bin/sh", profile, "ANTHROPIC_API_KEY=of-the-app", "ANTHROPIC_AUTH_TOKEN=of-the-app")
+	if err != nil || env["ANTHROPIC_API_KEY"] != "of-the-shell" || env["ANTHROPIC_AUTH_TOKEN"] != "" {
+		t.Errorf("got %v, %v", env, err)
+	}
+}
+
 func TestABrokenShellLeavesTheAppsOwnEnvironment(t *testing.T) {
 	soon, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
