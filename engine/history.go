@@ -53,12 +53,19 @@ func (e *engine) scope(in api.HistoryScope) history.Scope {
 	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // as Claude records it
 		scope.Dir = resolved
 	}
+	include := func(claudeDir string) {
+		if claudeDir != "" && !slices.Contains(scope.ClaudeDirs, claudeDir) {
+			scope.ClaudeDirs = append(scope.ClaudeDirs, claudeDir)
+		}
+	}
+	profiles, _ := e.profiles(in.Caller).List() // a damaged file is reported where a profile is used
+	for _, profile := range profiles {
+		include(profile.ClaudeDir)
+	}
 	sessions, _ := e.list()
 	for _, s := range sessions {
 		record := s.Record()
-		if record.ClaudeDir != "" && !slices.Contains(scope.ClaudeDirs, record.ClaudeDir) {
-			scope.ClaudeDirs = append(scope.ClaudeDirs, record.ClaudeDir)
-		}
+		include(record.ClaudeDir)
 		if scope.Sessions[record.Conversation] == "" || s.View().State.Live() {
 			scope.Sessions[record.Conversation] = record.ID
 		}
@@ -118,8 +125,6 @@ func (e *engine) createInPlace(ctx context.Context, in api.NewSession) (api.Sess
 	}
 	conversation, err := history.Find(e.scope(api.HistoryScope{Caller: in.Caller}).ClaudeDirs, in.Conversation)
 	switch {
-	case api.UnknownHistory.Is(err) && in.Dir != "": // a profile may have a Claude folder that no stored session has
-		return e.createWithWorktree(ctx, in)
 	case api.UnknownHistory.Is(err), err == nil && !transcript.Resumable(conversation.Path):
 		return api.Session{}, api.UnknownConversation.With(api.Args{Value: in.Conversation})
 	case err != nil:

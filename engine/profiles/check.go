@@ -116,7 +116,8 @@ func tidyProxy(p *api.Profile, secrets *api.Secrets) error {
 		return nil
 	}
 	proxy, ok := webAddress(p.Proxy)
-	if !ok {
+	// After / ? or # in a password, the address can still parse, with the password as its port and path.
+	if !ok || strings.Contains(proxy.Path+proxy.RawQuery+proxy.Fragment, "@") {
 		return BadProxy.Err()
 	}
 	if password, given := proxy.User.Password(); given {

@@ -194,6 +194,37 @@ func TestAProfileIsTestedChangedAndRemoved(t *testing.T) {
 	w.TryNew("--profile", "work").Exits(1, `no profile "work"`)
 }
 
+func TestAKeptVariableDoesNotFollowAProfileToAnotherServer(t *testing.T) {
+	w, _ := withKeyring(t)
+	at := func(address, input string) claudetest.Result {
+		return add(w, input, "work", "--base-url", address, "--var", "ANTHROPIC_CUSTOM_HEADERS", "--replace")
+	}
+	add(w, secret+"\nX-Key: "+extra, "work", "--base-url", "http://127.0.0.1:1", "--var", "ANTHROPIC_CUSTOM_HEADERS").OK()
+	at("http://127.0.0.1:1", "new-key").OK()
+	at("http://127.0.0.1:2", "new-key").Exits(1, "ANTHROPIC_CUSTOM_HEADERS")
+	at("http://127.0.0.1:2", "new-key\nX-Key: new").OK()
+}
+
+func TestHistoryHasAProfilesClaudeFolderWithoutASession(t *testing.T) {
+	t.Parallel()
+	w := claudetest.NewWorld(t)
+	dir := w.Folder("second")
+	add(w, "", "second", "--auth", "none", "--claude-dir", dir).OK()
+	w.Run("said elsewhere", "env", "CLAUDE_CONFIG_DIR="+dir, "claude", "-p").OK()
+	if listed := w.Kaiwu("history"); !strings.Contains(listed, "said elsewhere") {
+		t.Errorf("the history is\n%s", listed)
+	}
+}
+
+func TestAProxyPasswordThatEndsTheHostIsRefused(t *testing.T) {
+	for _, password := range []string{"123#abc", "123/abc", "?abc"} {
+		profile := api.Profile{Name: "x", Credential: api.NoCredential, Proxy: "http://me:" + password + "@localhost:8080"}
+		if err := profiles.Check(api.ProfileEdit{Profile: profile}); !profiles.BadProxy.Is(err) {
+			t.Errorf("%s: got %v", password, err)
+		}
+	}
+}
+
 func TestWithoutAKeyringAVariableHoldsTheSecret(t *testing.T) {
 	t.Parallel()
 	w := claudetest.NewWorld(t)

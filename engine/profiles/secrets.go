@@ -53,6 +53,9 @@ func (s Shelf) withKept(ctx context.Context, edit api.ProfileEdit) (api.Secrets,
 	if moved && edit.Profile.CredentialInKeyring() && edit.Secrets.Credential == "" {
 		return api.Secrets{}, SecretNeededAgain.Err()
 	}
+	if moved { // a header or a token may be among them
+		kept.Values = nil
+	}
 	if server(before.Proxy) != server(edit.Profile.Proxy) {
 		kept.ProxyPassword = ""
 	}
