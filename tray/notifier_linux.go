@@ -2,13 +2,13 @@ package tray
 
 import (
 	"context"
-	"html"
 	"image"
 	"image/color"
 	"image/draw"
 	"log/slog"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -21,7 +21,7 @@ const (
 	daemonName     = "org.freedesktop.Notifications"
 	daemonPath     = "/org/freedesktop/Notifications"
 	daemonPatience = 5 * time.Second
-	// settling is how long a notification ignores an answer: it may have appeared under a click that was meant for another.
+	// settling is how long a notification ignores an answer: it may have appeared or moved under a click that was meant for another.
 	settling = 500 * time.Millisecond
 )
 
@@ -80,6 +80,7 @@ func (d daemon) show(notices []notice) {
 		if !slices.ContainsFunc(notices, func(n notice) bool { return n.key == key }) {
 			if delete(d.sent, key); sent.id != 0 {
 				d.call("CloseNotification", sent.id)
+				d.moveOthers(sent)
 			}
 		}
 	}
@@ -90,6 +91,16 @@ func (d daemon) show(notices []notice) {
 				slog.Warn("a notification could not be shown", "error", err)
 			}
 			d.sent[n.key] = &sentNotice{n, time.Now(), id}
+			d.moveOthers(d.sent[n.key])
+		}
+	}
+}
+
+// moveOthers notes that the rest of the stack shifts when one notification comes or goes.
+func (d daemon) moveOthers(cause *sentNotice) {
+	for _, sent := range d.sent {
+		if sent != cause {
+			sent.at = time.Now()
 		}
 	}
 }
@@ -103,7 +114,8 @@ func (d daemon) notify(n notice) (id uint32, err error) {
 		return 0, err
 	}
 	if slices.Contains(can, "body-markup") {
-		n.body = html.EscapeString(n.body)
+		// GNOME would show a numbered entity, such as html.EscapeString makes of a quote, as it is written.
+		n.body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.body)
 	}
 	var actions []string
 	if slices.Contains(can, "actions") {
@@ -148,6 +160,7 @@ func (d daemon) hear(signal *dbus.Signal) Action {
 			sent.id = 0
 		case ours && signal.Name == daemonName+".NotificationClosed":
 			sent.id = 0
+			d.moveOthers(sent)
 		case ours && signal.Body[1] == "default":
 			return sent.open
 		}
