@@ -10,6 +10,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
+	"kaiwu/hosts/process"
 )
 
 func withoutTerminal(t *testing.T, scenario func(*testing.T, *claudetest.World)) {
@@ -69,6 +70,7 @@ func TestClaudeEndsWithTheEngineAndTheNextMessageResumes(t *testing.T) {
 	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
 		w.ClaudeSettings(allowBash)
 		w.WriteFile(w.Path("daemon"), "#!/bin/sh\nsetsid sleep 603 >/dev/null 2>&1 &\n")
+		w.Setenv(process.DetachedVariable, "1") // as in a terminal app that Kaiwu opened
 		s := w.Start()
 		said := []string{claudetest.Bash("./daemon")}
 		s.Ask(said[0])
@@ -168,6 +170,23 @@ func TestFailedHandshakeFallsBackToLegacy(t *testing.T) {
 	w.Kaiwu("config", "set", "claude.advanced_options", `{"disallowedTools": ["Bash"]}`)
 	endsWith(t, w.New("--prompt", "never sent"), api.ClaudeExited, "unknown option")
 	w.ExpectNothing()
+}
+
+func TestRunKeepsItsBriefingWhenItFallsBack(t *testing.T) {
+	w := sdkWorld(t)
+	wrapClaude(w, `case "$*" in *--input-format*briefing.md*) exit 1; esac; exec "$claude" "$@"`)
+	startRun(w, w.Start(), api.PlanRun, "make a plan")
+	contains(t, w.LastPrompt().System, "You are making a plan")
+}
+
+func TestCommandWithAChineseNameIsDelivered(t *testing.T) {
+	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
+		w.WriteFile(w.Path(".claude/commands/审查.md"), "greetings to $ARGUMENTS")
+		s := w.Start()
+		s.Send("/审查 世界")
+		contains(t, strings.Join(w.Take(1), "\n"), "greetings to 世界")
+		equal(t, "the pending messages", len(s.Idle().Pending), 0)
+	})
 }
 
 func TestGarbledAndHugeLinesCostNothingButANotice(t *testing.T) {

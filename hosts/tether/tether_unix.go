@@ -36,7 +36,8 @@ func Start(program Program) (*Child, error) {
 		return nil, errors.Join(err, keepersLifeline.Close(), lifeline.Close())
 	}
 	keeper := exec.Command(program.Keeper, append([]string{Role, program.Lock}, program.Argv...)...) //nolint:noctx // Cut ends it
-	keeper.Env, keeper.Dir = program.Env, program.Dir
+	// A shell in a terminal app that Kaiwu opened has the mark, and with it nothing would count as the program's.
+	keeper.Env, keeper.Dir = process.Unsetenv(program.Env, process.DetachedVariable), program.Dir
 	keeper.Stdin, keeper.Stdout, keeper.Stderr = program.Stdin, program.Stdout, program.Stderr
 	keeper.ExtraFiles = []*os.File{keepersLifeline, keepersReports}
 	keeper.SysProcAttr = &syscall.SysProcAttr{Setsid: true}

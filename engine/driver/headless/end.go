@@ -37,7 +37,9 @@ func (c *Claude) End(exit driver.Exit) {
 	c.returnUnrun()
 	c.Settle()
 	c.MarkIfCutOff()
-	_ = os.RemoveAll(c.Files)
+	if !exit.Unusable { // the next runtime gets the same arguments, which may name a file there
+		_ = os.RemoveAll(c.Files)
+	}
 	c.Observer.Status(c.status())
 	c.Observer.Exited(exit)
 	c.letGo()

@@ -1,6 +1,7 @@
 package headless
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -116,8 +117,10 @@ func (c *Claude) findReceipt(event transcript.Event) {
 		}
 	case transcript.Prompted:
 		c.Land(c.firstFlight(withText(event.Text)), driver.Delivered, nil)
-	case transcript.Command: // an alias is recorded under the command's real name
-		c.Land(c.firstFlight(func(f *Flight) bool { return recent(f) && f.Command != "" && (f.Started || !f.queued) }), driver.Delivered, nil)
+	case transcript.Command:
+		// A name such as /审查 looks like plain text until Claude runs it. An alias is recorded under the command's real name.
+		alias := func(f *Flight) bool { return recent(f) && f.Command != "" && (f.Started || !f.queued) }
+		c.Land(cmp.Or(c.firstFlight(withText(event.Text)), c.firstFlight(alias)), driver.Delivered, nil)
 	case transcript.Blocked:
 		blocked := api.PromptBlocked.With(api.Args{Detail: event.Text})
 		if f := c.firstFlight(withText(event.Prompt)); f != nil {
