@@ -173,13 +173,17 @@ func requestsContract(t *testing.T, w *claudetest.World) {
 
 	t.Log("what is allowed for the session stays allowed in the next turn")
 	w.WriteFile(w.Path("build"), "#!/bin/sh\necho built >> builds\n")
-	build := claudetest.Bash(`./build "a, (b)"`)
+	build := claudetest.Bash(`./build "a, (b) Bash c"`)
 	s.Begin(build)
 	s.Answer(s.Request(api.PermissionRequest), api.AllowSession)
 	s.Idle()
 	s.Ask(build)
 	equal(t, "the builds", w.ReadFile(w.Path("builds")), "built\nbuilt\n")
 	noFile(t, w, ".claude/settings.local.json")
+
+	t.Log("and no word of that command allows another")
+	s.Answer(askToTouch(s, "another"), api.Deny)
+	s.Idle()
 
 	t.Log("a subagent's request names it")
 	task := claudetest.Bash("touch delegated")

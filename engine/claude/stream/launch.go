@@ -1,6 +1,9 @@
 package stream
 
 import (
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"strconv"
 
 	"kaiwu/hosts/process"
@@ -36,11 +39,14 @@ func TwoWayEnvironment(env []string, checkpoints bool) []string {
 		"CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING="+strconv.FormatBool(checkpoints))
 }
 
-// AllowFlags let Claude use what these permission rules match without asking.
-func AllowFlags(rules []string) []string {
-	var flags []string
-	for _, rule := range rules {
-		flags = append(flags, "--allowedTools="+rule)
+// AllowFlags let Claude use what these permission rules match without asking, and write them into dir.
+// --allowedTools would not do: Claude splits it at spaces after any ")", so a word of a command could allow a whole tool.
+// Only the last --settings counts, so these go before the user's arguments.
+func AllowFlags(dir string, rules []string) ([]string, error) {
+	if len(rules) == 0 {
+		return nil, nil
 	}
-	return flags
+	list, _ := json.Marshal(rules)
+	path := filepath.Join(dir, "allowed.json")
+	return []string{"--settings=" + path}, os.WriteFile(path, []byte(`{"permissions":{"allow":`+string(list)+`}}`), 0o600)
 }

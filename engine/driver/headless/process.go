@@ -40,7 +40,7 @@ func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) 
 	target := hooks.Target{Kaiwu: c.Runtime.Kaiwu, DataDir: c.Runtime.Home.Data, Session: c.Launch.Session}
 	plugin, err := hooks.InstallOne(c.Files, "kaiwu", target, events...)
 	if err != nil {
-		return nil, c.explain(err)
+		return nil, c.Explain(err)
 	}
 	p := &Process{claude: c}
 	program := tether.Program{

@@ -42,7 +42,7 @@ func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, erro
 		return nil, err
 	}
 	if err := os.MkdirAll(c.Files, 0o700); err != nil {
-		return nil, c.explain(err)
+		return nil, c.Explain(err)
 	}
 	return c, nil
 }
@@ -84,7 +84,8 @@ func (ended) Hook(context.Context, []byte) []byte { return nil }
 // History implements driver.Runtime.
 func (Runtime) History(path string) ([]api.Entry, error) { return transcript.History(path) }
 
-func (c *Claude) explain(err error) error {
+// Explain words a failure to write into Files. It can be called anywhere.
+func (c *Claude) Explain(err error) error {
 	if errors.Is(err, syscall.ENOSPC) {
 		return api.DiskFull.With(api.Args{Path: c.Files})
 	}

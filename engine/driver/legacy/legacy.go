@@ -97,9 +97,13 @@ func (c *claude) begin(t *turn) (err error) {
 	if t.flight.Command != "" && !slices.Contains(c.commands, t.flight.Command) {
 		events = append(events, hooks.UserPromptSubmit)
 	}
+	allowing, err := stream.AllowFlags(c.Files, c.allowed)
+	if err != nil {
+		return c.Explain(err)
+	}
 	// A resume does not bring back the mode.
 	controls := api.Controls{Mode: c.Status.Controls.Mode}.Or(c.chosen)
-	flags := slices.Concat(stream.OneTurnFlags(), launch.Arguments(controls, conversation), stream.AllowFlags(c.allowed))
+	flags := slices.Concat(stream.OneTurnFlags(), launch.Arguments(controls, conversation), allowing)
 	if t.process, err = c.Spawn(c.Launch.Env, flags, events...); err != nil {
 		return err
 	}
