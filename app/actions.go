@@ -32,7 +32,10 @@ func (a *App) Send(message api.Message, done func(error)) {
 		}
 		_, err := a.config.Client.SendText(a.ctx, message)
 		return err
-	}, done)
+	}, func(err error) {
+		done(err)
+		a.window.review.Reread() // the draft comments may have gone with it
+	})
 }
 
 // Set changes a session's model, effort or mode before any message that is sent after it.

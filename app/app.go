@@ -27,6 +27,8 @@ type Config struct {
 	OnClosed func()
 	// OnSettings opens the settings.
 	OnSettings func()
+	// ClipboardImage returns the image on the clipboard as a PNG, or nil. It is called off the UI thread.
+	ClipboardImage func() ([]byte, error)
 }
 
 // Status is what the app knows, for the tray.
@@ -104,7 +106,9 @@ func (a *App) Show() {
 
 // ShowSession opens the window at a session and, unless it is "", at one of its requests.
 func (a *App) ShowSession(session, request string) {
-	a.memory.setSelected(session)
+	if a.memory.setSelected(session); a.window != nil {
+		a.window.history.Close()
+	}
 	a.Show()
 	if a.window != nil && request != "" {
 		a.window.dock.ShowRequest(request)
@@ -149,6 +153,7 @@ func (a *App) applySettings(settings []api.Setting) {
 		a.words = assets.Open(func() string { return language })
 		if a.window != nil {
 			a.window.rest()
+			a.window.history.Close()
 			a.window = newWindow(a)
 			if a.wanted {
 				a.window.appeared()
@@ -167,7 +172,7 @@ func (a *App) applyChange(change api.Change, first bool) {
 	}
 	a.sessions = slices.DeleteFunc(a.sessions, func(s api.Session) bool { return slices.Contains(change.Removed, s.ID) })
 	for _, id := range change.Removed {
-		a.memory.forget(id)
+		a.Release(a.memory.forget(id))
 		delete(a.inOrder, id)
 	}
 	a.changed()
@@ -181,7 +186,9 @@ func (a *App) learn(session api.Session) {
 	}
 	a.countUnread(session, session)
 	a.sessions = append(a.sessions, session)
-	a.memory.noteFolder(session.Dir, session.Created)
+	if session.Worktree == nil {
+		a.memory.noteFolder(session.Dir, session.Created)
+	}
 }
 
 func (a *App) changed() {

@@ -17,24 +17,27 @@ import (
 // header names the session on show, says what it has used, and holds what can be done to it.
 type header struct {
 	*fyne.Container
-	app                    *App
-	screen                 *ui.Screen
-	session                api.Session
-	online                 bool
-	branch                 string
-	agents, terminal, more *ui.Button
+	app                             *App
+	screen                          *ui.Screen
+	session                         api.Session
+	online                          bool
+	branch                          string
+	changes, agents, terminal, more *ui.Button
 }
 
 func newHeader(w *window) *header {
 	a, screen := w.app, w.screen
 	h := &header{app: a, screen: screen}
-	find := ui.NewIconButton(icons.Search, screen.Say("find"), func() { w.front().conversation.Find() })
+	find := ui.NewIconButton(icons.Search, screen.Say("find"), w.find)
 	h.agents = ui.NewButton(ui.Plain, "", func() { w.showSide(!a.memory.sideOpen()) }).With(icons.Agents)
+	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { w.showChanges(!a.memory.changesOpen()) }).With(icons.Branch)
 	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.OpenTerminal(h.session.ID) }).With(icons.Terminal)
 	h.more = ui.NewIconButton(icons.More, screen.Say("more"), func() { screen.ShowMenu(h.more, h.menu(h.session)...) })
 	title, edge := text.NewFigure(h.drawTitle), ui.Fill(&text.Box{Fill: theme.Border})
-	row := ui.Row(title, title, find, h.agents, h.terminal, h.more)
+	row := ui.Row(title, title, find, h.changes, h.agents, h.terminal, h.more)
 	h.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+		const roomy = 720
+		h.changes.IconOnly = size.Width < roomy
 		place(row, text.Rect{X: theme.Margin, W: size.Width - theme.Margin - theme.Wide, H: size.Height})
 		place(edge, text.Rect{Y: size.Height - 1, W: size.Width, H: 1})
 		return headerHeight
@@ -57,6 +60,9 @@ func (h *header) show(session api.Session, online bool) {
 	h.agents.Label, h.agents.Emphasis = h.screen.Say("agents"), ui.Plain
 	if active := len(slices.DeleteFunc(slices.Clone(session.Agents), func(a api.Agent) bool { return !a.State.Active() })); active > 0 {
 		h.agents.Label += " " + strconv.Itoa(active)
+	}
+	if h.changes.Emphasis = ui.Plain; h.app.memory.changesOpen() {
+		h.changes.Emphasis = ui.Chosen
 	}
 	if h.app.memory.sideOpen() {
 		h.agents.Emphasis = ui.Chosen
@@ -163,12 +169,15 @@ func (h *header) askName(session api.Session) {
 
 func (h *header) askRemove(session api.Session) {
 	content := []fyne.CanvasObject{ui.Paragraph(text.Body.Of(h.screen.Say("remove_means")))}
+	if session.Worktree != nil {
+		content[0] = ui.Paragraph(text.Body.Of(h.screen.SayWith("remove_worktree_means", api.Args{Name: session.Worktree.Branch})))
+	}
 	if pending := len(session.Pending); pending > 0 {
 		content = append(content, ui.Paragraph(text.Body.In(theme.Danger).Of(h.screen.SayWith("remove_loses", api.Args{Count: pending}))))
 	}
 	h.screen.Ask(ui.Question{
 		Title: h.screen.SayWith("remove_title", api.Args{Name: session.Name}), Content: content,
 		Confirm: h.screen.Say("remove_confirm"), Destructive: true,
-		Do: func(done func(error)) { call(h.app, api.Remove, api.Ref{Session: session.ID}, done) },
+		Do: func(done func(error)) { h.remove(session, done) },
 	})
 }

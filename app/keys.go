@@ -36,10 +36,13 @@ func (w *window) commands() []command {
 		{screen.Say("answer_request"), icons.Shield, ui.Keys{Key: fyne.KeyR}, func(api.Session) bool { return w.dock.HasCards() }, plain(w.dock.Focus)},
 		{screen.Say("interrupt"), icons.Stop, ui.Keys{Key: fyne.KeyPeriod},
 			func(s api.Session) bool { return s.State == api.Busy || s.State == api.Waiting }, byID(a.Interrupt)},
-		{screen.Say("find"), icons.Search, ui.Keys{Key: fyne.KeyF}, always, plain(func() { w.front().conversation.Find() })},
+		{screen.Say("find"), icons.Search, ui.Keys{Key: fyne.KeyF}, always, plain(w.find)},
 		{screen.Say("open_terminal"), icons.Terminal, ui.Keys{Key: fyne.KeyT}, hasTerminal, byID(a.OpenTerminal)},
 		{screen.Say("peek"), icons.Eye, ui.Keys{Key: fyne.KeyT, Shift: true}, hasTerminal, byID(a.Peek)},
 		{screen.Say("toggle_agents"), icons.Agents, ui.Keys{Key: fyne.KeyB}, always, plain(func() { w.showSide(!a.memory.sideOpen()) })},
+		{screen.Say("toggle_changes"), icons.Branch, ui.Keys{Key: fyne.KeyD}, always, plain(func() { w.showChanges(!a.memory.changesOpen()) })},
+		{screen.Say("attach"), icons.File, ui.Keys{Key: fyne.KeyU}, always, plain(func() { w.front().composer.AskFile() })},
+		{screen.Say("history"), icons.Clock, ui.Keys{Key: fyne.KeyF, Shift: true}, nil, plain(func() { w.showHistory(true) })},
 		{screen.Say("new_run"), icons.Play, ui.Keys{Key: fyne.KeyN, Shift: true}, live, func(s api.Session) { agents.AskRun(screen, a, s) }},
 		{screen.Say("settings"), icons.Sliders, ui.Keys{Key: fyne.KeyComma}, nil, plain(a.config.OnSettings)},
 		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, always, plain(func() { w.step(1) })},
@@ -56,7 +59,7 @@ func hasTerminal(session api.Session) bool { return session.State.Live() && sess
 // usable returns the session on show, and whether the command can be used on it.
 func (w *window) usable(c command) (api.Session, bool) {
 	session, ok := w.app.session(w.shown)
-	return session, c.applies == nil || (ok && c.applies(session))
+	return session, c.applies == nil || (ok && !w.history.Visible() && c.applies(session))
 }
 
 func (w *window) bindKeys() {
@@ -82,15 +85,23 @@ func (w *window) bindKeys() {
 	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == fyne.KeyEscape && w.screen.FocusDialog() {
 			canvas.Focused().TypedKey(key)
-		} else if !w.front().conversation.Key(key.Name) && key.Name == fyne.KeyEscape {
+		} else if !w.history.Key(key.Name) && !w.front().key(key.Name) && key.Name == fyne.KeyEscape {
 			w.escape()
 		}
 	})
 }
 
+func (w *window) find() {
+	w.review.Diff.Close()
+	w.front().conversation.Find()
+}
+
 // escape takes one step back. It never interrupts Claude: input methods use the key too.
 func (w *window) escape() {
 	switch {
+	case w.history.Visible():
+		w.showHistory(false)
+	case w.review.Diff.Close():
 	case w.front().conversation.CloseFind():
 	case !w.front().composer.Focused():
 		w.focusComposer()

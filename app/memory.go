@@ -35,16 +35,18 @@ type memory struct {
 }
 
 type remembered struct {
-	Selected string               `json:"selected"`
-	Drafts   map[string]string    `json:"drafts"`
-	Folders  map[string]time.Time `json:"folders"` // when a session was last started there
-	Unread   map[string]int       `json:"unread"`
-	SideOpen bool                 `json:"side_open"`
+	Selected    string               `json:"selected"`
+	Drafts      map[string]string    `json:"drafts"`
+	Folders     map[string]time.Time `json:"folders"` // when a session was last started there
+	Unread      map[string]int       `json:"unread"`
+	Attached    map[string][]string  `json:"attached"`
+	ChangesOpen bool                 `json:"changes_open"`
+	SideOpen    bool                 `json:"side_open"`
 }
 
 func recall(home api.Home) *memory {
 	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
-	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{}}
+	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{}, Attached: map[string][]string{}}
 	saved, err := os.ReadFile(m.path)
 	if err == nil {
 		err = json.Unmarshal(saved, &m.kept)
@@ -70,12 +72,30 @@ func (m *memory) SetDraft(session, draft string) {
 	})
 }
 
-// forget drops what was kept for a session that is gone, and for its agents.
-func (m *memory) forget(session string) {
+func (m *memory) Attached(view string) []string { return m.kept.Attached[view] }
+
+func (m *memory) SetAttached(view string, files []string) {
 	m.change(func() {
-		maps.DeleteFunc(m.kept.Drafts, func(view, _ string) bool { return view == session || strings.HasPrefix(view, session+"/") })
+		if m.kept.Attached[view] = files; len(files) == 0 {
+			delete(m.kept.Attached, view)
+		}
+	})
+}
+
+// forget drops what was kept for a session that is gone, and for its agents. It returns the files that were attached.
+func (m *memory) forget(session string) (files []string) {
+	its := func(view string) bool { return view == session || strings.HasPrefix(view, session+"/") }
+	m.change(func() {
+		maps.DeleteFunc(m.kept.Drafts, func(view, _ string) bool { return its(view) })
+		for view, attached := range m.kept.Attached {
+			if its(view) {
+				files = append(files, attached...)
+				delete(m.kept.Attached, view)
+			}
+		}
 		delete(m.kept.Unread, session)
 	})
+	return files
 }
 
 func (m *memory) unread(session string) int { return m.kept.Unread[session] }
@@ -88,7 +108,17 @@ func (m *memory) setUnread(session string, count int) {
 
 func (m *memory) sideOpen() bool { return m.kept.SideOpen }
 
-func (m *memory) setSideOpen(open bool) { m.change(func() { m.kept.SideOpen = open }) }
+// The agents and the changes take turns in one place.
+
+func (m *memory) setSideOpen(open bool) {
+	m.change(func() { m.kept.SideOpen, m.kept.ChangesOpen = open, false })
+}
+
+func (m *memory) changesOpen() bool { return m.kept.ChangesOpen }
+
+func (m *memory) setChangesOpen(open bool) {
+	m.change(func() { m.kept.SideOpen, m.kept.ChangesOpen = false, open })
+}
 
 func (m *memory) selected() string { return m.kept.Selected }
 

@@ -9,7 +9,7 @@ func (a *App) Open() bool { return a.wanted }
 
 // Shown returns the session that the window shows, or "" if it is closed or shows none.
 func (a *App) Shown() string {
-	if !a.wanted {
+	if !a.wanted || (a.window != nil && a.window.history.Visible()) {
 		return ""
 	}
 	return a.memory.selected()

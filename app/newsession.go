@@ -35,12 +35,14 @@ func (a *App) AskNewSession() {
 	controls, chips := askControls(a, screen)
 	profile, chip := askProfile(a, screen)
 	chips.Add(chip)
+	var worktree bool
+	apart := ui.Flow(0, text.Left, ui.NewCheck(screen.Say("use_worktree"), &worktree))
 	dialog := screen.Ask(ui.Question{
 		Title:   screen.Say("new_session"),
-		Content: []fyne.CanvasObject{caption("folder"), recent, picker.Field, picker.View, caption("first_prompt"), prompt, chips},
+		Content: []fyne.CanvasObject{caption("folder"), recent, picker.Field, picker.View, caption("first_prompt"), prompt, chips, apart},
 		Field:   picker.Field, Confirm: screen.Say("start"),
 		Do: func(done func(error)) {
-			wanted := api.NewSession{Dir: ui.FullPath(picker.Field.Value()), Controls: *controls, Profile: *profile}
+			wanted := api.NewSession{Dir: ui.FullPath(picker.Field.Value()), Controls: *controls, Profile: *profile, Worktree: worktree}
 			if strings.TrimSpace(prompt.Value()) != "" {
 				wanted.Prompt = prompt.Value()
 			}

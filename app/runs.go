@@ -5,6 +5,7 @@ import "kaiwu/engine/api"
 // OpenAgent shows the focused view of one of the present session's agents, or for none goes back to the lead.
 func (a *App) OpenAgent(agent api.Agent) {
 	a.window.agent = agent
+	a.window.review.Diff.Close()
 	a.window.appeared()
 }
 

@@ -79,10 +79,11 @@ func newSidebar(w *window) *sidebar {
 		sheet.Line(text.Rect{X: theme.Wide + logo + theme.Gap, W: size.Width / 2, H: size.Height}, text.Left, text.Title.Of("Kaiwu"))
 	})
 	switcher := ui.NewButton(ui.Quiet, switcherKeys.String(), w.openSwitcher).Compact()
-	search := searchBox(s.search)
+	search := ui.SearchBox(s.search)
 	list := ui.NewOverflow(ui.Panel(&text.Box{}, theme.Gap, 0, s.list)).Container
 	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
-	footer := ui.Row(add, add, ui.NewIconButton(icons.Sliders, screen.Say("settings"), w.app.config.OnSettings))
+	footer := ui.Row(add, add, ui.NewIconButton(icons.Clock, screen.Say("history"), func() { w.showHistory(!w.history.Visible()) }),
+		ui.NewIconButton(icons.Sliders, screen.Say("settings"), w.app.config.OnSettings))
 
 	s.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 		const top = headerHeight + ui.ButtonHeight + theme.Tight
@@ -97,27 +98,6 @@ func newSidebar(w *window) *sidebar {
 		return size.Height
 	}, back, edge, brand, switcher, search, list, footer)
 	return s
-}
-
-func searchBox(field *ui.Entry) fyne.CanvasObject {
-	stroke := theme.Border
-	frame := text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
-		sheet.Box(text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: theme.Raised, Stroke: stroke, Radius: theme.Radius})
-		sheet.Icon(text.Rect{X: theme.Gap, W: theme.IconSize, H: size.Height}, icons.Search, theme.Faint)
-	})
-	field.OnFocus = func(focused bool) {
-		if stroke = theme.Border; focused {
-			stroke = theme.Accent
-		}
-		frame.Refresh()
-	}
-	return ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-		const inset = theme.IconSize + theme.Tight + 2
-		height := field.MinSize().Height
-		place(frame, text.Rect{W: size.Width, H: size.Height})
-		place(field, text.Rect{X: inset, Y: (size.Height - height) / 2, W: size.Width - inset, H: height})
-		return size.Height
-	}, frame, field)
 }
 
 func (s *sidebar) searchKey(key fyne.KeyName) bool {

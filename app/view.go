@@ -30,9 +30,16 @@ type view struct {
 func newView(w *window) *view {
 	v := &view{window: w, conversation: transcript.New(w.screen), blank: container.NewStack(), unfollow: func() {}}
 	v.composer = composer.New(w.screen, w.app, w.app.memory)
-	v.composer.Earlier, v.composer.OnKey = v.conversation.Prompts, v.conversation.Key
+	v.composer.Earlier, v.composer.OnKey = v.conversation.Prompts, v.key
 	v.conversation.OnAgent, v.conversation.OnFindClosed = w.app.OpenAgent, w.focusComposer
+	v.composer.OnComments = func() { w.showChanges(true) }
+	v.conversation.OnComment, v.conversation.OnFindings = w.review.Jump, v.composer.OnComments
 	return v
+}
+
+// key turns the page of the diff, if that is open, or else of the conversation.
+func (v *view) key(key fyne.KeyName) bool {
+	return v.window.review.Diff.Key(key) || v.conversation.Key(key)
 }
 
 func (v *view) parts() []fyne.CanvasObject {
@@ -41,7 +48,7 @@ func (v *view) parts() []fyne.CanvasObject {
 
 func (v *view) setVisible(visible bool) {
 	for _, part := range v.parts() {
-		ui.ShowIf(visible, part)
+		ui.ShowIf(visible && (part == v.composer.Container || !v.window.review.Diff.Visible()), part)
 	}
 }
 
@@ -66,6 +73,7 @@ func (v *view) show(session api.Session, agent api.Agent, online bool) {
 	} else {
 		v.composer.Update(session)
 	}
+	v.composer.SetComments(v.window.review.Drafts())
 	if online {
 		v.follow(v.shown)
 	} else {
@@ -133,7 +141,9 @@ func (v *view) follow(ref api.AgentRef) {
 
 func (v *view) applyLog(change api.LogChange) {
 	wasEmpty := v.conversation.Empty()
-	v.conversation.Apply(change)
+	if v.conversation.Apply(change); v.loaded && endsTool(change) {
+		v.window.review.Reread()
+	}
 	if !v.loaded || wasEmpty != v.conversation.Empty() {
 		v.loaded = true
 		v.window.update()

@@ -8,6 +8,8 @@ import (
 
 	"kaiwu/app/agents"
 	"kaiwu/app/cards"
+	"kaiwu/app/changes"
+	"kaiwu/app/history"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -44,6 +46,8 @@ type window struct {
 	pane     *fyne.Container // all of the above that belongs to a session
 	welcome  *fyne.Container // in its place when there is none
 	problems *fyne.Container
+	review   *changes.Review // its panel takes the place of side, and its diff that of the conversation
+	history  *history.View   // in the place of pane or welcome
 
 	problem error
 	shown   string    // the session in the pane
@@ -53,21 +57,25 @@ type window struct {
 func newWindow(a *App) *window {
 	screen := ui.NewScreen(a.frame.Canvas(), a.words, a.config.Do)
 	w := &window{app: a, screen: screen}
+	w.review, w.history = changes.New(screen, a), history.New(screen, a, func() { w.showHistory(false) })
+	w.review.OnChanged = w.reviewChanged
 	w.sidebar, w.header = newSidebar(w), newHeader(w)
 	w.main, w.focused = newView(w), newView(w)
 	w.main.conversation.OnRewind = w.askRewind
 	w.dock = cards.NewDock(screen, a)
+	w.dock.OnComment = w.review.Jump
 	w.cards = ui.NewOverflow(w.dock.Container)
 	w.agents = agents.NewPanel(screen, a)
 	w.banner = w.agents.NewBanner(func() { a.OpenAgent(api.Agent{}) })
 	w.side = sidePanel(w.agents.Container)
 	w.welcome, w.problems = container.NewStack(), ui.Column(theme.Gap)
 	above := []fyne.CanvasObject{w.header.Container, w.banner.Container, w.cards.Container}
-	w.pane = ui.Arrange(w.arrangePane, slices.Concat(above, w.main.parts(), w.focused.parts(), []fyne.CanvasObject{w.side})...)
+	w.pane = ui.Arrange(w.arrangePane, slices.Concat(above, w.main.parts(), w.focused.parts(), []fyne.CanvasObject{w.side, w.review.Panel.Container, w.review.Diff.Container})...)
 
-	content := ui.Arrange(w.arrange, w.sidebar.Container, w.pane, w.welcome, w.problems)
+	content := ui.Arrange(w.arrange, w.sidebar.Container, w.pane, w.welcome, w.history.Container, w.problems)
 	floor := container.NewGridWrap(smallestWindow, ui.Column(0))
 	a.frame.SetContent(container.NewStack(floor, content))
+	a.frame.SetOnDropped(w.dropped)
 	w.bindKeys()
 	return w
 }
@@ -85,7 +93,7 @@ func sidePanel(sections ...fyne.CanvasObject) *fyne.Container {
 }
 
 func (w *window) sideRoom() float32 {
-	if w.pane.Visible() && w.side.Visible() {
+	if w.pane.Visible() && (w.side.Visible() || w.review.Panel.Visible()) {
 		return sideWidth
 	}
 	return 0
@@ -93,7 +101,11 @@ func (w *window) sideRoom() float32 {
 
 func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 	main := text.Rect{W: size.Width, H: size.Height}
-	if size.Width-sidebarWidth-w.sideRoom() >= leastPane {
+	beside := w.sideRoom()
+	if w.history.Visible() {
+		beside = sideWidth // its list
+	}
+	if size.Width-sidebarWidth-beside >= leastPane {
 		main.X, main.W = sidebarWidth, size.Width-sidebarWidth
 	}
 	ui.ShowIf(main.X > 0, w.sidebar.Container)
@@ -104,13 +116,16 @@ func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) 
 	place(w.problems, text.Rect{X: main.X + left, Y: size.Height - height - theme.Wide, W: width, H: height})
 	place(w.pane, main)
 	place(w.welcome, main)
+	place(w.history.Container, main)
 	return size.Height
 }
 
 func (w *window) arrangePane(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 	place(w.header.Container, text.Rect{W: size.Width, H: headerHeight})
 	size.Width -= w.sideRoom()
-	place(w.side, text.Rect{X: size.Width, Y: headerHeight, W: sideWidth, H: size.Height - headerHeight})
+	side := text.Rect{X: size.Width, Y: headerHeight, W: sideWidth, H: size.Height - headerHeight}
+	place(w.side, side)
+	place(w.review.Panel.Container, side)
 	top, bottom := headerHeight, size.Height-theme.Wide
 	if w.banner.Visible() {
 		height := ui.HeightFor(w.banner.Container, size.Width)
@@ -134,6 +149,7 @@ func (w *window) arrangePane(_ []fyne.CanvasObject, size fyne.Size, place ui.Pla
 	rest := text.Rect{Y: top, W: size.Width, H: max(bottom-top, 0)}
 	place(front.conversation.Container, rest)
 	place(front.blank, rest)
+	place(w.review.Diff.Container, rest)
 	return size.Height
 }
 
@@ -149,6 +165,7 @@ func (w *window) appeared() {
 	defer w.app.tell() // a notification about the session now in front is withdrawn
 	w.update()
 	w.header.readBranch()
+	w.review.Reread()
 	w.dock.Unsettle()
 	w.focusComposer()
 }
@@ -161,13 +178,18 @@ func (w *window) rest() {
 }
 
 func (w *window) focusComposer() {
-	if w.pane.Visible() && w.front().composer.Visible() && w.screen.Canvas.Overlays().Top() == nil {
+	switch {
+	case w.screen.Canvas.Overlays().Top() != nil:
+	case w.history.Visible():
+		w.history.Focus()
+	case w.pane.Visible() && w.front().composer.Visible():
 		w.front().composer.Focus()
 	}
 }
 
 func (w *window) choose(session string) {
 	w.app.memory.setSelected(session)
+	w.history.Close()
 	w.agent = api.Agent{}
 	w.appeared()
 }
@@ -193,11 +215,15 @@ func (w *window) update() {
 		w.shown, w.agent = session.ID, api.Agent{}
 		w.cards.ScrollToTop()
 	}
-	w.app.memory.setUnread(session.ID, 0)
+	inFront, browsing := session.ID, w.history.Visible()
+	if browsing {
+		inFront = ""
+	}
+	w.app.memory.setUnread(inFront, 0)
 
-	w.sidebar.show(w.app.sessions, session.ID, online)
-	ui.ShowIf(ok, w.pane)
-	ui.ShowIf(!ok, w.welcome)
+	w.sidebar.show(w.app.sessions, inFront, online)
+	ui.ShowIf(ok && !browsing, w.pane)
+	ui.ShowIf(!ok && !browsing, w.welcome)
 	ui.ShowIf(online, w.dock.Container) // a request may have been answered in the terminal since
 	if ok {
 		w.showSession(session, online)
@@ -221,6 +247,8 @@ func (w *window) showSession(session api.Session, online bool) {
 	} else if w.agent.State.Active() {
 		w.agent.State = api.AgentStopped
 	}
+	ui.ShowIf(w.app.memory.changesOpen(), w.review.Panel.Container)
+	w.review.ShowSession(session)
 	w.main.setVisible(w.agent.ID == "")
 	w.focused.setVisible(w.agent.ID != "")
 	ui.ShowIf(w.agent.ID != "", w.banner.Container)
@@ -277,5 +305,6 @@ func (w *window) sent() {
 	if w.problem != nil {
 		w.showProblem(nil)
 	}
+	w.review.Diff.Close()
 	w.front().conversation.ShowLatest()
 }

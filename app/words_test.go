@@ -17,6 +17,10 @@ var named = regexp.MustCompile(`(?:Say\(|SayWith\(|\.say\(|\.item\(|command\(|ca
 func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
 	ids := []string{"asks_permission", "asks_plan", "asks_trust", "asks_question",
 		"image_loading", "image_missing", "image_unreadable", "image_too_large", "severity.high", "severity.medium", "severity.low"}
+	for _, area := range api.Areas {
+		ids = append(ids, "area."+string(area))
+	}
+	ids = append(ids, "add_comment", "worktree.keep", "worktree.discard", "worktree_means.keep", "worktree_means.discard")
 	for _, mode := range api.Modes {
 		ids = append(ids, "mode."+string(mode))
 	}

@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/markdown"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -41,6 +42,10 @@ type Actions interface {
 // Dock shows the cards of one session.
 type Dock struct {
 	*fyne.Container
+	// OnComment goes to the line of a review comment.
+	OnComment func(api.Comment)
+
+	photos  *markdown.Photos
 	screen  *ui.Screen
 	actions Actions
 	session api.Session
@@ -56,7 +61,9 @@ type Dock struct {
 
 // NewDock returns an empty dock.
 func NewDock(screen *ui.Screen, actions Actions) *Dock {
-	return &Dock{Container: ui.Column(theme.Gap), screen: screen, actions: actions, requests: map[string]*requestCard{}}
+	d := &Dock{Container: ui.Column(theme.Gap), screen: screen, actions: actions, requests: map[string]*requestCard{}}
+	d.photos = &markdown.Photos{Say: screen.Say, Do: screen.Do, OnReady: d.update}
+	return d
 }
 
 // ShowSession shows the cards that session calls for. The caller lays the window out again.

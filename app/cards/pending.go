@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/extras"
 	"kaiwu/app/markdown"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
@@ -51,11 +52,20 @@ func (d *Dock) pendingRows() []pendingRow {
 		explained[message.Reason] = true
 
 		words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Words.Pending(message))), ui.Line(d.addressee(message), text.Quiet.Of(message.Text)))
-		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), remedy))
+		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), d.extras(message), remedy))
 		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason), view})
 	}
 	d.listed = listed
 	return rows
+}
+
+func (d *Dock) extras(message api.Pending) fyne.CanvasObject {
+	const tallest = 150
+	if message.Extras == nil {
+		return ui.Column(0)
+	}
+	painter := extras.Painter{Screen: d.screen, Photos: d.photos, OnComment: d.OnComment}
+	return indented(ui.Excerpt(tallest, func(sheet *text.Sheet, width float32) float32 { return painter.Set(sheet, 0, 0, width, message.Extras) }))
 }
 
 // addressee is empty for the lead.

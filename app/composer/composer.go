@@ -22,14 +22,19 @@ type Actions interface {
 	// Commands and Files find nothing if they fail.
 	Commands(session string, found func([]api.Command))
 	Files(query api.FileQuery, found func([]string))
+	// PasteImage saves the clipboard's image, if it has one. Release says that files are no longer attached.
+	PasteImage(saved func(path string))
+	Release(files []string)
 	// Report shows an error, unless it is nil.
 	Report(err error)
 }
 
-// Drafts keeps each view's unsent text, under the session's id and, after a slash, the agent's.
+// Drafts keeps each view's unsent text and files, under the session's id and, after a slash, the agent's.
 type Drafts interface {
 	Draft(view string) string
 	SetDraft(view, draft string)
+	Attached(view string) []string
+	SetAttached(view string, files []string)
 }
 
 // Composer is the message field with its controls.
@@ -41,6 +46,8 @@ type Composer struct {
 	Earlier func() []string
 	// OnKey gets the keys that the composer has no use of its own for, and reports whether it used one.
 	OnKey func(fyne.KeyName) bool
+	// OnComments shows the draft comments.
+	OnComments func()
 
 	screen   *ui.Screen
 	actions  Actions
@@ -50,6 +57,7 @@ type Composer struct {
 	choice   *recipient.Choice
 	delivery api.Delivery
 	recall   recall
+	tray     tray
 
 	field                                                   *ui.Entry
 	note, suggestions                                       *fyne.Container
@@ -79,8 +87,9 @@ func New(screen *ui.Screen, actions Actions, drafts Drafts) *Composer {
 	c.field.OnKey = func(key fyne.KeyName) bool {
 		return c.suggestionKey(key) || c.recallKey(key) || (c.OnKey != nil && c.OnKey(key))
 	}
-	chips := ui.Flow(0, text.Left, c.sendTo, c.sending, c.model, c.effort, c.permit)
-	box := ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.note, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
+	c.makeTray()
+	chips := ui.Flow(0, text.Left, c.tray.attach, c.sendTo, c.sending, c.model, c.effort, c.permit)
+	box := ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.note, c.tray.Container, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
 	c.field.OnFocus = func(focused bool) {
 		if frame.Stroke = theme.Border; focused {
 			frame.Stroke = theme.Accent
@@ -95,7 +104,7 @@ func New(screen *ui.Screen, actions Actions, drafts Drafts) *Composer {
 // The draft comes back; the choice of recipient and delivery begins afresh. The caller lays the window out again.
 func (c *Composer) Open(session api.Session, about api.Agent) {
 	c.session, c.about, c.delivery, c.recall = session, about, "", recall{}
-	c.choice = recipient.For(recipient.Of(about))
+	c.choice, c.tray.reversed = recipient.For(recipient.Of(about)), false
 	c.setText(c.drafts.Draft(c.view()))
 	c.Update(session)
 }
@@ -140,7 +149,8 @@ func (c *Composer) edited() {
 }
 
 func (c *Composer) armSend() {
-	if disabled := !c.writing() || c.choice.Gone(); disabled != c.send.Disabled {
+	empty := !c.writing() && len(c.files()) == 0 && !c.commentsGo()
+	if disabled := empty || c.choice.Gone(); disabled != c.send.Disabled {
 		c.send.Disabled = disabled
 		c.send.Refresh()
 	}
@@ -149,23 +159,32 @@ func (c *Composer) armSend() {
 func (c *Composer) label() {
 	c.labelRouting()
 	c.labelControls()
+	c.labelTray()
 	c.armSend()
 	ui.ShowIf(c.session.State == api.Busy && c.toLead(), c.interrupt)
 }
 
-// submit empties the field at once, so that the user can type on, and gives the text back if the engine does not take it.
+// submit empties the field at once, so that the user can type on, and gives the text and files back if the engine does not take it.
 func (c *Composer) submit() {
 	if c.send.Disabled {
 		return
 	}
 	view := c.view()
 	message := api.Message{Ref: api.Ref{Session: c.session.ID}, To: c.choice.Current().ID, Text: c.field.Value(), Delivery: c.sentDelivery()}
+	message.Files, message.Comments = c.files(), c.commentChoice()
+	if message.Files != nil {
+		c.drafts.SetAttached(view, nil)
+	}
 	c.setText("")
-	c.Focus()
+	c.chosen()
 	c.actions.Send(message, func(err error) {
 		if err == nil {
+			c.actions.Release(message.Files)
 			return
 		}
+		since := c.drafts.Attached(view)
+		c.drafts.SetAttached(view, message.Files)
+		c.attachTo(view, since...)
 		kept := message.Text
 		if since := c.drafts.Draft(view); since != "" {
 			kept += "\n" + since

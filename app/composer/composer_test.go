@@ -21,6 +21,8 @@ type asked struct {
 	query      string
 	foundFiles func([]string)
 	drafts     map[string]string
+	attached   map[string][]string
+	released   []string
 }
 
 func (a *asked) Send(message api.Message, done func(error)) {
@@ -34,14 +36,18 @@ func (a *asked) Commands(_ string, found func([]api.Command)) {
 func (a *asked) Files(query api.FileQuery, found func([]string)) {
 	a.query, a.foundFiles = query.Text, found
 }
-func (a *asked) Report(err error)               { a.reported = err }
-func (a *asked) Draft(session string) string    { return a.drafts[session] }
-func (a *asked) SetDraft(session, draft string) { a.drafts[session] = draft }
+func (a *asked) PasteImage(saved func(string))           { saved("/pasted.png") }
+func (a *asked) Release(files []string)                  { a.released = append(a.released, files...) }
+func (a *asked) Attached(view string) []string           { return a.attached[view] }
+func (a *asked) SetAttached(view string, files []string) { a.attached[view] = files }
+func (a *asked) Report(err error)                        { a.reported = err }
+func (a *asked) Draft(session string) string             { return a.drafts[session] }
+func (a *asked) SetDraft(session, draft string)          { a.drafts[session] = draft }
 
 var first, second = api.Session{ID: "first", State: api.Idle, Mode: api.ModeDefault}, api.Session{ID: "second", State: api.Idle}
 
 func open(t *testing.T) (*uitest.User, *Composer, *asked) {
-	user, record := uitest.New(t), &asked{drafts: map[string]string{}}
+	user, record := uitest.New(t), &asked{drafts: map[string]string{}, attached: map[string][]string{}}
 	composer := New(user.Screen, record, record)
 	composer.Open(first, api.Agent{})
 	user.Open(ui.Column(0, composer.Container))

@@ -42,7 +42,7 @@ func (c *Composer) describe(recipient api.Recipient) string {
 
 func (c *Composer) pick(recipient api.Recipient) {
 	c.choice.Pick(recipient)
-	c.delivery = ""
+	c.delivery, c.tray.reversed = "", false
 	c.chosen()
 }
 

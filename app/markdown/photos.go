@@ -185,3 +185,13 @@ func read(dir, address string) (content []byte, absence string) {
 	content, _ = os.ReadFile(path)
 	return content, ""
 }
+
+// Thumbnail returns an image file and its size within a frame. The image is nil until it is loaded, or if it cannot be.
+func (p *Photos) Thumbnail(path string, widest, tallest float32) (picture image.Image, width, height float32) {
+	shown := p.get(url.PathEscape(path))
+	if shown.image == nil {
+		return nil, 0, 0
+	}
+	scale := min(1, widest/shown.width, tallest/shown.height)
+	return shown.image, shown.width * scale, shown.height * scale
+}

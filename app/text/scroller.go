@@ -88,6 +88,30 @@ func (s *Scroller) SetRows(count, changed int) {
 	s.Refresh()
 }
 
+// Prepend says that count rows have come before the first. What is on screen stays put.
+func (s *Scroller) Prepend(count int) {
+	s.heights = append(slices.Repeat([]float32{guessedHeight}, count), s.heights...)
+	s.top += count
+	s.SetRows(len(s.heights), 0)
+}
+
+// Shown returns the first row on screen, and the one after the last.
+func (s *Scroller) Shown() (from, to int) { return s.top, s.top + len(s.shown) }
+
+// TurnPage scrolls for Page Up and Page Down, and reports whether it used the key.
+func (s *Scroller) TurnPage(key fyne.KeyName) bool {
+	page := s.Size().Height - 2*theme.Margin
+	switch key {
+	case fyne.KeyPageUp:
+		s.ScrollBy(-page)
+	case fyne.KeyPageDown:
+		s.ScrollBy(page)
+	default:
+		return false
+	}
+	return true
+}
+
 // Stay keeps the top of the view where it is through the next change, as when the user unfolds a row.
 func (s *Scroller) Stay() { s.atEnd = false }
 

@@ -55,6 +55,13 @@ func (r row) findings(y float32, findings []api.Finding) float32 {
 	screen := r.view.screen
 	x, width := r.x+theme.Pad, r.width-2*theme.Pad
 	card := r.Box(text.Box{Rect: text.Rect{X: r.x, Y: y, W: r.width}, Stroke: theme.Border, Radius: theme.CardRadius})
+	if open := r.view.OnFindings; open != nil {
+		link := text.Quiet.In(theme.Accent).Of(screen.Say("findings_to_comments"))
+		at := text.Rect{Y: y + theme.Tight + 2, W: text.Width(link) + 2*theme.Gap, H: text.CopySize}
+		at.X = x + width - at.W + theme.Gap
+		r.Spot(text.Spot{Rect: at, Tap: open})
+		r.Line(at, text.Center, link)
+	}
 	y = r.Paragraph(x, y+theme.Gap, width, text.Left, stepName.Of(screen.SayWith("findings", api.Args{Count: len(findings)}))) + theme.Gap
 	for _, finding := range findings {
 		severity := text.Style{Size: theme.Small, Bold: true, Color: theme.Muted}.Of(finding.Severity)

@@ -3,6 +3,7 @@ package transcript
 import (
 	"strings"
 
+	"kaiwu/app/extras"
 	"kaiwu/app/markdown"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
@@ -64,6 +65,8 @@ func (v *View) row(index int, area float32) *text.Sheet {
 	if r.entry.Tool.Name == "StructuredOutput" && len(v.findings) > 0 { // they are shown below
 		return r.Sheet
 	}
+	painter := extras.Painter{Screen: v.screen, Photos: v.photos, Align: text.Right, OnComment: v.OnComment}
+	y = painter.Set(r.Sheet, r.x, y, r.width, r.entry.Extras)
 	switch r.entry.Kind {
 	case api.RoutedEntry:
 		r.Height = r.routed(y)
@@ -83,6 +86,9 @@ func (v *View) row(index int, area float32) *text.Sheet {
 
 // prompt shows the user's words as they were typed, in a bubble on the right.
 func (r row) prompt(y float32) float32 {
+	if r.entry.Text == "" && r.entry.Extras != nil {
+		return y
+	}
 	inner := r.typedWidth()
 	left := r.x + r.width - inner - 2*theme.Pad
 	bubble := r.Box(text.Box{Rect: text.Rect{X: left, Y: y, W: inner + 2*theme.Pad}, Fill: theme.AccentWash, Radius: theme.CardRadius})

@@ -23,6 +23,12 @@ type View struct {
 	// OnRewind puts the files back as they were before a prompt.
 	OnRewind     func(api.Entry)
 	OnFindClosed func()
+	// OnComment goes to the line of a review comment, and OnFindings to where findings become comments.
+	OnComment  func(api.Comment)
+	OnFindings func()
+	// OnMoved is told of each scroll. OnLatest reports whether it has dealt with the button that goes to the end.
+	OnMoved  func()
+	OnLatest func() bool
 
 	screen          *ui.Screen
 	scroller        *text.Scroller
@@ -33,6 +39,7 @@ type View struct {
 	unfolded, plain map[string]bool      // by entry id
 	agents          map[string]api.Agent // by the id of their tool call
 	rewindable      bool
+	sought          sought
 	// These come after the last entry.
 	activity string
 	findings []api.Finding
@@ -46,11 +53,15 @@ func New(screen *ui.Screen) *View {
 	v.highlighter = &markdown.Highlighter{Do: screen.Do, OnReady: func() { v.changedFrom(0) }}
 	v.photos = &markdown.Photos{Say: screen.Say, Do: screen.Do, OnReady: v.highlighter.OnReady}
 	v.finder = newFinder(v)
-	v.scroller.Marks = v.finder.marks
+	v.scroller.Marks = v.marks
 
-	latest := ui.NewButton(ui.Plain, screen.Say("latest"), v.scroller.ScrollToEnd).With(icons.Latest).Compact()
+	latest := ui.NewButton(ui.Plain, screen.Say("latest"), v.goToLatest).With(icons.Latest).Compact()
 	latest.Hide()
-	v.scroller.OnMoved = func() { ui.ShowIf(!v.scroller.AtEnd(), latest) }
+	v.scroller.OnMoved = func() {
+		if ui.ShowIf(!v.scroller.AtEnd(), latest); v.OnMoved != nil {
+			v.OnMoved()
+		}
+	}
 	v.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 		button := latest.MinSize()
 		var bar float32
@@ -70,7 +81,7 @@ func (v *View) Empty() bool { return len(v.entries) == 0 }
 
 // Clear makes room for another conversation.
 func (v *View) Clear() {
-	v.entries, v.activity, v.findings = nil, "", nil
+	v.entries, v.activity, v.findings, v.sought = nil, "", nil, sought{}
 	clear(v.unfolded)
 	clear(v.plain)
 	v.photos.Forget()
@@ -124,18 +135,7 @@ func (v *View) Prompts() (prompts []string) {
 }
 
 // Key turns the page for Page Up and Page Down, and reports whether it used the key.
-func (v *View) Key(key fyne.KeyName) bool {
-	page := v.scroller.Size().Height - 2*theme.Margin
-	switch key {
-	case fyne.KeyPageUp:
-		v.scroller.ScrollBy(-page)
-	case fyne.KeyPageDown:
-		v.scroller.ScrollBy(page)
-	default:
-		return false
-	}
-	return true
-}
+func (v *View) Key(key fyne.KeyName) bool { return v.scroller.TurnPage(key) }
 
 func (v *View) document(source string) markdown.Document {
 	return markdown.Document{Source: source, Highlighter: v.highlighter, Photos: v.photos}

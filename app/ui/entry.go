@@ -31,6 +31,8 @@ type Entry struct {
 	OnFocus  func(focused bool)
 	// OnKey sees each key that is not meant for an input method, and reports whether it has used it.
 	OnKey func(fyne.KeyName) (used bool)
+	// OnPasteOther is called for a paste when the clipboard holds no text.
+	OnPasteOther func()
 	// KeepsTab gives Tab to OnKey. EnterBreaks leaves OnEnter to Ctrl or Cmd with Enter.
 	KeepsTab, EnterBreaks bool
 	// Bare leaves out the border and background. Set it before the entry is first used.
@@ -215,6 +217,10 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	}
 	switch shortcut := shortcut.(type) {
 	case *fyne.ShortcutPaste:
+		if e.OnPasteOther != nil && shortcut.Clipboard.Content() == "" {
+			e.OnPasteOther()
+			return
+		}
 		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
 	case *fyne.ShortcutCopy:
 		if e.SelectedText() == "" {

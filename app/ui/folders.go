@@ -25,9 +25,14 @@ type FolderPicker struct {
 	screen  *Screen
 	list    *text.Scroller
 	choices []folderChoice
+	// onFile, if set, has files listed too, and gets the one that is clicked.
+	onFile func(path string)
 }
 
-type folderChoice struct{ label, path string }
+type folderChoice struct {
+	label, path string
+	file        bool
+}
 
 // NewFolderPicker returns a picker whose Field and View go into the window.
 func NewFolderPicker(screen *Screen) *FolderPicker {
@@ -36,9 +41,13 @@ func NewFolderPicker(screen *Screen) *FolderPicker {
 	p.list = text.NewScroller(p.row)
 	frame := Fill(&text.Box{Fill: theme.Sunken, Stroke: theme.Border, Radius: theme.Radius})
 	p.View = Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
+		height := folderListHeight
+		if p.onFile != nil {
+			height += 5 * folderRowHeight
+		}
 		place(frame, text.Rect{W: size.Width, H: size.Height})
-		place(p.list, text.Rect{Y: theme.Tight, W: size.Width, H: folderListHeight})
-		return folderListHeight + 2*theme.Tight
+		place(p.list, text.Rect{Y: theme.Tight, W: size.Width, H: height})
+		return height + 2*theme.Tight
 	}, frame, p.list)
 	return p
 }
@@ -50,9 +59,9 @@ func (p *FolderPicker) GoTo(folder string) {
 }
 
 func (p *FolderPicker) look() {
-	typed := p.Field.Value()
+	typed, withFiles := p.Field.Value(), p.onFile != nil
 	go func() {
-		found := foldersAfter(typed)
+		found := foldersAfter(typed, withFiles)
 		p.screen.Do(func() {
 			if typed == p.Field.Value() {
 				p.choices = found
@@ -63,31 +72,37 @@ func (p *FolderPicker) look() {
 	}()
 }
 
-// foldersAfter lists the folders whose paths start with what was typed, after the way up.
-func foldersAfter(typed string) []folderChoice {
+// foldersAfter lists the folders whose paths start with what was typed, after the way up and before any files.
+func foldersAfter(typed string, withFiles bool) []folderChoice {
 	parent, start := filepath.Split(typed)
 	parent = FullPath(parent)
-	var found []folderChoice
+	var found, files []folderChoice
 	if up := filepath.Dir(parent); up != parent && start == "" {
-		found = append(found, folderChoice{"..", up})
+		found = append(found, folderChoice{label: "..", path: up})
 	}
 	entries, _ := os.ReadDir(parent) // the engine names the cause, if the user starts there
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(parent, entry.Name())
-		if entry.Type().IsRegular() || (name[0] == '.' && start == "") || !strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
+		if (entry.Type().IsRegular() && !withFiles) || (name[0] == '.' && start == "") || !strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
 			continue
 		}
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			found = append(found, folderChoice{name, path})
+			found = append(found, folderChoice{label: name, path: path})
+		} else if err == nil && withFiles && info.Mode().IsRegular() {
+			files = append(files, folderChoice{label: name, path: path, file: true})
 		}
 	}
-	return found
+	return append(found, files...)
 }
 
 func (p *FolderPicker) row(index int, width float32) *text.Sheet {
 	choice, sheet := p.choices[index], &text.Sheet{Height: folderRowHeight}
-	sheet.Spot(text.Spot{Rect: text.Rect{X: theme.Tight, W: width - 2*theme.Tight, H: folderRowHeight}, Tap: func() { p.GoTo(choice.path) }})
-	sheet.Icon(text.Rect{X: theme.Pad, W: theme.IconSize, H: folderRowHeight}, icons.Folder, theme.Muted)
+	icon, tap := icons.Folder, p.GoTo
+	if choice.file {
+		icon, tap = icons.File, p.onFile
+	}
+	sheet.Spot(text.Spot{Rect: text.Rect{X: theme.Tight, W: width - 2*theme.Tight, H: folderRowHeight}, Tap: func() { tap(choice.path) }})
+	sheet.Icon(text.Rect{X: theme.Pad, W: theme.IconSize, H: folderRowHeight}, icon, theme.Muted)
 	words := text.Rect{X: theme.Pad + IconIndent, W: width - IconIndent - 2*theme.Pad, H: folderRowHeight}
 	sheet.Line(words, text.Left, text.Style{Size: theme.Control}.Of(choice.label))
 	return sheet

@@ -79,3 +79,10 @@ func Empty(icon icons.Icon, title, advice string, buttons ...fyne.CanvasObject) 
 		return height
 	}, content)
 }
+
+// Note is a row of a list that explains something.
+func Note(words string) text.Row {
+	return func(sheet *text.Sheet, width float32) {
+		sheet.Height = sheet.Paragraph(theme.Wide, theme.Pad, width-2*theme.Wide, text.Left, text.Quiet.Of(words)) + theme.Pad
+	}
+}

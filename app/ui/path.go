@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,4 +27,12 @@ func FullPath(typed string) string {
 	}
 	home, _ := os.UserHomeDir()
 	return filepath.Join(home, strings.TrimPrefix(typed, "~"))
+}
+
+// Cause is the system's reason for an error, without the path that a message names anyway.
+func Cause(err error) string {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err.Error()
+	}
+	return err.Error()
 }

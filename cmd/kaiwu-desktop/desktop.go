@@ -44,7 +44,7 @@ func (d *desktop) run(trayPossible bool) {
 	defer stop()
 	d.app = app.Start(app.Config{
 		Fyne: d.fyne, Client: d.client, Environment: os.Environ(), Do: fyne.Do, OnClosed: d.windowClosed,
-		OnSettings: func() { d.settings.Show("") },
+		OnSettings: func() { d.settings.Show("") }, ClipboardImage: clipboardImage,
 		OnChanged: func(status app.Status) {
 			d.status = status
 			d.update()

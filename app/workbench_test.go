@@ -1,0 +1,176 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/storage"
+
+	"kaiwu/app/theme"
+	"kaiwu/assets/icons"
+	"kaiwu/engine/api"
+	"kaiwu/engine/claudetest"
+)
+
+func withRepository(t testing.TB) *claudetest.World {
+	world := withSDK(t)
+	world.WriteFile(world.Path("notes"), "first\nsecond\n")
+	for _, args := range []string{"init", "add .", "-c user.name=t -c user.email=t@example.com commit -m start"} {
+		world.Run("", "git", strings.Fields(args)...).OK()
+	}
+	return world
+}
+
+func (s *seat) expectPromptWith(t *testing.T, parts ...string) {
+	t.Helper()
+	got := s.world.Take(1)[0]
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("the model got %q, without %q", got, part)
+		}
+	}
+}
+
+func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
+	world := withSDK(t)
+	world.WriteFile(world.Path("picked.txt"), "a")
+	session := world.Start()
+	s := sitDown(t, world)
+	s.app.config.ClipboardImage = func() ([]byte, error) { return icons.Logo.PNG(64), nil }
+	s.Field().TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.App.Clipboard()})
+	s.Await("the thumbnail", func() bool { return len(s.Images()) > 0 })
+	s.use(fyne.KeyU)
+	s.See("picked.txt")
+	s.Click("picked.txt")
+	s.app.window.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(world.Path("50% 掉落.txt"))})
+	s.send("look")
+	s.See("Cannot attach", "picked.txt")
+
+	world.WriteFile(world.Path("50% 掉落.txt"), "b")
+	s.Press(fyne.KeyReturn)
+	s.expectPromptWith(t, "look", "picked.txt", "掉落.txt")
+	if images := world.LastPrompt().Images; images != 1 {
+		t.Errorf("the model got %d images", images)
+	}
+	s.See("ECHO")
+	s.Await("the thumbnail in the conversation, and the pasted file to go", func() bool {
+		left, _ := os.ReadDir(s.app.pastedDir())
+		return len(left) == 0 && len(s.Images()) > 0
+	})
+
+	session.Do("stop")
+	s.See("stopped")
+	world.WriteFile(world.Path("waiting.txt"), "c")
+	s.app.window.main.composer.Attach(world.Path("waiting.txt"))
+	s.Press(fyne.KeyReturn)
+	s.See("Discard", "waiting.txt")
+}
+
+func TestCommentsAndFindingsGoWithAMessageAndLeadBackToTheirLine(t *testing.T) {
+	world := withRepository(t)
+	world.WriteFile(world.Path("notes"), "first\nchanged\nthird\n")
+	session := world.Start()
+	s := sitDown(t, world)
+	s.use(fyne.KeyD)
+	s.See("Not staged")
+	s.Click("notes")
+	s.See("changed")
+	s.Click("changed")
+	s.send("为什么")
+	s.See("1 review comment", "Discard")
+
+	const findings = `@tool StructuredOutput {"summary":"two","findings":[{"file":"notes","line":1,"severity":"high","message":"dull"},{"file":"notes","line":3,"severity":"low","message":"late"}]}`
+	_, err := api.StartRun.Call(t.Context(), world.Client(), api.NewRun{Ref: session.Ref(), Kind: api.ReviewRun, Task: findings})
+	world.Check(err)
+	s.See("Add all as comments")
+	world.Take(1)
+	s.Click("Add all as comments")
+	s.See("3 review comments")
+	s.send("@say noted")
+	s.expectPromptWith(t, "notes:2", "为什么", "notes:1", "dull", "notes:3", "late")
+	s.SeeNo("Draft comments")
+	s.See("idle", "3 review comments\nnotes:2")
+	s.Click("changed")
+	s.Await("the marked line", func() bool { return s.Tinted(theme.Found) == 1 })
+}
+
+func TestAConversationIsFoundExportedAndResumed(t *testing.T) {
+	world := withSDK(t)
+	session := world.Start()
+	session.Ask("修复登录页面")
+	conversation := session.Show().ClaudeSession
+	session.Do("rm")
+	s := sitDown(t, world)
+	s.Click("History")
+	s.See("project")
+	s.Type(`"nothing* OR`)
+	s.See("No conversation has that")
+	s.Field().SetValue("登录")
+	s.See("ECHO")
+	s.Press(fyne.KeyReturn)
+	s.Await("the marked word", func() bool { return s.Tinted(theme.FoundNow) > 0 })
+
+	taken, path := filepath.Join(world.Root, "taken.md"), filepath.Join(world.Root, "out.md")
+	world.WriteFile(taken, "mine")
+	s.Click("Export…")
+	s.Field().SetValue(taken)
+	s.Click("Save")
+	s.See("exists")
+	s.Field().SetValue(path)
+	s.Click("Save")
+	s.See("Saved as")
+	if got := world.ReadFile(path); !strings.Contains(got, "ECHO 修复登录页面") || world.ReadFile(taken) != "mine" {
+		t.Errorf("exported %q", got)
+	}
+
+	s.Click(s.Screen.Say("resume_under"))
+	s.Click("Resume: " + s.Screen.Say("runtime.sdk"))
+	s.See("idle", "ECHO 修复登录页面")
+	if resumed := world.Sessions()[0]; resumed.ClaudeSession != conversation || resumed.Runtime != api.SDK {
+		t.Errorf("resumed as %+v", resumed)
+	}
+}
+
+func TestAWorktreeWithUnsavedWorkGoesOnlyWhenTheUserSaysSo(t *testing.T) {
+	world := withRepository(t)
+	world.Kaiwu("config", "set", "claude.unified_terminal", "false")
+	s := sitDown(t, world)
+	s.use(fyne.KeyN)
+	s.Field().SetValue(world.Project)
+	s.Click(s.Screen.Say("use_worktree"))
+	s.Click("Start")
+	s.clickCard("Trust this folder")
+	s.See("Claude is ready")
+	unsaved := filepath.Join(world.Sessions()[0].Worktree.Path, "unsaved")
+	world.WriteFile(unsaved, "work")
+	s.Click("More")
+	s.Click("Remove…")
+	s.Click("Remove")
+	s.See("What should become of the worktree?", "Only the session is removed")
+	world.ReadFile(unsaved)
+	s.Click("Delete it")
+	s.Click("Remove")
+	s.See("One Claude, here")
+	s.Await("the worktree to go", func() bool {
+		_, err := os.Stat(unsaved)
+		return os.IsNotExist(err)
+	})
+}
+
+// BenchmarkLongDiff runs from the click on a file of 50,000 new lines until the first are laid out.
+func BenchmarkLongDiff(b *testing.B) {
+	world := withRepository(b)
+	world.WriteFile(world.Path("long.go"), strings.Repeat("var answer = compute(42, \"words\") // why\n", 50_000))
+	world.Start()
+	s := sitDown(b, world)
+	s.use(fyne.KeyD)
+	s.See("long.go")
+	for b.Loop() {
+		s.Click("long.go")
+		s.See("compute")
+		s.Click("Back")
+	}
+}
