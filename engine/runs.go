@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -72,7 +73,7 @@ func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun
 
 	id := "r" + strings.ToLower(rand.Text()[:idLength+1])
 	record := store.Session{
-		ID: id, Parent: parent.ID, Name: string(in.Kind) + " " + id, Dir: parent.Dir, Created: time.Now().Round(0), Runtime: runtime,
+		ID: id, Parent: parent.ID, Name: runName(view, in.Kind), Dir: parent.Dir, Created: time.Now().Round(0), Runtime: runtime,
 		Task: in.Task, Run: &api.Run{Kind: in.Kind, Bounded: in.Bounded || in.Kind != api.DelegateRun, Findings: []api.Finding{}},
 		Chosen: api.Controls{Model: parent.Chosen.Model, Effort: parent.Chosen.Effort, Mode: api.ModeDefault},
 	}
@@ -90,6 +91,18 @@ func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun
 		_ = os.Remove(briefing)
 	}
 	return run, err
+}
+
+// runName numbers a session's runs of one kind.
+func runName(parent *api.Session, kind api.RunKind) string {
+	highest := 0
+	for _, agent := range parent.Agents {
+		if number, ok := strings.CutPrefix(agent.Name, string(kind)+" "); ok && agent.Run != nil {
+			n, _ := strconv.Atoi(number)
+			highest = max(highest, n)
+		}
+	}
+	return fmt.Sprint(kind, " ", highest+1)
 }
 
 func (e *engine) checkRun(ctx context.Context, parent *api.Session, in api.NewRun) error {

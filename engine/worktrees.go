@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/session"
+	"kaiwu/engine/settings"
 	"kaiwu/engine/workspace"
 )
 
@@ -18,6 +20,9 @@ func (e *engine) createWithWorktree(ctx context.Context, in api.NewSession) (api
 	}
 	if !filepath.IsAbs(in.Dir) {
 		return api.Session{}, api.FolderMissing.With(api.Args{Path: in.Dir})
+	}
+	if workspace.CheckoutRunsPrograms(ctx, in.Dir) && !e.trusts(ctx, in.Caller, in.Dir) {
+		return api.Session{}, api.WorktreeUntrusted.With(api.Args{Path: in.Dir})
 	}
 	worktree, dir, err := workspace.AddWorktree(ctx, in.Dir, filepath.Join(e.home.Data, "worktrees"), in.Name)
 	if err != nil {
@@ -31,6 +36,14 @@ func (e *engine) createWithWorktree(ctx context.Context, in api.NewSession) (api
 		}
 	}
 	return started, err
+}
+
+// trusts reports whether a session in dir would start without the trust question.
+func (e *engine) trusts(ctx context.Context, caller api.Caller, dir string) bool {
+	current, _ := e.settings()
+	sources := launch.TrustSources(caller.Env, dir)
+	recorded, _ := e.services.Store.TrustsAny(ctx, sources)
+	return recorded || launch.ClaudeTrusts(caller.Env, sources) || current.Claude.WorkspaceTrust == settings.Trust
 }
 
 // removeSafely removes a session, with its worktree if that is known to lose nothing. Otherwise it changes nothing.

@@ -40,6 +40,7 @@ const (
 	WorktreeUnsaved   Code = "error.worktree_unsaved"
 	WorktreeIgnored   Code = "error.worktree_ignored"
 	WorktreeUnchecked Code = "error.worktree_unchecked"
+	WorktreeUntrusted Code = "error.worktree_untrusted"
 	WorktreeInUse     Code = "error.worktree_in_use"
 )
 

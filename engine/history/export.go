@@ -91,6 +91,10 @@ func (m *markdown) add(entry api.Entry) {
 	default:
 		m.speaker = ""
 		m.heading("user", entry)
+		if strings.HasPrefix(text, "<") || strings.Contains(text, "\n<") { // as HTML it could swallow all that follows
+			fence := api.Backticks(text, 3)
+			text = fence + "\n" + text + "\n" + fence
+		}
 		m.block(closeFence(text))
 	}
 }

@@ -60,8 +60,8 @@ func TestConversationMovesBetweenRuntimesWithItsHistory(t *testing.T) {
 	const unknown = "0b5e7d1c-0000-4000-8000-000000000000"
 	w.Runtime = api.SDK
 	fails(t, w.TryNew("--resume", unknown), api.UnknownConversation)
-	w.WriteFile(filepath.Join(w.Home, ".claude", "projects", "other", unknown+".jsonl"), "")
-	refused := w.New("--resume", unknown, "--prompt", "not to be lost")
+	w.WriteFile(filepath.Join(w.Home, ".claude", "projects", "other", unknown+".jsonl"), strings.Repeat("too much to check\n", 100_000))
+	refused := w.New(w.Project, "--resume", unknown, "--prompt", "not to be lost")
 	endsWith(t, refused, api.ClaudeExited, unknown)
 	equal(t, "the message", refused.Show().Pending[0].State, api.Held)
 }
@@ -180,7 +180,7 @@ func TestRunKeepsItsBriefingWhenItFallsBack(t *testing.T) {
 }
 
 func TestCommandWithAChineseNameIsDelivered(t *testing.T) {
-	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
+	contract(t, func(t *testing.T, w *claudetest.World) {
 		w.WriteFile(w.Path(".claude/commands/审查.md"), "greetings to $ARGUMENTS")
 		s := w.Start()
 		s.Send("/审查 世界")

@@ -138,10 +138,11 @@ func TestKeysWorkThroughAttachAsInPlainClaude(t *testing.T) {
 	t.Log("Claude follows the terminal's size")
 	resize(w, s, h, 90, 30)
 
-	t.Log("a second terminal shares the box")
+	t.Log("a second, larger terminal shares the box, and the first still sees it")
 	second := w.Terminal("kaiwu", "attach")
 	second.SeeClaude()
-	second.Draft("from the second")
+	second.Type("from the second")
+	second.See("from the second")
 	h.SeeBox("from the second")
 }
 

@@ -102,3 +102,18 @@ func TestRemovingAWorktreeSessionAsksBeforeWorkIsLost(t *testing.T) {
 	equal(t, "branches", worktrees(), 1)
 	equal(t, "sessions", len(w.Sessions()), 0)
 }
+
+func TestWorktreeOfAnUntrustedRepositoryRunsNoneOfItsPrograms(t *testing.T) {
+	w := parallelWorld(t)
+	dir := w.Folder("downloaded")
+	w.WriteFile(dir+"/.gitattributes", "* filter=own\n")
+	runGit(w, dir, "init", "-q")
+	runGit(w, dir, "add", ".")
+	runGit(w, dir, "commit", "-qm", "first")
+	runGit(w, dir, "config", "filter.own.smudge", "touch "+w.Path("ran")+"; cat")
+	fails(t, w.TryNew(dir, "--worktree"), api.WorktreeUntrusted)
+	noFile(t, w, "ran")
+	w.Trust(dir)
+	w.New(dir, "--worktree")
+	hasFile(t, w, "ran")
+}

@@ -56,6 +56,19 @@ func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, 
 	return w, inside, nil
 }
 
+// CheckoutRunsPrograms reports whether the repository's own settings make a checkout run a filter or a fetch.
+func CheckoutRunsPrograms(ctx context.Context, dir string) bool {
+	listing, _ := git{dir: dir}.line(ctx, "config", "--list", "--name-only", "--show-scope") // AddWorktree says what is wrong
+	for line := range strings.Lines(listing) {
+		scope, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		runs := strings.HasPrefix(name, "filter.") || strings.HasSuffix(name, ".promisor") || strings.Contains(name, "partialclone")
+		if runs && (scope == "local" || scope == "worktree") {
+			return true
+		}
+	}
+	return false
+}
+
 // slug keeps of a name what is safe in both a branch and a folder.
 func slug(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })

@@ -113,12 +113,20 @@ func (c *connection) work(ctx context.Context, requests <-chan request) {
 	for ctx.Err() == nil {
 		select {
 		case req := <-requests:
-			c.send(message{ID: req.ID, Failure: failureOf(c.handle(running, req))})
+			// Not from this goroutine: a client that has stopped reading must not keep its lease from ending.
+			go c.answer(req, c.handle(running, req))
 		case <-c.expiry:
 			c.abandon()
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (c *connection) answer(req request, err error) {
+	if req.Op == opHold {
+		c.sendState() // the holder needs the state of that moment
+	}
+	c.send(message{ID: req.ID, Failure: failureOf(err)})
 }
 
 func (c *connection) handle(ctx context.Context, req request) error {
@@ -153,7 +161,6 @@ func (c *connection) hold(ctx context.Context, id uint64) error {
 		return err
 	}
 	c.lease, c.expiry = id, time.After(leaseTime)
-	c.sendState()
 	return nil
 }
 

@@ -25,14 +25,15 @@ type Call struct {
 
 // input has the fields of Claude's own tools that are shown in a form of their own.
 type input struct {
-	Command    string `json:"command"`
-	FilePath   string `json:"file_path"`
-	Content    string `json:"content"`
-	OldString  string `json:"old_string"`
-	NewString  string `json:"new_string"`
-	ReplaceAll bool   `json:"replace_all"`
-	Plan       string `json:"plan"`
-	Questions  []struct {
+	Command     string `json:"command"`
+	Unsandboxed bool   `json:"dangerouslyDisableSandbox"`
+	FilePath    string `json:"file_path"`
+	Content     string `json:"content"`
+	OldString   string `json:"old_string"`
+	NewString   string `json:"new_string"`
+	ReplaceAll  bool   `json:"replace_all"`
+	Plan        string `json:"plan"`
+	Questions   []struct {
 		Question    string `json:"question"`
 		MultiSelect bool   `json:"multiSelect"`
 		Options     []struct {
@@ -87,6 +88,8 @@ func (in input) questions() []api.Question {
 
 func (c Call) detail(in input) string {
 	switch {
+	case c.Tool == "Bash" && in.Unsandboxed:
+		return in.Command + "\n# dangerouslyDisableSandbox"
 	case c.Tool == "Bash":
 		return in.Command
 	case c.Tool == "Write":

@@ -28,7 +28,7 @@ type option struct {
 var allowedOptions = []option{
 	{"additionalDirectories", `["../shared"]`, each("--add-dir")},
 	{"agent", `"reviewer"`, text("--agent")},
-	{"agents", `{"reviewer": {"description": "...", "prompt": "..."}}`, agents},
+	{"agents", `{"reviewer": {"description": "...", "prompt": "...", "mcpServers": ["name"]}}`, agents},
 	{"allowedTools", `["Bash(git log *)"]`, list("--allowedTools")},
 	{"betas", `["context-1m-2025-08-07"]`, list("--betas")},
 	{"disallowedTools", `["WebFetch"]`, list("--disallowedTools")},
@@ -148,7 +148,10 @@ func holdsObjects(value json.RawMessage) bool {
 
 func agents(o *Options, value json.RawMessage) bool {
 	o.add("--agents", string(value))
-	return holdsObjects(value)
+	// These go into the arguments, so an agent may name servers, but not define one with its secrets.
+	return json.Unmarshal(value, new(map[string]struct {
+		Servers []string `json:"mcpServers"`
+	})) == nil
 }
 
 func servers(o *Options, value json.RawMessage) bool {

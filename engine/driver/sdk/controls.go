@@ -23,9 +23,8 @@ func ask[Reply any](ctx context.Context, c *claude, control stream.Control[Reply
 	id := rand.Text()
 	c.Update(func() { c.answers[id] = nil })
 	defer c.Update(func() { delete(c.answers, id) })
-	if err := c.write(control.Line(id)); err != nil {
-		return none, err
-	}
+	// A Claude that has stopped reading must not outlast the patience below. One that has gone ends the wait too.
+	go func() { _ = c.write(control.Line(id)) }()
 	var answer *stream.Event
 	if err := c.Await(ctx, answerPatience, func() bool { answer = c.answers[id]; return answer != nil }); err != nil {
 		return none, err

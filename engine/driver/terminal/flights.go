@@ -162,7 +162,7 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 	case transcript.Command:
 		// An alias is recorded under the command's real name.
 		if f := find(func(f *flight) bool {
-			return f.command != "" && (f.command == command || (f.keys == keys && !f.enqueued))
+			return same(f) || (f.command != "" && (f.command == command || (f.keys == keys && !f.enqueued)))
 		}); f != nil {
 			fs.land(f, driver.Delivered, nil)
 		}
