@@ -65,7 +65,9 @@ func (d *Dock) extras(message api.Pending) fyne.CanvasObject {
 		return ui.Column(0)
 	}
 	painter := extras.Painter{Screen: d.screen, Photos: d.photos, OnComment: d.OnComment}
-	return indented(ui.Excerpt(tallest, func(sheet *text.Sheet, width float32) float32 { return painter.Set(sheet, 0, 0, width, message.Extras) }))
+	return indented(ui.Excerpt(tallest, func(sheet *text.Sheet, width float32) float32 {
+		return painter.Set(sheet, 0, 0, width-theme.Pad, message.Extras)
+	}))
 }
 
 // addressee is empty for the lead.
