@@ -24,6 +24,7 @@ const (
 // Send stores a message for a session.
 func (a *App) Send(message api.Message, done func(error)) {
 	a.window.sent()
+	a.memory.setSending(&message, true)
 	session, _ := a.session(message.Session)
 	offline := a.offline != nil // the engine that takes it may have had to stop the session
 	a.inTurn(message.Session, func() error {
@@ -33,6 +34,7 @@ func (a *App) Send(message api.Message, done func(error)) {
 		_, err := a.config.Client.SendText(a.ctx, message)
 		return err
 	}, func(err error) {
+		a.memory.setSending(&message, false)
 		done(err)
 		a.window.review.Reread() // the draft comments may have gone with it
 	})
@@ -96,6 +98,8 @@ func (a *App) NewSession(folder string) { a.newSession(api.NewSession{Dir: folde
 
 func (a *App) newSession(wanted api.NewSession, done func(error)) {
 	var started api.Session
+	selected := a.memory.selected()
+	draft := a.memory.Draft(selected)
 	a.asCaller(func(caller api.Caller) (err error) {
 		wanted.Caller = caller
 		started, err = api.New.Call(a.ctx, a.config.Client, wanted)
@@ -107,7 +111,10 @@ func (a *App) newSession(wanted api.NewSession, done func(error)) {
 		if _, known := a.session(started.ID); !known { // the stream may be behind, or ahead
 			a.learn(started)
 		}
-		a.ShowSession(started.ID, "")
+		// A start can take seconds. What the user has begun to type meanwhile must not go on in the new session.
+		if now := a.memory.selected(); now == started.ID || (now == selected && a.memory.Draft(now) == draft) {
+			a.ShowSession(started.ID, "")
+		}
 	})
 }
 

@@ -32,6 +32,8 @@ type memory struct {
 	mu      sync.Mutex
 	kept    remembered
 	saving  *time.Timer
+	// sending are on their way to the engine. They are saved as drafts, in case the app ends first.
+	sending []*api.Message
 }
 
 type remembered struct {
@@ -68,6 +70,14 @@ func (m *memory) SetDraft(session, draft string) {
 	m.change(func() {
 		if m.kept.Drafts[session] = draft; draft == "" {
 			delete(m.kept.Drafts, session)
+		}
+	})
+}
+
+func (m *memory) setSending(message *api.Message, sending bool) {
+	m.change(func() {
+		if m.sending = slices.DeleteFunc(m.sending, func(other *api.Message) bool { return other == message }); sending {
+			m.sending = append(m.sending, message)
 		}
 	})
 }
@@ -163,7 +173,12 @@ func (m *memory) save() {
 		m.saving.Stop()
 		m.saving = nil
 	}
-	content, err := json.Marshal(m.kept)
+	kept := m.kept
+	kept.Drafts = maps.Clone(kept.Drafts)
+	for _, message := range slices.Backward(m.sending) {
+		kept.Drafts[message.Session] = strings.TrimSpace(message.Text + "\n" + kept.Drafts[message.Session])
+	}
+	content, err := json.Marshal(kept)
 	m.mu.Unlock()
 
 	if err == nil {

@@ -211,6 +211,8 @@ func (w *window) update() {
 	if session.ID != w.shown {
 		if w.shown == "" {
 			defer w.focusComposer()
+		} else if _, exists := w.app.session(w.shown); !exists {
+			defer w.screen.Canvas.Unfocus() // the rest of a sentence must not go to another Claude
 		}
 		w.shown, w.agent = session.ID, api.Agent{}
 		w.cards.ScrollToTop()

@@ -134,6 +134,23 @@ func TestAVeryLongPasteIsFoldedAndSentWhole(t *testing.T) {
 	}
 }
 
+func TestHalfAMarkerIsNeverSent(t *testing.T) {
+	user, _, record := open(t)
+	long := strings.Repeat("x", 2000)
+	user.App.Clipboard().SetContent(long)
+	paste := func() { user.Field().TypedShortcut(&fyne.ShortcutPaste{Clipboard: user.App.Clipboard()}) }
+	user.Type("see ")
+	paste()
+	user.Field().TypedKey(&fyne.KeyEvent{Name: fyne.KeyBackspace})
+	paste()
+	user.Field().TypedKey(&fyne.KeyEvent{Name: fyne.KeyLeft})
+	user.Type("y")
+	user.Click("Send")
+	if record.sent[0].Text != "see "+long {
+		t.Errorf("sent %.60q", record.sent[0].Text)
+	}
+}
+
 func TestControlsShowOnlyWhatTheEngineVerified(t *testing.T) {
 	user, _, record := open(t)
 	user.Click("Ask first")

@@ -41,6 +41,7 @@ type Entry struct {
 	screen            *Screen
 	rows, least, most int
 	folded            []string // marker, text, marker, text, ...
+	before            string   // the text before the latest change
 	shift             bool
 	// composing counts the keys that an input method has taken and not yet turned into text. Enter
 	// and Backspace are then meant for the input method, yet they reach us too.
@@ -51,7 +52,12 @@ type Entry struct {
 func NewEntry(screen *Screen, placeholder string) *Entry {
 	e := &Entry{screen: screen}
 	e.PlaceHolder, e.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
-	e.OnChanged = func(string) {
+	e.OnChanged = func(now string) {
+		if mended := e.mendMarkers(now); mended != now {
+			e.SetText(mended)
+			return
+		}
+		e.before = now
 		if e.fitRows() {
 			screen.Relayout()
 		}
@@ -75,7 +81,7 @@ func (e *Entry) Value() string { return strings.NewReplacer(e.folded...).Replace
 
 // SetValue replaces the text and puts the cursor at its end.
 func (e *Entry) SetValue(value string) {
-	e.folded = nil
+	e.folded, e.before = nil, ""
 	e.SetText(e.fold(value))
 	e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
 }
@@ -117,6 +123,29 @@ func (e *Entry) fold(value string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// mendMarkers keeps markers whole, or half of one would be sent in place of its text.
+// Deleting a part of one deletes it all, and typing inside one is undone.
+func (e *Entry) mendMarkers(now string) string {
+	without := e.before
+	for i := 0; i < len(e.folded); i += 2 {
+		if !strings.Contains(now, e.folded[i]) {
+			without = strings.Replace(without, e.folded[i], "", 1)
+		}
+	}
+	damaged := func(marker string) bool { // one end of it is left
+		return !strings.Contains(now, marker) && strings.Contains(e.before, marker) &&
+			(strings.Count(now, "[") > strings.Count(without, "[") || strings.Count(now, "]") > strings.Count(without, "]"))
+	}
+	for i := 0; i < len(e.folded); i += 2 {
+		if damaged(e.folded[i]) && len(now) < len(e.before) {
+			return without
+		} else if damaged(e.folded[i]) {
+			return e.before
+		}
+	}
+	return now
 }
 
 func (e *Entry) fitRows() (changed bool) {

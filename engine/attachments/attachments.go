@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"unicode"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // the fourth
 
 	"kaiwu/engine/api"
 )
