@@ -120,6 +120,11 @@ func (h *Human) Screen() grid.Grid {
 	return h.screen
 }
 
+// ShowsWithin reports whether the text comes onto the screen in time. It is for what Claude may or may not do.
+func (h *Human) ShowsWithin(limit time.Duration, text string) bool {
+	return until(limit, func() bool { return strings.Contains(h.Screen().Text(), text) })
+}
+
 // Await waits until the screen satisfies done.
 func (h *Human) Await(what string, done func(grid.Grid) bool) {
 	h.w.t.Helper()

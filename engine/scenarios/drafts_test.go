@@ -1,8 +1,10 @@
 package scenarios
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
@@ -71,7 +73,12 @@ func TestGhostTextIsNoDraft(t *testing.T) {
 
 			h.See(`Try "`)
 			s.Ask("over the hint")
-			s.Ask("Claude suggests from the second turn on")
+			turns := 0
+			w.Eventually("a suggestion", func() bool { // Claude shows one from the second turn on, but not after each
+				turns++
+				s.Ask(fmt.Sprint("turn ", turns))
+				return h.ShowsWithin(2*time.Second, claudetest.Suggestion)
+			})
 			h.SeeBox(claudetest.Suggestion)
 			s.Ask("over the suggestion")
 
