@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -27,6 +28,8 @@ const appID = "app.kaiwu.desktop"
 const patience = 5 * time.Second
 
 func main() {
+	// Most of the heap is fonts, which last. By default as much garbage again would be let to gather.
+	debug.SetGCPercent(40)
 	words := assets.Open(func() string { return "" })
 	flag.Usage = func() { fmt.Fprintln(os.Stderr, words.Text("preferences.usage")) }
 	atLogin, home := flag.Bool("at-login", false, ""), flag.String("home", "", "")
