@@ -92,7 +92,9 @@ func TestMessageBelongsToTheConversationItWasWrittenFor(t *testing.T) {
 	s.UserRows("still wanted")
 
 	t.Log("/resume in the terminal leads back")
-	h.Submit("/resume " + old)
+	h.Draft("/resume " + old)
+	// Enter would run whatever a menu that lags behind the typing still highlights.
+	h.Press(claudetest.Ctrl('X') + claudetest.Enter)
 	s.Await("the old conversation", func(now api.Session) bool { return now.ClaudeSession == old })
 	s.Ask("back again")
 	s.UserRows("in the old one", "back again")

@@ -32,10 +32,15 @@ func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 	} else if now != shown {
 		return api.DraftChanged.Err()
 	}
+	earlier := s.View().SavedDraft
 	if err := s.commit(func() error { s.record.SavedDraft = withDraft(s.record.SavedDraft, shown.Text); return nil }); err != nil {
 		return err
 	}
-	return s.caughtUp(boxError(terminal.ClearDraft(ctx, shown)))
+	err = terminal.ClearDraft(ctx, shown)
+	if api.DraftChanged.Is(err) || api.NoDraft.Is(err) { // nothing was cleared, so there is no copy to keep
+		_ = s.do(func() error { s.record.SavedDraft = earlier; return nil })
+	}
+	return s.caughtUp(boxError(err))
 }
 
 // withDraft keeps an earlier copy that has not been restored or dropped.
