@@ -98,7 +98,7 @@ func (c *cli) setCommand() *cobra.Command {
 			return err
 		}
 		if session, err := call(c, api.Show, ref(args[0])); err == nil && session.Upcoming != (api.Controls{}) {
-			c.tell(c.format("show.upcoming", api.Args{Value: controlValues(session.Upcoming)}))
+			c.tell(c.format("show.upcoming", api.Args{Value: session.Upcoming.Values()}))
 		}
 		return nil
 	})

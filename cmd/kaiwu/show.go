@@ -120,20 +120,16 @@ func (c *cli) sessionText(s api.Session) string {
 	for _, message := range s.Pending {
 		parts = append(parts, c.pendingText(s, message))
 	}
-	if values := controlValues(s.Upcoming); values != "" {
+	if values := s.Upcoming.Values(); values != "" {
 		parts = append(parts, c.format("show.upcoming", api.Args{Value: values}))
 	}
-	if values := controlValues(s.RestartFor); values != "" {
+	if values := s.RestartFor.Values(); values != "" {
 		parts = append(parts, c.format("advice.restart", api.Args{Name: s.ID, Value: values}))
 	}
 	if s.SavedDraft != "" {
 		parts = append(parts, c.format("advice.saved_draft", api.Args{Name: s.ID})+"\n"+indent(s.SavedDraft))
 	}
 	return strings.Join(parts, "\n\n")
-}
-
-func controlValues(controls api.Controls) string {
-	return strings.Join(strings.Fields(controls.Model+" "+string(controls.Effort)+" "+string(controls.Mode)), ", ")
 }
 
 // endText says why a printable session is not running, with Claude's last words, and how to go on.

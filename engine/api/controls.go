@@ -21,6 +21,11 @@ func (c Controls) Check() error {
 	return OneOf(UnknownMode, c.Mode, Modes)
 }
 
+// Values lists the controls that are set, as in "opus, high".
+func (c Controls) Values() string {
+	return strings.Join(strings.Fields(c.Model+" "+string(c.Effort)+" "+string(c.Mode)), ", ")
+}
+
 // Or returns c with its empty fields taken from other.
 func (c Controls) Or(other Controls) Controls {
 	return Controls{cmp.Or(c.Model, other.Model), cmp.Or(c.Effort, other.Effort), cmp.Or(c.Mode, other.Mode)}

@@ -116,19 +116,8 @@ func TestHostsKeepADraftThroughAttachesOfOtherSizes(t *testing.T) {
 func TestHostsMixNothingInRacesAndOutliveTheEngine(t *testing.T) {
 	onZellijAndConsole(t, func(t *testing.T, w *claudetest.World) {
 		s := w.Start()
-		h, d, claude := s.Attach(), newDice(), s.Show().PID
-		for round := range 10 {
-			sent, typed := fmt.Sprintf("APP MESSAGE %d", round), fmt.Sprintf("key%d字", round)
-			humanLead := d.between(-50*time.Millisecond, 50*time.Millisecond)
-			send := kaiwuAfter(w, humanLead, "send", s.ID, sent)
-			time.Sleep(-humanLead)
-			typeUnevenly(h, d, typed)
-			(<-send).OK()
-			h.SeeBox(typed)
-			h.Press(claudetest.Enter)
-			expectInAnyOrder(t, w, sent, typed)
-			s.Idle()
-		}
+		h, claude := s.Attach(), s.Show().PID
+		raceTheTypist(t, w, s, h, 10)
 
 		t.Log("the engine is killed while a draft holds a message")
 		h.Draft("mine")

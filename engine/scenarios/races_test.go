@@ -36,10 +36,10 @@ func typeUnevenly(h *claudetest.Human, d dice, text string) {
 	}
 }
 
-func TestSendsRacingATypingHumanMixAndLoseNothing(t *testing.T) {
-	w, s, h := attached(t)
+// raceTheTypist sends a message within 50 ms of the human's first key, and checks that both arrive whole.
+func raceTheTypist(t *testing.T, w *claudetest.World, s *claudetest.Session, h *claudetest.Human, rounds int) {
 	d := newDice()
-	for round := range 100 {
+	for round := range rounds {
 		sent, typed := fmt.Sprintf("APP MESSAGE %d", round), fmt.Sprintf("key%d字", round)
 		humanLead := d.between(-50*time.Millisecond, 50*time.Millisecond)
 		send := kaiwuAfter(w, humanLead, "send", s.ID, sent)
@@ -51,6 +51,11 @@ func TestSendsRacingATypingHumanMixAndLoseNothing(t *testing.T) {
 		expectInAnyOrder(t, w, sent, typed)
 		s.Idle()
 	}
+}
+
+func TestSendsRacingATypingHumanMixAndLoseNothing(t *testing.T) {
+	w, s, h := attached(t)
+	raceTheTypist(t, w, s, h, 100)
 	s.Ask("that was all")
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"kaiwu/engine/api"
@@ -167,6 +166,4 @@ func (s *Session) startingControls() api.Controls {
 	return record.Upcoming.Or(record.RestartFor).Or(last)
 }
 
-func describe(c api.Controls) api.Args {
-	return api.Args{Value: strings.Join(strings.Fields(c.Model+" "+string(c.Effort)+" "+string(c.Mode)), ", ")}
-}
+func describe(c api.Controls) api.Args { return api.Args{Value: c.Values()} }

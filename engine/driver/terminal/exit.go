@@ -91,7 +91,7 @@ func (c *claude) cleanUp() {
 	if err := c.handle.Terminal.Close(ctx); err != nil {
 		slog.Warn("closing a terminal", "session", c.session, "error", err)
 	}
-	_ = os.RemoveAll(c.runtime.filesOf(c.session))
+	_ = os.RemoveAll(c.runtime.Home.SessionDir(c.session))
 }
 
 func (c *claude) describeExit(exit *relay.Exit) driver.Exit {

@@ -46,29 +46,24 @@ type handle struct {
 	LiveControls bool           `json:"live_controls"`
 }
 
-// filesOf returns the folder for what a session needs while its Claude runs.
-func (r *Runtime) filesOf(session string) string {
-	return r.Home.SessionDir(session)
-}
-
 func (r *Runtime) exitFile(session string) string {
-	return filepath.Join(r.filesOf(session), "exit.json")
+	return filepath.Join(r.Home.SessionDir(session), "exit.json")
 }
 
 // Start implements driver.Runtime.
 func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Observer) (driver.Process, error) {
 	_ = os.Remove(r.exitFile(l.Session))
-	plugins, err := hooks.Install(r.filesOf(l.Session), hooks.Target{Kaiwu: r.Kaiwu, DataDir: r.Home.Data, Session: l.Session})
+	plugins, err := hooks.Install(r.Home.SessionDir(l.Session), hooks.Target{Kaiwu: r.Kaiwu, DataDir: r.Home.Data, Session: l.Session})
 	if err != nil {
 		return nil, explainStart(err, l.Host, r.Home.Data)
 	}
 	terminal, client, err := hosts.Open(ctx, hosts.Spec{
-		Want: hosts.Kind(l.Host), Name: l.Session, SocketDir: r.Home.SocketDir(), ConfigDir: r.filesOf(l.Session),
+		Want: hosts.Kind(l.Host), Name: l.Session, SocketDir: r.Home.SocketDir(), ConfigDir: r.Home.SessionDir(l.Session),
 		Kaiwu: r.Kaiwu, Env: l.Env, Cols: l.Cols, Rows: l.Rows,
 		Title: l.Name, DetachHint: r.Say(detachHint.With(api.Args{Value: hosts.DetachKey})),
 	})
 	if err != nil {
-		_ = os.RemoveAll(r.filesOf(l.Session))
+		_ = os.RemoveAll(r.Home.SessionDir(l.Session))
 		return nil, explainStart(err, l.Host, r.Home.Data)
 	}
 	c := r.newClaude(l.Session, observer)
@@ -116,11 +111,4 @@ func (r *Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driv
 }
 
 // History implements driver.Runtime.
-func (*Runtime) History(path string) ([]api.Entry, error) {
-	if path == "" {
-		return nil, nil
-	}
-	reader := transcript.NewReader(path)
-	_, err := reader.Read()
-	return reader.Entries(), err
-}
+func (*Runtime) History(path string) ([]api.Entry, error) { return transcript.History(path) }
