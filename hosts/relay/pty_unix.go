@@ -19,6 +19,10 @@ import (
 // leftoverGrace lets what the program left behind end by itself.
 const leftoverGrace = 500 * time.Millisecond
 
+// backlogLooks is how often the slave must be seen empty. Linux counts only its 4 KB buffer, and refills that in the
+// background from a backlog of up to 64 KB. A poll finishes one refill, which the program may read before it is counted.
+const backlogLooks = 64
+
 // pty is the program's terminal. Reading gives its output and writing its input.
 type pty struct {
 	*os.File
@@ -48,9 +52,10 @@ func (p *pty) unread() bool {
 	}
 	waiting := 0
 	_ = slave.Control(func(fd uintptr) {
-		// Linux moves input to the slave in the background. A poll finishes that; the count alone would miss it.
-		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
-		waiting, _ = unix.IoctlGetInt(int(fd), countUnread)
+		for look := 0; look < backlogLooks && waiting == 0; look++ {
+			_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+			waiting, _ = unix.IoctlGetInt(int(fd), countUnread)
+		}
 	})
 	return waiting > 0
 }
