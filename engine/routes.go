@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
@@ -27,7 +28,7 @@ func (e *engine) routes() routes {
 
 func (e *engine) engineRoutes(r routes) {
 	method(r, api.EngineStatus, func(context.Context, api.None) (api.Engine, error) {
-		return api.Engine{PID: os.Getpid(), Version: e.version}, nil
+		return api.Engine{PID: os.Getpid(), Version: e.version, Goroutines: runtime.NumGoroutine()}, nil
 	})
 	stream(r, api.Stream[api.None, api.None](api.EngineStop), func(_ context.Context, _ api.None, send func(api.None) error) error {
 		defer e.stop()

@@ -75,6 +75,8 @@ func (r Ref) Target() string { return r.Session }
 type Engine struct {
 	PID     int    `json:"pid"`
 	Version string `json:"version"`
+	// Goroutines is there to show leaks.
+	Goroutines int `json:"goroutines"`
 }
 
 // Caller is the environment that Claude is to get. It is never stored.

@@ -1,0 +1,159 @@
+package soak
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/claudetest"
+)
+
+// forbidden begins the names of the files that Claude asks to make, and is never allowed to.
+const forbidden = "forbidden-"
+
+// lane is one session, with all that was sent to it.
+type lane struct {
+	*claudetest.Session
+	s    *soak
+	name string
+	// human is nil without a terminal, and while its Claude is down.
+	human    *claudetest.Human
+	messages []*message
+}
+
+type message struct {
+	text string
+	// byHuman: it has no place in the order of the others.
+	byHuman  bool
+	delivery api.Delivery
+	// pause comes before it is sent.
+	pause time.Duration
+
+	// hit: it had not reached the model when its round's kill struck.
+	hit         bool
+	unconfirmed bool
+	settled     bool
+}
+
+func (s *soak) addLane(name string) {
+	l := &lane{Session: s.Start("--name", name), s: s, name: name}
+	s.lanes = append(s.lanes, l)
+	l.send(l.add(&message{text: name + " begins", delivery: api.Steer}))
+	l.settle()
+}
+
+func (l *lane) add(messages ...*message) []*message {
+	l.messages = append(l.messages, messages...)
+	return messages
+}
+
+// compose returns the messages of one round. Each begins with the key that means Yes in a dialog.
+func (s *soak) compose(l *lane, withDialogs bool) []*message {
+	delivery := []api.Delivery{api.Steer, api.Steer, api.AfterTurn}[s.dice.IntN(3)]
+	var burst []*message
+	for range 1 + s.dice.IntN(3) {
+		s.sent++
+		text := fmt.Sprintf("1 %s 第 %d 条", l.name, s.sent)
+		switch kind := s.dice.IntN(10); {
+		case kind < 2 && withDialogs:
+			text = claudetest.Steps(text, claudetest.Bash(fmt.Sprint("touch ", forbidden, s.sent)))
+		case kind < 5:
+			text = claudetest.Steps(text, "@say working", fmt.Sprint("@sleep ", s.dice.IntN(300)))
+		case kind < 6:
+			for line := range 60 {
+				text += fmt.Sprintf("\n第 %d 行 of a longer message", line)
+			}
+		}
+		burst = append(burst, &message{text: text, delivery: delivery, pause: s.within(burstTime / 3)})
+	}
+	return l.add(burst...)
+}
+
+// send is safe on any goroutine.
+func (l *lane) send(burst []*message) {
+	for _, m := range burst {
+		time.Sleep(m.pause)
+		if result := l.Try("send", "--delivery", string(m.delivery), m.text); result.Status != 0 {
+			l.s.t.Errorf("a message was not accepted: %v", result)
+		}
+	}
+}
+
+// suffer notes what a kill has hit, and waits for the end of a terminal that it has cost.
+func (l *lane) suffer(b blow) {
+	if !slices.Contains(b.lanes, l) {
+		return
+	}
+	for _, m := range l.messages {
+		m.hit = m.hit || !m.settled && !slices.Contains(b.arrived, m.text)
+	}
+	if b.fatal && l.human != nil {
+		l.Ended()
+		l.human.Close()
+		l.human = nil
+	}
+}
+
+// submit checks that the human's draft is whole, and sends it.
+func (l *lane) submit(typed string) {
+	if l.human == nil {
+		return
+	}
+	l.human.SeeBox(typed)
+	l.human.Press(claudetest.Enter)
+	l.add(&message{text: typed, byHuman: true})
+	l.Entry(api.UserEntry, typed)
+}
+
+// settle does what a user would until the session is idle: resume it, deny its requests and discard what is unconfirmed.
+func (l *lane) settle() {
+	onItsWay := func(p api.Pending) bool { return p.State != api.Unconfirmed && p.State != api.Undelivered }
+	for {
+		now := l.Await("something to do in "+l.name, func(now api.Session) bool {
+			return !now.State.Live() || len(now.Requests) > 0 || now.State == api.Idle && !slices.ContainsFunc(now.Pending, onItsWay)
+		})
+		switch {
+		case !now.State.Live():
+			l.Do("resume")
+		case len(now.Requests) > 0:
+			l.deny(now.Requests[0])
+		case len(now.Pending) > 0:
+			l.discard(now.Pending[0])
+		default:
+			for _, m := range l.messages {
+				m.settled = true
+			}
+			if now.Can.Attach && l.human == nil {
+				l.human = l.Attach()
+			}
+			return
+		}
+	}
+}
+
+func (l *lane) deny(request api.Request) {
+	if request.Kind != api.PermissionRequest {
+		l.s.t.Fatalf("%s asks %+v", l.name, request)
+	}
+	result := l.Try("answer", api.Deny, "--request", request.ID)
+	if result.Status != 0 && slices.ContainsFunc(l.Show().Requests, func(open api.Request) bool { return open.ID == request.ID }) {
+		result.OK()
+	}
+}
+
+func (l *lane) discard(pending api.Pending) {
+	m := l.messages[slices.IndexFunc(l.messages, func(m *message) bool { return m.text == pending.Text })]
+	if pending.State != api.Unconfirmed {
+		l.s.t.Fatalf("%q is %s: %v", m.title(), pending.State, pending.Problem)
+	}
+	m.unconfirmed = true
+	l.s.t.Logf("%q is unconfirmed; the model got it: %t", m.title(), slices.Contains(l.s.Model.Texts(), m.text))
+	l.Queue("rm", pending.ID)
+}
+
+func (m *message) title() string {
+	title, _, _ := strings.Cut(m.text, "\n")
+	return title
+}
