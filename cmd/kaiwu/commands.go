@@ -1,11 +1,9 @@
 package main
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"kaiwu"
 	"kaiwu/engine/api"
@@ -100,51 +98,9 @@ func (c *cli) unknownCommand(group *cobra.Command, name string) error {
 	return c.misuse("usage.unknown_command", api.Args{Name: name})
 }
 
-func (c *cli) flagError(cmd *cobra.Command, err error) error {
-	if words := cmd.Flags().Args(); cmd.HasSubCommands() && len(words) > 0 {
-		return c.unknownCommand(cmd, words[0])
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
 	}
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		name := "--" + unknown.GetSpecifiedName()
-		if short := unknown.GetSpecifiedShortnames(); short != "" {
-			name = "-" + short
-		}
-		return c.misuse("usage.unknown_flag", api.Args{Name: name})
-	}
-	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
-		return c.misuse("usage.missing_value", api.Args{Name: "--" + bare.GetFlag().Name})
-	}
-	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		args := api.Args{Name: "--" + bad.GetFlag().Name, Value: bad.GetValue()}
-		if bad.GetFlag().Value.Type() == "duration" {
-			return c.misuse("usage.bad_duration", args)
-		}
-		return c.misuse("usage.bad_value", args)
-	}
-	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		return c.misuse("usage.unknown_flag", api.Args{Name: malformed.GetSpecifiedFlag()})
-	}
-	return exit{statusUsage, err.Error()}
+	return ""
 }
-
-// valueFlag adds a flag whose value is shown as placeholder in help and completes to choices.
-func valueFlag[T ~string](cmd *cobra.Command, target *T, name, placeholder string, choices ...T) {
-	cmd.Flags().Var(textValue[T]{target}, name, placeholder)
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-// textValue lets a flag fill any of the API's string types. The engine checks the value.
-type textValue[T ~string] struct{ target *T }
-
-func (v textValue[T]) String() string { return string(*v.target) }
-func (v textValue[T]) Type() string   { return "string" }
-func (v textValue[T]) Set(text string) error {
-	*v.target = T(text)
-	return nil
-}
-
-func jsonFlag(cmd *cobra.Command, target *bool) { cmd.Flags().BoolVar(target, "json", false, "") }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"kaiwu"
 )
 
 // The wording of `kaiwu queue ls` is cli.queue.ls.summary and, if there is more to say, cli.queue.ls.details.
@@ -67,4 +69,11 @@ func (c *cli) flagText(cmd *cobra.Command, flag *pflag.Flag) string {
 func (c *cli) optionalText(id string) (string, bool) {
 	text := c.text(id)
 	return text, text != "cli."+id
+}
+
+func (c *cli) versionCommand() *cobra.Command {
+	return c.command("version", func([]string) error {
+		c.print("kaiwu " + kaiwu.Version())
+		return nil
+	})
 }

@@ -12,15 +12,22 @@ import (
 	"kaiwu/engine/api"
 )
 
+// readInput returns standard input, up to one byte more than a message may have.
+func (c *cli) readInput() (string, error) {
+	withoutBOM := transform.NewReader(c.stdin, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(withoutBOM, api.MaxMessageBytes+1))
+	if err != nil {
+		return "", c.failure("input_failed", api.Args{Detail: err.Error()})
+	}
+	return string(text), nil
+}
+
 // messageText returns arg, or standard input for "-", if it can be a message.
-func (c *cli) messageText(arg string) (string, error) {
+func (c *cli) messageText(arg string) (_ string, err error) {
 	if arg == "-" {
-		withoutBOM := transform.NewReader(c.stdin, unicode.BOMOverride(transform.Nop))
-		text, err := io.ReadAll(io.LimitReader(withoutBOM, api.MaxMessageBytes+1))
-		if err != nil {
-			return "", c.failure("input_failed", api.Args{Detail: err.Error()})
+		if arg, err = c.readInput(); err != nil {
+			return "", err
 		}
-		arg = string(text)
 	}
 	return arg, api.CheckText(arg)
 }

@@ -42,22 +42,6 @@ func (c *cli) logCommand() *cobra.Command {
 	return cmd
 }
 
-// followLog follows the lead's conversation, or that of the agent if one is named.
-func (c *cli) followLog(session api.Ref, agent string, more func(api.LogChange) bool) error {
-	if agent == "" || agent == api.Lead {
-		return c.followConversation(session.Session, more)
-	}
-	return follow(c.ctx, c.client, api.WatchAgentLog, api.AgentRef{Ref: session, Agent: agent}, more)
-}
-
-func (c *cli) readLog(session api.Ref, agent string) (entries []api.Entry, err error) {
-	err = c.followLog(session, agent, func(change api.LogChange) bool {
-		entries = change.Entries
-		return false
-	})
-	return entries, err
-}
-
 // logPrinter prints each piece of a conversation once, though entries come again when
 // a tool ends or the engine restarts, and a reply comes first as a stream and then for good.
 type logPrinter struct {
@@ -155,4 +139,15 @@ func (p *logPrinter) endLine() {
 		p.print("")
 		p.open = nil
 	}
+}
+
+// routeText is a card's heading, with each recipient's receipt.
+func (c *cli) routeText(route api.Route) string {
+	receipts := make([]string, len(route.Legs))
+	for i, leg := range route.Legs {
+		if receipts[i] = c.words.Text("leg." + string(leg.State)); route.To == api.Broadcast {
+			receipts[i] = leg.Name + ": " + receipts[i]
+		}
+	}
+	return plain(c.words.Route(route) + " (" + strings.Join(receipts, ", ") + ")")
 }

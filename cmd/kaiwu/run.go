@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +17,7 @@ func (c *cli) runCommand() *cobra.Command {
 }
 
 func (c *cli) startRunCommand() *cobra.Command {
-	run := api.NewRun{Caller: api.Caller{Env: os.Environ()}}
+	run := api.NewRun{Caller: caller()}
 	cmd := c.command("start ID KIND TEXT", func(args []string) (err error) {
 		run.Ref, run.Kind = ref(args[0]), api.RunKind(args[1])
 		if run.Task, err = c.messageText(args[2]); err != nil {
@@ -65,8 +64,7 @@ func (c *cli) listRunsCommand() *cobra.Command {
 
 func (c *cli) runAction(use string, method api.Method[api.AgentRef, api.None]) *cobra.Command {
 	return c.command(use, func(args []string) error {
-		_, err := call(c, method, api.AgentRef{Ref: ref(args[0]), Agent: args[1]})
-		return err
+		return do(c, method, api.AgentRef{Ref: ref(args[0]), Agent: args[1]})
 	})
 }
 
@@ -83,26 +81,6 @@ func (c *cli) agentRows(agents []api.Agent) [][]string {
 		rows = append(rows, []string{name, kind, c.words.Text("agent." + string(agent.State)), excerpt(agent.Task)})
 	}
 	return rows
-}
-
-func printableAgent(agent api.Agent) api.Agent {
-	agent.Name, agent.Task, agent.Activity = plain(agent.Name), plain(agent.Task), plain(agent.Activity)
-	if agent.Run != nil {
-		agent.Run = new(*agent.Run)
-		agent.Run.Result = plain(agent.Run.Result)
-	}
-	return agent
-}
-
-// routeText is a card's heading, with each recipient's receipt.
-func (c *cli) routeText(route api.Route) string {
-	receipts := make([]string, len(route.Legs))
-	for i, leg := range route.Legs {
-		if receipts[i] = c.words.Text("leg." + string(leg.State)); route.To == api.Broadcast {
-			receipts[i] = leg.Name + ": " + receipts[i]
-		}
-	}
-	return plain(c.words.Route(route) + " (" + strings.Join(receipts, ", ") + ")")
 }
 
 // sendAndPrintAgentsReply is send --wait for a teammate or a run.

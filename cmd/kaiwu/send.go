@@ -52,7 +52,7 @@ func (c *cli) sendCommand() *cobra.Command {
 	valueFlag(cmd, &message.Comments, "comments", "yes|no", commentChoices...)
 	cmd.Flags().StringArrayVar(&files, "attach", nil, "FILE")
 	cmd.Flags().BoolVar(&wait, "wait", false, "")
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "DURATION")
+	timeoutFlag(cmd, &timeout)
 	return cmd
 }
 

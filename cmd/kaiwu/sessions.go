@@ -48,23 +48,6 @@ func (c *cli) folder(dir string) (string, error) {
 	return dir, nil
 }
 
-func optional(args []string, i int) string {
-	if i < len(args) {
-		return args[i]
-	}
-	return ""
-}
-
-func runtimeFlag(cmd *cobra.Command, runtime *api.Runtime) {
-	valueFlag(cmd, runtime, "runtime", "RUNTIME", api.Terminal, api.SDK, api.Legacy)
-}
-
-func controlFlags(cmd *cobra.Command, controls *api.Controls) {
-	valueFlag(cmd, &controls.Model, "model", "MODEL")
-	valueFlag(cmd, &controls.Effort, "effort", "EFFORT", api.Efforts...)
-	valueFlag(cmd, &controls.Mode, "mode", "MODE", api.Modes...)
-}
-
 // sessionAction is a command that takes a session and prints nothing.
 func (c *cli) sessionAction(use string, method api.Method[api.Ref, api.None]) *cobra.Command {
 	return c.command(use, func(args []string) error { return do(c, method, ref(args[0])) })

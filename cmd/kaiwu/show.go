@@ -1,45 +1,12 @@
 package main
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
 )
-
-func (c *cli) lsCommand() *cobra.Command {
-	var asJSON bool
-	cmd := c.command("ls", func([]string) error {
-		sessions, err := call(c, api.List, api.None{})
-		switch {
-		case err != nil:
-			return err
-		case asJSON:
-			return printJSON(c, mapped(sessions, c.printable))
-		case len(sessions) == 0:
-			c.tell(c.text("ls.empty"))
-		default:
-			c.print(table(c.sessionRows(sessions)))
-		}
-		return nil
-	})
-	jsonFlag(cmd, &asJSON)
-	return cmd
-}
-
-func (c *cli) sessionRows(sessions []api.Session) [][]string {
-	rows := [][]string{c.headings("session", "name", "state", "pending", "folder")}
-	for _, s := range sessions {
-		rows = append(rows, []string{s.ID, s.Name, c.words.State(s.State), strconv.Itoa(len(s.Pending)), shortPath(s.Dir)})
-	}
-	return rows
-}
-
-func (c *cli) headings(fields ...string) []string {
-	return mapped(fields, func(field string) string { return strings.ToUpper(c.text("field." + field)) })
-}
 
 func (c *cli) showCommand() *cobra.Command {
 	var asJSON bool
@@ -56,43 +23,6 @@ func (c *cli) showCommand() *cobra.Command {
 	})
 	jsonFlag(cmd, &asJSON)
 	return cmd
-}
-
-// mapped never returns nil, which JSON would show as null.
-func mapped[T any](items []T, change func(T) T) []T {
-	changed := make([]T, len(items))
-	for i, item := range items {
-		changed[i] = change(item)
-	}
-	return changed
-}
-
-// printable puts a session into the user's language and takes the control sequences out of its texts.
-func (c *cli) printable(s api.Session) api.Session {
-	s = c.words.Session(s)
-	s.Error, s.LastScreen, s.SavedDraft = plain(s.Error), plain(s.LastScreen), plain(s.SavedDraft)
-	s.Pending = mapped(s.Pending, func(message api.Pending) api.Pending {
-		message.Text = plain(message.Text)
-		return message
-	})
-	s.Requests = mapped(s.Requests, printableRequest)
-	s.Agents = mapped(s.Agents, printableAgent)
-	s.Recipients = append([]api.Recipient{}, s.Recipients...)
-	return s
-}
-
-func printableRequest(request api.Request) api.Request {
-	option := func(option api.Option) api.Option {
-		option.Label, option.Detail = literal(option.Label), literal(option.Detail)
-		return option
-	}
-	request.Title, request.Detail, request.Agent = literal(request.Title), literal(request.Detail), plain(request.Agent)
-	request.Options = mapped(request.Options, option)
-	request.Questions = mapped(request.Questions, func(question api.Question) api.Question {
-		question.Text, question.Options = literal(question.Text), mapped(question.Options, option)
-		return question
-	})
-	return request
 }
 
 func (c *cli) sessionText(s api.Session) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/hosts/process"
 )
 
 func (c *cli) attachCommand() *cobra.Command {
@@ -31,16 +32,6 @@ func (c *cli) attachCommand() *cobra.Command {
 }
 
 func onTerminal() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
-
-// attachEnvironment names each variable once: of two, exec would let the first win.
-func attachEnvironment(own []string, attach api.AttachCommand) []string {
-	own = slices.DeleteFunc(own, func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(attach.Unset, name) ||
-			slices.ContainsFunc(attach.Env, func(added string) bool { return strings.HasPrefix(added, name+"=") })
-	})
-	return append(own, attach.Env...)
-}
 
 func (c *cli) pickSession() (string, error) {
 	sessions, err := call(c, api.List, api.None{})
@@ -82,36 +73,6 @@ func (c *cli) screenCommand() *cobra.Command {
 	})
 }
 
-func (c *cli) clearDraftCommand() *cobra.Command {
-	var yes bool
-	cmd := c.command("clear-draft ID", func(args []string) error {
-		if !yes && !c.canAsk {
-			return c.misuse("clear-draft.needs_yes", api.Args{})
-		}
-		draft, err := call(c, api.ReadDraft, ref(args[0]))
-		if err != nil {
-			return err
-		}
-		if !yes {
-			question := "clear-draft.ask"
-			if draft.Partial {
-				question = "clear-draft.ask_partial"
-			}
-			c.tell(c.text("clear-draft.draft") + "\n" + indent(draft.Text))
-			if err := c.confirm(c.text(question)); err != nil {
-				return err
-			}
-		}
-		if err := do(c, api.ClearDraft, api.ShownDraft{Ref: ref(args[0]), Draft: draft}); err != nil {
-			return err
-		}
-		done := "clear-draft.cleared"
-		if draft.Partial {
-			done = "clear-draft.cleared_partial"
-		}
-		c.tell(c.format(done, api.Args{Name: args[0]}))
-		return nil
-	})
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "")
-	return cmd
+func attachEnvironment(own []string, attach api.AttachCommand) []string {
+	return process.Setenv(process.Unsetenv(own, attach.Unset...), attach.Env...)
 }

@@ -88,3 +88,7 @@ func printJSON[T any](c *cli, value T) error {
 	c.print(strings.TrimSuffix(line.String(), "\n"))
 	return nil
 }
+
+func (c *cli) headings(fields ...string) []string {
+	return mapped(fields, func(field string) string { return strings.ToUpper(c.text("field." + field)) })
+}

@@ -43,3 +43,32 @@ func (c *cli) watchUntil(ctx context.Context, session api.Ref, done func(api.Ses
 	}
 	return last, err
 }
+
+// followLog follows the lead's conversation, or that of the agent if one is named.
+func (c *cli) followLog(session api.Ref, agent string, more func(api.LogChange) bool) error {
+	if agent == "" || agent == api.Lead {
+		return c.followConversation(session.Session, more)
+	}
+	return follow(c.ctx, c.client, api.WatchAgentLog, api.AgentRef{Ref: session, Agent: agent}, more)
+}
+
+// followConversation follows the log of a session or, if id names none, of a Claude conversation.
+func (c *cli) followConversation(id string, more func(api.LogChange) bool) error {
+	begun := false
+	err := follow(c.ctx, c.client, api.WatchLog, ref(id), func(change api.LogChange) bool {
+		begun = true
+		return more(change)
+	})
+	if begun || !api.UnknownSession.Is(err) {
+		return err
+	}
+	return follow(c.ctx, c.client, api.WatchHistory, conversationRef(id), more)
+}
+
+func (c *cli) readLog(session api.Ref, agent string) (entries []api.Entry, err error) {
+	err = c.followLog(session, agent, func(change api.LogChange) bool {
+		entries = change.Entries
+		return false
+	})
+	return entries, err
+}
