@@ -119,6 +119,7 @@ func (a *App) hide() {
 	a.wanted = false
 	a.frame.Hide()
 	a.window.rest()
+	a.window.shown, a.window.bereft = "", false
 	a.config.OnClosed()
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
@@ -122,6 +123,68 @@ func TestDraftsSurviveARestartAndAChangeOfLanguage(t *testing.T) {
 	if !slices.Equal(s.app.memory.folders(), []string{world.Project}) {
 		t.Errorf("recent folders: %v", s.app.memory.folders())
 	}
+}
+
+func TestAMessageOnItsWayWhenTheAppQuitsIsADraftAgain(t *testing.T) {
+	world := withSDK(t)
+	world.WriteFile(world.Path("attached.txt"), "a")
+	world.Start()
+	s, engine := sitDown(t, world), world.Engine()
+	s.See("Claude is ready")
+	s.app.window.main.composer.Attach(world.Path("attached.txt"))
+	world.Check(engine.Suspend())
+	s.send("在路上")
+	s.Type("and more")
+	s.app.Close()
+	world.Check(engine.Kill())
+
+	s = sitDown(t, world)
+	if s.See("attached.txt"); s.Field().Value() != "在路上\nand more" {
+		t.Errorf("the composer holds %q", s.Field().Value())
+	}
+	world.ExpectNothing()
+}
+
+func TestTypingNeverMovesToAnotherSession(t *testing.T) {
+	world := withSDK(t)
+	first := world.Start()
+	s := sitDown(t, world)
+	s.See("Claude is ready")
+	started := false
+	s.app.StartSession(api.NewSession{Dir: world.Project}, func(err error) { started = err == nil })
+	s.Type("begun")
+	s.Await("the second session", func() bool { return started })
+	if s.Type(" here"); s.app.memory.Draft(first.ID) != "begun here" {
+		t.Fatalf("after a late start the drafts are %q", s.app.memory.kept.Drafts)
+	}
+
+	first.Do("rm")
+	s.Await("the session to go", func() bool { return len(s.app.sessions) == 1 })
+	if s.Type("the rest"); len(s.app.memory.kept.Drafts) > 0 {
+		t.Fatalf("after a removal the drafts are %q", s.app.memory.kept.Drafts)
+	}
+	s.See("This session was removed")
+	s.use(fyne.KeyRightBracket)
+	s.send("on purpose")
+	world.Expect("on purpose")
+}
+
+func TestARunOnAnotherBackendStartsOnceTheUserAgrees(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	session := world.Start()
+	world.Kaiwu("engine", "stop") // the next one does not know the session's environment
+	world.Setenv("ANTHROPIC_AUTH_TOKEN", "another-made-up-token")
+	s := sitDown(t, world)
+	s.See("idle")
+	s.Use(ui.Keys{Key: fyne.KeyN, Shift: true})
+	s.Click("Plan")
+	s.send("the task")
+	s.See("Restart the session on your present backend?")
+	world.ExpectNothing()
+	s.Click("Restart and start the run")
+	s.See("plan run · done")
+	world.Expect("the task")
+	session.Idle()
 }
 
 func TestASessionIsRenamedStoppedResumedAndRemoved(t *testing.T) {

@@ -45,8 +45,8 @@ func (w *window) commands() []command {
 		{screen.Say("history"), icons.Clock, ui.Keys{Key: fyne.KeyF, Shift: true}, nil, plain(func() { w.showHistory(true) })},
 		{screen.Say("new_run"), icons.Play, ui.Keys{Key: fyne.KeyN, Shift: true}, live, func(s api.Session) { agents.AskRun(screen, a, s) }},
 		{screen.Say("settings"), icons.Sliders, ui.Keys{Key: fyne.KeyComma}, nil, plain(a.config.OnSettings)},
-		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, always, plain(func() { w.step(1) })},
-		{screen.Say("previous_session"), icons.Up, ui.Keys{Key: fyne.KeyLeftBracket}, always, plain(func() { w.step(-1) })},
+		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, nil, plain(func() { w.step(1) })},
+		{screen.Say("previous_session"), icons.Up, ui.Keys{Key: fyne.KeyLeftBracket}, nil, plain(func() { w.step(-1) })},
 		{screen.Say("resume"), icons.Play, ui.Keys{}, func(s api.Session) bool { return !live(s) }, byID(a.Resume)},
 		{screen.Say("stop"), icons.Stop, ui.Keys{}, live, byID(a.Stop)},
 		{screen.Say("rename"), icons.Letters, ui.Keys{}, always, w.header.askName},
@@ -126,5 +126,7 @@ func (w *window) nextNeeding() string {
 func (w *window) step(by int) {
 	listed := inListOrder(w.app.sessions)
 	at := slices.IndexFunc(listed, func(s api.Session) bool { return s.ID == w.shown })
-	w.choose(listed[(at+by+len(listed))%len(listed)].ID)
+	if len(listed) > 0 {
+		w.choose(listed[max(at+by+len(listed), 0)%len(listed)].ID)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"hash/fnv"
 	"io/fs"
 	"log/slog"
 	"maps"
@@ -42,13 +43,17 @@ type remembered struct {
 	Folders     map[string]time.Time `json:"folders"` // when a session was last started there
 	Unread      map[string]int       `json:"unread"`
 	Attached    map[string][]string  `json:"attached"`
+	PassedOn    map[string][]uint64  `json:"passed_on"` // digests of each run's results and findings
 	ChangesOpen bool                 `json:"changes_open"`
 	SideOpen    bool                 `json:"side_open"`
 }
 
 func recall(home api.Home) *memory {
 	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
-	m.kept = remembered{Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{}, Attached: map[string][]string{}}
+	m.kept = remembered{
+		Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{},
+		Attached: map[string][]string{}, PassedOn: map[string][]uint64{},
+	}
 	saved, err := os.ReadFile(m.path)
 	if err == nil {
 		err = json.Unmarshal(saved, &m.kept)
@@ -92,11 +97,31 @@ func (m *memory) SetAttached(view string, files []string) {
 	})
 }
 
+func (m *memory) passedOn(run api.AgentRef, words string) bool {
+	return slices.Contains(m.kept.PassedOn[run.Session+"/"+run.Agent], digest(words))
+}
+
+func (m *memory) setPassedOn(run api.AgentRef, words string, passed bool) {
+	view, mark := run.Session+"/"+run.Agent, digest(words)
+	m.change(func() {
+		if m.kept.PassedOn[view] = slices.DeleteFunc(m.kept.PassedOn[view], func(other uint64) bool { return other == mark }); passed {
+			m.kept.PassedOn[view] = append(m.kept.PassedOn[view], mark)
+		}
+	})
+}
+
+func digest(words string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(words))
+	return hash.Sum64()
+}
+
 // forget drops what was kept for a session that is gone, and for its agents. It returns the files that were attached.
 func (m *memory) forget(session string) (files []string) {
 	its := func(view string) bool { return view == session || strings.HasPrefix(view, session+"/") }
 	m.change(func() {
 		maps.DeleteFunc(m.kept.Drafts, func(view, _ string) bool { return its(view) })
+		maps.DeleteFunc(m.kept.PassedOn, func(view string, _ []uint64) bool { return its(view) })
 		for view, attached := range m.kept.Attached {
 			if its(view) {
 				files = append(files, attached...)
@@ -174,9 +199,12 @@ func (m *memory) save() {
 		m.saving = nil
 	}
 	kept := m.kept
-	kept.Drafts = maps.Clone(kept.Drafts)
+	kept.Drafts, kept.Attached = maps.Clone(kept.Drafts), maps.Clone(kept.Attached)
 	for _, message := range slices.Backward(m.sending) {
 		kept.Drafts[message.Session] = strings.TrimSpace(message.Text + "\n" + kept.Drafts[message.Session])
+		if len(message.Files) > 0 {
+			kept.Attached[message.Session] = slices.Concat(message.Files, kept.Attached[message.Session])
+		}
 	}
 	content, err := json.Marshal(kept)
 	m.mu.Unlock()

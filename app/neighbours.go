@@ -15,5 +15,13 @@ func (a *App) Shown() string {
 	return a.memory.selected()
 }
 
+// Refresh reads again what the user may have changed in another program: files, comments and the branch.
+func (a *App) Refresh() {
+	if a.wanted && a.window != nil {
+		a.window.header.readBranch()
+		a.window.review.Reread()
+	}
+}
+
 // StartSession starts a session and shows it.
 func (a *App) StartSession(wanted api.NewSession, done func(error)) { a.newSession(wanted, done) }

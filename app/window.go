@@ -50,8 +50,11 @@ type window struct {
 	history  *history.View   // in the place of pane or welcome
 
 	problem error
-	shown   string    // the session in the pane
-	agent   api.Agent // the one in the focused view, as it was last heard of
+	shown   string // the session in the pane
+	// bereft says that the pane is empty because its session was removed. removing is one that the user is removing here.
+	bereft   bool
+	removing string
+	agent    api.Agent // the one in the focused view, as it was last heard of
 }
 
 func newWindow(a *App) *window {
@@ -195,9 +198,12 @@ func (w *window) choose(session string) {
 }
 
 // selected returns the session that the user chose or, if it is gone, the newest.
+// One that is removed under their hands gives way to none: the rest of a sentence must not go to another Claude.
 func (w *window) selected() (api.Session, bool) {
-	session, ok := w.app.session(w.app.memory.selected())
-	if count := len(w.app.sessions); !ok && count > 0 {
+	chosen, count := w.app.memory.selected(), len(w.app.sessions)
+	session, ok := w.app.session(chosen)
+	w.bereft = !ok && count > 0 && (w.bereft || (w.shown != "" && w.shown == chosen && chosen != w.removing))
+	if !ok && count > 0 && !w.bereft {
 		session, ok = w.app.sessions[count-1], true
 		w.app.memory.setSelected(session.ID)
 	}
@@ -211,8 +217,8 @@ func (w *window) update() {
 	if session.ID != w.shown {
 		if w.shown == "" {
 			defer w.focusComposer()
-		} else if _, exists := w.app.session(w.shown); !exists {
-			defer w.screen.Canvas.Unfocus() // the rest of a sentence must not go to another Claude
+		} else if w.front().composer.Focused() && !ok {
+			w.screen.Canvas.Unfocus()
 		}
 		w.shown, w.agent = session.ID, api.Agent{}
 		w.cards.ScrollToTop()
@@ -231,6 +237,7 @@ func (w *window) update() {
 		w.showSession(session, online)
 	} else {
 		w.rest()
+		w.review.ShowSession(api.Session{})
 		w.welcome.Objects = []fyne.CanvasObject{w.welcomeView()}
 	}
 	w.listProblems()
@@ -278,6 +285,9 @@ func (w *window) welcomeView() fyne.CanvasObject {
 	if w.app.offline != nil {
 		return ui.Empty(icons.LogoOffline, w.screen.Say("offline_title"), w.screen.Say("offline_advice"))
 	}
+	if w.bereft {
+		return ui.Empty(icons.Info, w.screen.Say("removed_title"), w.screen.Say("removed_advice"))
+	}
 	start := ui.NewButton(ui.Primary, w.screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
 	return ui.Empty(icons.Logo, w.screen.Say("welcome_title"), w.screen.Say("welcome_advice"), start)
 }
@@ -287,11 +297,11 @@ func (w *window) listProblems() {
 	if offline := w.app.offline; api.EngineGone.Is(offline) || api.EngineNotRunning.Is(offline) {
 		w.problems.Add(cards.Problem(w.screen.Say("reconnecting")))
 	} else if offline != nil {
-		w.problems.Add(cards.Problem(w.screen.Words.Error(offline)))
+		w.problems.Add(cards.Problem(w.screen.Explain(offline)))
 	}
 	if w.problem != nil {
 		dismiss := ui.NewIconButton(icons.Close, w.screen.Say("dismiss"), func() { w.showProblem(nil) }).Compact()
-		w.problems.Add(cards.Problem(w.screen.Words.Error(w.problem), dismiss))
+		w.problems.Add(cards.Problem(w.screen.Explain(w.problem), dismiss))
 	}
 }
 

@@ -3,10 +3,13 @@ package app
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"kaiwu/app/uitest"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 )
@@ -60,6 +63,32 @@ func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
 		for _, id := range ids {
 			if id = "desktop." + id; words.Text(id) == id {
 				t.Errorf("%s lacks %s", language, id)
+			}
+		}
+	}
+}
+
+func TestTheWindowAdvisesNoFlagOfTheCommandLine(t *testing.T) {
+	screen, flag := uitest.New(t).Screen, regexp.MustCompile(`--[a-z]+`)
+	sources, _ := filepath.Glob("../engine/api/*.go")
+	var codes []api.Code
+	for _, path := range sources {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range regexp.MustCompile(`Code += "([\w.]+)"`).FindAllSubmatch(source, -1) {
+			codes = append(codes, api.Code(match[1]))
+		}
+	}
+	if !slices.Contains(codes, api.OtherBackend) {
+		t.Fatalf("the search for codes is broken: it found %v", codes)
+	}
+	for _, language := range []string{"en", "zh-CN"} {
+		screen.Words = assets.Open(func() string { return language })
+		for _, code := range codes {
+			if words := screen.Explain(code.Err()); flag.MatchString(words) && code != api.HooksSilent { // those are Claude's own
+				t.Errorf("%s reads %q", code, words)
 			}
 		}
 	}

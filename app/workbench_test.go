@@ -81,12 +81,23 @@ func TestCommentsAndFindingsGoWithAMessageAndLeadBackToTheirLine(t *testing.T) {
 	s.Click("changed")
 	s.send("为什么")
 	s.See("1 review comment", "Discard")
+	s.Click("Discard")
+	s.SeeNo("review comment")
+	s.Click("changed")
+	s.send("为何")
+	s.See("Edit")
+	s.Click("Edit")
+	s.Field().SetValue("为什么")
+	s.Click("Save")
+	s.SeeNo("为何")
 
 	const findings = `@tool StructuredOutput {"summary":"two","findings":[{"file":"notes","line":1,"severity":"high","message":"dull"},{"file":"notes","line":3,"severity":"low","message":"late"}]}`
 	_, err := api.StartRun.Call(t.Context(), world.Client(), api.NewRun{Ref: session.Ref(), Kind: api.ReviewRun, Task: findings})
 	world.Check(err)
 	s.See("Add all as comments")
 	world.Take(1)
+	s.ClickAt(fyne.NewPos(s.Window.Canvas().Size().Width-theme.Margin, s.Find("notes:1").Y)) // its +
+	s.See("1 finding", "2 review comments")
 	s.Click("Add all as comments")
 	s.See("3 review comments")
 	s.send("@say noted")
@@ -95,6 +106,28 @@ func TestCommentsAndFindingsGoWithAMessageAndLeadBackToTheirLine(t *testing.T) {
 	s.See("idle", "3 review comments\nnotes:2")
 	s.Click("changed")
 	s.Await("the marked line", func() bool { return s.Tinted(theme.Found) == 1 })
+
+	s.app.Close()
+	s = sitDown(t, world)
+	if s.See("Not staged"); s.Sees("Add all as comments") {
+		t.Error("findings that were sent are offered again")
+	}
+}
+
+func TestChangesFollowToolCallsAndTheUsersOwnEdits(t *testing.T) {
+	world := withRepository(t)
+	session := world.Start("--mode", string(api.ModeAcceptEdits))
+	s := sitDown(t, world)
+	s.use(fyne.KeyD)
+	s.See("Nothing has changed")
+	world.WriteFile(world.Path("by-hand"), "a")
+	s.app.Refresh()
+	s.See("by-hand")
+
+	// The turn goes on, held by a request, and the diff hides the tool call's own row.
+	s.Click("by-hand")
+	session.Begin(claudetest.Steps(claudetest.Write(world.Path("by-lead"), "b"), claudetest.Bash("curl --version")))
+	s.See("Allow Bash?", "by-lead")
 }
 
 func TestAConversationIsFoundExportedAndResumed(t *testing.T) {
@@ -134,30 +167,71 @@ func TestAConversationIsFoundExportedAndResumed(t *testing.T) {
 	}
 }
 
+func TestConversationsOfPlainClaudeAreResumedAlsoInAnotherFolder(t *testing.T) {
+	world := claudetest.NewWorld(t)
+	gone := world.Folder("gone")
+	for dir, prompt := range map[string]string{world.Project: "still here", gone: "moved away"} {
+		world.Run(prompt, "sh", "-c", `cd "$0" && exec claude -p`, dir).OK()
+	}
+	world.Check(os.Remove(gone))
+	s := sitDown(t, world)
+	resume := func(title string, runtime api.Runtime) {
+		s.Click("History")
+		s.See(title)
+		s.Click(title)
+		s.See("ECHO " + title)
+		s.Click(s.Screen.Say("resume_under"))
+		s.Click("Resume: " + s.Screen.Say("runtime."+string(runtime)))
+	}
+	goOn := func(title string, runtime api.Runtime) {
+		s.SeeNo("Export…")
+		s.See("ECHO " + title)
+		s.send("and on")
+		s.See("ECHO and on")
+		if now, _ := s.app.session(s.app.Shown()); now.Runtime != runtime || now.Dir != world.Project {
+			t.Errorf("resumed as %+v", now)
+		}
+	}
+	resume("still here", api.Legacy)
+	goOn("still here", api.Legacy)
+
+	resume("moved away", api.Terminal)
+	s.See("is gone")
+	s.Field().SetValue(world.Project)
+	s.Click("Resume")
+	goOn("moved away", api.Terminal)
+}
+
 func TestAWorktreeWithUnsavedWorkGoesOnlyWhenTheUserSaysSo(t *testing.T) {
 	world := withRepository(t)
 	world.Kaiwu("config", "set", "claude.unified_terminal", "false")
 	s := sitDown(t, world)
-	s.use(fyne.KeyN)
-	s.Field().SetValue(world.Project)
-	s.Click(s.Screen.Say("use_worktree"))
-	s.Click("Start")
-	s.clickCard("Trust this folder")
-	s.See("Claude is ready")
-	unsaved := filepath.Join(world.Sessions()[0].Worktree.Path, "unsaved")
-	world.WriteFile(unsaved, "work")
-	s.Click("More")
-	s.Click("Remove…")
-	s.Click("Remove")
-	s.See("What should become of the worktree?", "Only the session is removed")
-	world.ReadFile(unsaved)
-	s.Click("Delete it")
-	s.Click("Remove")
-	s.See("One Claude, here")
-	s.Await("the worktree to go", func() bool {
-		_, err := os.Stat(unsaved)
-		return os.IsNotExist(err)
-	})
+	removeWithWork := func(fate string) (unsaved string) {
+		s.use(fyne.KeyN)
+		s.Field().SetValue(world.Project)
+		s.Click(s.Screen.Say("use_worktree"))
+		s.Click("Start")
+		s.clickCard("Trust this folder")
+		s.See("Claude is ready")
+		unsaved = filepath.Join(world.Sessions()[0].Worktree.Path, "unsaved")
+		world.WriteFile(unsaved, "work")
+		s.Click("More")
+		s.Click("Remove…")
+		s.Click("Remove")
+		s.See("What should become of the worktree?", "Only the session is removed")
+		world.ReadFile(unsaved)
+		s.Click(fate)
+		s.Click("Remove")
+		s.See("One Claude, here")
+		return unsaved
+	}
+	kept, deleted := removeWithWork("Keep it"), removeWithWork("Delete it")
+	if _, err := os.Stat(deleted); !os.IsNotExist(err) || world.ReadFile(kept) != "work" {
+		t.Errorf("the deleted worktree's file: %v", err)
+	}
+	if branches := world.Run("", "git", "branch").OK(); strings.Count(branches, "kaiwu/") != 1 {
+		t.Errorf("the branches are %q", branches)
+	}
 }
 
 // BenchmarkLongDiff runs from the click on a file of 50,000 new lines until the first are laid out.

@@ -11,6 +11,7 @@ import (
 // remove removes a session, or asks what is to become of a worktree that cannot simply go with it.
 func (h *header) remove(session api.Session, done func(error)) {
 	ref := api.Ref{Session: session.ID}
+	h.app.window.removing = session.ID
 	call(h.app, api.Remove, ref, func(err error) {
 		if !api.AsksAboutWorktree(err) && !api.WorktreeInUse.Is(err) {
 			done(err)
@@ -21,7 +22,7 @@ func (h *header) remove(session api.Session, done func(error)) {
 		h.screen.Ask(ui.Question{
 			Title: h.screen.Say("worktree_title"),
 			Content: []fyne.CanvasObject{
-				ui.Paragraph(text.Body.Of(h.screen.Words.Error(err))),
+				ui.Paragraph(text.Body.Of(h.screen.Explain(err))),
 				ui.Segments(h.screen, []string{"keep", "discard"}, &fate, "worktree", nil),
 			},
 			Confirm: h.screen.Say("remove_confirm"), Destructive: true,

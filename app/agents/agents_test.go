@@ -17,11 +17,20 @@ type asked struct {
 	did     []string
 	runs    []api.NewRun
 	refusal error
+	passed  string
 }
 
 func (a *asked) OpenAgent(agent api.Agent) { a.did = append(a.did, "open "+agent.ID) }
 func (a *asked) StopRun(run api.AgentRef)  { a.did = append(a.did, "stop "+run.Agent) }
 func (a *asked) Report(error)              {}
+
+func (a *asked) PassedOn(_ api.AgentRef, words string) bool { return a.passed == words }
+
+func (a *asked) SetPassedOn(_ api.AgentRef, words string, passed bool) {
+	if a.passed = ""; passed {
+		a.passed = words
+	}
+}
 
 func (a *asked) StartRun(run api.NewRun, done func(error)) {
 	a.runs = append(a.runs, run)

@@ -45,7 +45,7 @@ func (b *Banner) ShowAgent(session string, agent api.Agent) {
 	b.buttons.ref = api.AgentRef{Ref: api.Ref{Session: session}, Agent: agent.ID}
 	b.buttons.show(agent)
 	if b.problem.Objects = nil; agent.Problem != nil {
-		cause, _ := text.Head(b.buttons.panel.screen.Words.Error(agent.Problem), 4, 600)
+		cause, _ := text.Head(b.buttons.panel.screen.Explain(agent.Problem), 4, 600)
 		b.problem.Add(ui.Panel(&text.Box{}, ui.ButtonHeight+theme.Gap, 0, ui.Paragraph(text.Caption.In(theme.Danger).Of(cause))))
 	}
 }

@@ -22,6 +22,9 @@ type Actions interface {
 	StartRun(run api.NewRun, done func(error))
 	StopRun(run api.AgentRef)
 	ShareResult(run api.AgentRef, done func(error))
+	// PassedOn reports whether a result has gone to the lead, so that a second click does not send it again.
+	PassedOn(run api.AgentRef, words string) bool
+	SetPassedOn(run api.AgentRef, words string, passed bool)
 	// Report shows an error, unless it is nil.
 	Report(err error)
 }
@@ -36,13 +39,11 @@ type Panel struct {
 	list    *fyne.Container
 	banner  *Banner
 	rows    map[api.AgentRef]*row
-	// shared holds the result that each run last sent to the lead, so that a second click does not send it again.
-	shared map[api.AgentRef]string
 }
 
 // NewPanel returns an empty panel, which is as high as its content.
 func NewPanel(screen *ui.Screen, actions Actions) *Panel {
-	p := &Panel{screen: screen, actions: actions, list: ui.Column(2), shared: map[api.AgentRef]string{}}
+	p := &Panel{screen: screen, actions: actions, list: ui.Column(2)}
 	p.start = ui.NewButton(ui.Plain, screen.Say("new_run"), func() { AskRun(screen, actions, p.session) }).With(icons.Plus).Compact()
 	title := ui.Line(text.Style{Size: theme.Control, Bold: true}.Of(screen.Say("agents")))
 	p.Container = ui.Column(theme.Gap, ui.Panel(&text.Box{}, theme.Gap, 0, ui.Row(title, title, p.start)), p.list)
@@ -86,12 +87,12 @@ func newRunButtons(p *Panel, ref api.AgentRef) *runButtons {
 	b := &runButtons{panel: p, ref: ref}
 	b.stop = ui.NewButton(ui.Plain, p.screen.Say("stop"), func() { p.actions.StopRun(b.ref) }).With(icons.Stop).Compact()
 	b.share = ui.NewButton(ui.Plain, "", func() {
-		ref := b.ref
-		p.shared[ref] = resultOf(b.agent)
+		ref, result := b.ref, resultOf(b.agent)
+		p.actions.SetPassedOn(ref, result, true)
 		p.showShared()
 		p.actions.ShareResult(ref, func(err error) {
 			if err != nil {
-				delete(p.shared, ref)
+				p.actions.SetPassedOn(ref, result, false)
 				p.showShared()
 			}
 			p.actions.Report(err)
@@ -114,7 +115,7 @@ func (b *runButtons) show(agent api.Agent) {
 	b.agent = agent
 	result := resultOf(agent)
 	b.share.Label, b.share.Icon = b.panel.screen.Say("share_result"), icons.Forward
-	if b.share.Disabled = b.panel.shared[b.ref] == result; b.share.Disabled {
+	if b.share.Disabled = b.panel.actions.PassedOn(b.ref, result); b.share.Disabled {
 		b.share.Label, b.share.Icon = b.panel.screen.Say("result_shared"), icons.Check
 	}
 	ui.ShowIf(agent.Run != nil && agent.State.Active(), b.stop)
@@ -192,7 +193,7 @@ func (r *row) draw(sheet *text.Sheet, size fyne.Size) {
 func lastWords(screen *ui.Screen, agent api.Agent) text.Span {
 	switch {
 	case agent.Problem != nil:
-		return text.Caption.In(theme.Danger).Of(screen.Words.Error(agent.Problem))
+		return text.Caption.In(theme.Danger).Of(screen.Explain(agent.Problem))
 	case agent.Run != nil && len(agent.Run.Findings) > 0:
 		return text.Caption.In(theme.Warning).Of(screen.SayWith("findings", api.Args{Count: len(agent.Run.Findings)}))
 	}

@@ -68,7 +68,9 @@ func NewDock(screen *ui.Screen, actions Actions) *Dock {
 
 // ShowSession shows the cards that session calls for. The caller lays the window out again.
 func (d *Dock) ShowSession(session api.Session) {
-	d.session = d.screen.Words.Session(session)
+	if d.session = d.screen.Words.Session(session); session.Problem != nil {
+		d.session.Error = d.screen.Explain(session.Problem)
+	}
 	for id, card := range d.requests {
 		if card.session == session.ID && d.position(card.request.ID) < 0 {
 			delete(d.requests, id)

@@ -51,7 +51,11 @@ func (d *Dock) pendingRows() []pendingRow {
 		}
 		explained[message.Reason] = true
 
-		words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Words.Pending(message))), ui.Line(d.addressee(message), text.Quiet.Of(message.Text)))
+		standing := d.screen.Words.Pending(message)
+		if message.Problem != nil {
+			standing = d.screen.Explain(message.Problem)
+		}
+		words := ui.Column(0, ui.Paragraph(statusStyle.Of(standing)), ui.Line(d.addressee(message), text.Quiet.Of(message.Text)))
 		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), d.extras(message), remedy))
 		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason), view})
 	}

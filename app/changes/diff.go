@@ -154,7 +154,13 @@ func (d *Diff) take(diff api.Diff, err error) {
 		}
 		d.gutters[side] = right
 	}
-	d.scroller.SetRows(len(diff.Lines)+1, 0)
+	d.redraw(0)
+}
+
+func (d *Diff) redraw(from int) {
+	if d.Visible() {
+		d.scroller.SetRows(len(d.diff.Lines)+1, from)
+	}
 }
 
 func (d *Diff) codeLeft() float32 { return d.gutters[1] + signWidth }
@@ -225,7 +231,7 @@ func (d *Diff) preface(sheet *text.Sheet, width float32) {
 	screen, why := d.review.screen, ""
 	switch {
 	case d.problem != nil:
-		why = screen.Words.Error(d.problem)
+		why = screen.Explain(d.problem)
 	case d.lost != nil:
 		why = screen.Say("line_not_in_diff")
 	case d.diff.Binary:
@@ -267,9 +273,8 @@ func (d *Diff) spans(index int) []text.Span {
 		go func() {
 			coloured := colour(file, lines)
 			d.review.screen.Do(func() {
-				if colours[number] = coloured; d.Visible() {
-					d.scroller.SetRows(len(d.diff.Lines)+1, number*block)
-				}
+				colours[number] = coloured
+				d.redraw(number * block)
 			})
 		}()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/extras"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -55,8 +56,7 @@ func (p *Panel) list() {
 	if findings := r.findings(); len(findings) > 0 {
 		rows = append(rows, group(screen.SayWith("findings", api.Args{Count: len(findings)}), screen.Say("add_all"), func() { r.take(findings...) }))
 		for _, found := range findings {
-			place := api.Comment{Path: found.File, Line: max(found.Line, 1), Text: found.Message}
-			rows = append(rows, p.remark(place, severity(screen, found.Severity), icons.Plus, func() { r.take(found) }))
+			rows = append(rows, p.remark(found.Comment, extras.Severity(screen, found.severity), icons.Plus, func() { r.take(found) }))
 		}
 	}
 	if len(r.drafts) > 0 {
@@ -79,21 +79,13 @@ func (p *Panel) list() {
 	}
 	switch {
 	case r.problem != nil:
-		rows = append(rows, ui.Note(screen.Words.Error(r.problem)))
+		rows = append(rows, ui.Note(screen.Explain(r.problem)))
 	case r.changes.Omitted > 0:
 		rows = append(rows, ui.Note(screen.Words.Format("cli.changes.omitted", api.Args{Count: r.changes.Omitted})))
 	case r.listed && len(r.changes.Files) == 0:
 		rows = append(rows, ui.Note(screen.Say("no_changes")))
 	}
 	p.rows.Set(rows)
-}
-
-func severity(screen *ui.Screen, level string) text.Span {
-	colors := map[string]theme.Color{"high": theme.Danger, "medium": theme.Warning, "low": theme.Muted}
-	if color, known := colors[level]; known {
-		return text.Style{Size: theme.Small, Bold: true, Color: color}.Of(screen.Say("severity."+level) + "  ")
-	}
-	return text.Caption.Of("")
 }
 
 // group heads some rows, with a link beside it if there is an action.

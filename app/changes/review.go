@@ -20,6 +20,9 @@ type Actions interface {
 	AddComment(comment api.NewComment, done func(error))
 	EditComment(edit api.CommentEdit, done func(error))
 	RemoveComment(comment api.CommentRef, done func(error))
+	// PassedOn reports whether a finding has become a comment, which may have been sent since.
+	PassedOn(run api.AgentRef, words string) bool
+	SetPassedOn(run api.AgentRef, words string, passed bool)
 	// Report shows an error, unless it is nil.
 	Report(err error)
 }
@@ -38,20 +41,13 @@ type Review struct {
 	problem error // why there are no changes to show
 	listed  bool
 	drafts  []api.Comment
-	// taken holds the findings that have become comments, which may have been sent since.
-	taken map[finding]bool
 	// One reading runs at a time. stale says that another was asked for meanwhile.
 	reading, stale bool
 }
 
-type finding struct {
-	run string
-	api.Finding
-}
-
 // New returns a review of nothing, with both views hidden.
 func New(screen *ui.Screen, actions Actions) *Review {
-	r := &Review{screen: screen, actions: actions, taken: map[finding]bool{}}
+	r := &Review{screen: screen, actions: actions}
 	r.Panel, r.Diff = newPanel(r), newDiff(r)
 	r.Panel.Hide()
 	r.Diff.Hide()
@@ -73,10 +69,13 @@ func (r *Review) ShowSession(session api.Session) {
 	if session.ID != before.ID || !slices.Equal(found, r.findings()) {
 		r.Panel.list()
 	}
-	if session.ID != before.ID || session.State != before.State {
+	if session.ID != before.ID || session.State != before.State || !slices.EqualFunc(session.Agents, before.Agents, sameStep) {
 		r.Reread()
 	}
 }
+
+// sameStep reports that an agent has done nothing since, so it has changed no file.
+func sameStep(a, b api.Agent) bool { return a.State == b.State && a.LastActive.Equal(b.LastActive) }
 
 // Reread asks for the drafts again, and for as much of the changes as is on show.
 func (r *Review) Reread() {
@@ -94,6 +93,7 @@ func (r *Review) Reread() {
 		if err == nil && ref == r.ref() && !slices.Equal(drafts, r.drafts) {
 			r.drafts = drafts
 			r.Panel.list()
+			r.Diff.redraw(0)
 			r.OnChanged()
 		}
 		if !r.Panel.Visible() && !r.Diff.Visible() {
@@ -132,50 +132,6 @@ func (r *Review) Jump(comment api.Comment) {
 		}
 		r.Diff.open(files, &comment)
 	}, func() {})
-}
-
-// findings returns those of the session's reviews that are not comments yet.
-func (r *Review) findings() (open []finding) {
-	for _, agent := range r.session.Agents {
-		if agent.Run == nil {
-			continue
-		}
-		for _, found := range agent.Run.Findings {
-			key := finding{agent.ID, found}
-			drafted := func(draft api.Comment) bool {
-				return draft.Path == found.File && draft.Text == found.Message && draft.Line == max(found.Line, 1)
-			}
-			if !r.taken[key] && !slices.ContainsFunc(r.drafts, drafted) {
-				open = append(open, key)
-			}
-		}
-	}
-	return open
-}
-
-// take makes comments of findings, in their order. One that fails stays listed.
-func (r *Review) take(findings ...finding) {
-	for _, found := range findings {
-		r.taken[found] = true
-	}
-	r.Panel.list()
-	r.draft(r.ref(), findings)
-}
-
-func (r *Review) draft(session api.Ref, findings []finding) {
-	if len(findings) == 0 {
-		r.Reread()
-		return
-	}
-	found := findings[0]
-	comment := api.NewComment{Ref: session, ChangedFile: api.ChangedFile{Path: found.File}, Line: max(found.Line, 1), Text: found.Message}
-	r.actions.AddComment(comment, func(err error) {
-		if r.actions.Report(err); err != nil {
-			delete(r.taken, found)
-			r.Panel.list()
-		}
-		r.draft(session, findings[1:])
-	})
 }
 
 func (r *Review) askNew(file api.ChangedFile, line api.DiffLine) {

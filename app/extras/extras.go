@@ -123,3 +123,14 @@ func Comment(sheet *text.Sheet, x, y, width float32, comment api.Comment) float3
 	y = sheet.Paragraph(x, y, width, text.Left, text.Style{Size: theme.Small, Mono: true, Color: theme.Muted}.Of(snippet))
 	return sheet.Paragraph(x, y+2, width, text.Left, text.Body.Of(comment.Text))
 }
+
+var severityColors = map[string]theme.Color{"high": theme.Danger, "medium": theme.Warning, "low": theme.Muted}
+
+// Severity is the label before a finding's place. One that we do not know keeps the reviewer's word for it.
+func Severity(screen *ui.Screen, level string) text.Span {
+	style := text.Style{Size: theme.Small, Bold: true, Color: theme.Muted}
+	if color, known := severityColors[level]; known {
+		style.Color, level = color, screen.Say("severity."+level)
+	}
+	return style.Of(level + "  ")
+}

@@ -36,7 +36,7 @@ func (v *View) list() {
 	}
 	switch {
 	case v.problem != nil:
-		rows = append(rows, ui.Note(v.screen.Words.Error(v.problem)))
+		rows = append(rows, ui.Note(v.screen.Explain(v.problem)))
 	case v.query != "" && v.results.More:
 		rows = append(rows, ui.Note(v.screen.SayWith("more_hits", api.Args{Count: len(hits)})))
 	case v.query != "" && len(hits) == 0 && v.results.Progress.Complete():
@@ -45,7 +45,7 @@ func (v *View) list() {
 		rows = append(rows, ui.Note(v.screen.Words.Text("cli.history.empty")))
 	}
 	for _, problem := range skipped {
-		rows = append(rows, ui.Note(v.screen.Words.Error(&problem)))
+		rows = append(rows, ui.Note(v.screen.Explain(&problem)))
 	}
 	v.rows.Set(rows)
 }

@@ -74,7 +74,7 @@ func (p *peek) look() {
 	}
 	p.actions.ReadScreen(p.session, func(now string, err error) {
 		if err != nil {
-			now = p.screen.Words.Error(err)
+			now = p.screen.Explain(err)
 		}
 		if now != p.shown {
 			p.show(now, err != nil)

@@ -49,7 +49,7 @@ func TestItLooksAtAGentlePaceAndNotOnceClosed(t *testing.T) {
 
 	shown.err = api.NotRunning.With(api.Args{Name: "api"})
 	user.Wait(pause)
-	user.See("after", user.Screen.Words.Error(shown.err)[:20])
+	user.See("after", user.Screen.Explain(shown.err)[:20])
 	user.Press(fyne.KeyEscape)
 	if user.Wait(10 * pause); shown.looks != 3 {
 		t.Errorf("looked %d times", shown.looks)

@@ -50,7 +50,7 @@ func (f *Form) unifiedTerminal() fyne.CanvasObject {
 		for i, o := range options {
 			if problem := hosts.Unavailable[o.value]; problem != nil {
 				options[i] = option{o.value, f.format("unavailable", api.Args{Name: o.label}), true}
-				why = append(why, f.Words.Error(problem))
+				why = append(why, f.Explain(problem))
 			}
 		}
 		options[0].label = f.format("automatic_is", api.Args{Name: f.Text("host_values." + cmp.Or(hosts.Automatic, "auto"))})

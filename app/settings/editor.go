@@ -178,7 +178,7 @@ func (w *Window) editorButtons(f *Form, d *draft) fyne.CanvasObject {
 		case d.doing != "":
 			say(icons.Clock, theme.Muted, f.Text(d.doing))
 		case d.failed != nil:
-			say(icons.Alert, theme.Danger, f.Words.Error(d.failed))
+			say(icons.Alert, theme.Danger, f.Explain(d.failed))
 		case d.passed != nil:
 			say(icons.Check, theme.Success, f.Words.Format("profile.trial_passed", api.Args{Value: d.passed.Model}))
 		}

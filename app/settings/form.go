@@ -101,7 +101,7 @@ func beside(words, control fyne.CanvasObject) *fyne.Container {
 // report shows an error under the row, or takes the last one away.
 func (r *Row) report(err error) {
 	if r.problem.span.Text = ""; err != nil {
-		r.problem.span.Text = r.form.Words.Error(err)
+		r.problem.span.Text = r.form.Explain(err)
 	}
 	r.form.Relayout()
 }

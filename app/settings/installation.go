@@ -76,7 +76,7 @@ func (i *Installation) draw() {
 	case api.ClaudeMissing.Is(i.Missing):
 		status(icons.Alert, theme.Warning, f.Text("not_found"), f.Text("how_to_install"), f.command(installCommand()))
 	case i.Missing != nil:
-		status(icons.Alert, theme.Danger, f.Text("not_usable"), f.Words.Error(i.Missing))
+		status(icons.Alert, theme.Danger, f.Text("not_usable"), f.Explain(i.Missing))
 	case i.Found.Path == "":
 		status(icons.Clock, theme.Muted, f.Text("looking"), f.Text("looking_where"))
 	case profile != "" && profile != api.OwnLogin:
@@ -97,7 +97,7 @@ func (i *Installation) waysIn() []fyne.CanvasObject {
 	ways := []fyne.CanvasObject{ui.Flow(theme.Gap, text.Left,
 		ui.NewButton(ui.Plain, f.Text("log_in"), i.logIn).With(icons.Terminal), ui.NewButton(ui.Plain, f.Text("use_profile"), i.useProfile))}
 	if i.loginProblem != nil {
-		return append(ways, ui.Paragraph(text.Caption.In(theme.Danger).Of(f.Words.Error(i.loginProblem))))
+		return append(ways, ui.Paragraph(text.Caption.In(theme.Danger).Of(f.Explain(i.loginProblem))))
 	} else if i.loggingIn {
 		return append(ways, ui.Paragraph(text.Caption.Of(f.Text("finish_login"))))
 	}

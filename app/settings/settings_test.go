@@ -100,6 +100,27 @@ func TestGeneralSavesAtOnceAndFollowsTheFile(t *testing.T) {
 	s.See("等这一轮结束再发送")
 }
 
+func TestTabScrollsToTheControl(t *testing.T) {
+	s := sitDown(t, claudetest.NewWorld(t), General)
+	const height = 480
+	s.Window.Resize(fyne.NewSize(900, height))
+	canvas, top := s.Window.Canvas(), s.Find("Theme").Y
+	scrolled := false
+	for _, move := range []func(){canvas.FocusNext, canvas.FocusPrevious} {
+		for range 20 {
+			move()
+			control := canvas.Focused().(fyne.CanvasObject)
+			if y := s.App.Driver().AbsolutePositionForObject(control).Y; y < 0 || y+control.Size().Height > height {
+				t.Fatalf("the focus is on a %T at %v", control, y)
+			}
+			scrolled = scrolled || s.Find("Theme").Y < top
+		}
+	}
+	if !scrolled {
+		t.Error("the page never moved")
+	}
+}
+
 func TestClaudePageShowsWhatIsInstalledAndKeepsRefusedText(t *testing.T) {
 	world := claudetest.NewWorld(t)
 	world.Check(os.RemoveAll(filepath.Join(world.Bin, "bundled")))

@@ -168,9 +168,9 @@ func (f *Form) Problems() fyne.CanvasObject {
 		case api.EngineGone.Is(f.Link.Offline) || api.EngineNotRunning.Is(f.Link.Offline):
 			problems.Add(cards.Problem(f.Text("reconnecting")))
 		case f.Link.Offline != nil:
-			problems.Add(cards.Problem(f.Words.Error(f.Link.Offline)))
+			problems.Add(cards.Problem(f.Explain(f.Link.Offline)))
 		case f.Link.Preferences.Problem != nil:
-			problems.Add(cards.Problem(f.Words.Error(f.Link.Preferences.Problem)))
+			problems.Add(cards.Problem(f.Explain(f.Link.Preferences.Problem)))
 		}
 	})
 	return problems

@@ -3,6 +3,7 @@ package transcript
 import (
 	"fmt"
 
+	"kaiwu/app/extras"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -40,15 +41,13 @@ func (r row) routed(y float32) float32 {
 		r.Icon(text.Rect{X: x, Y: y, W: theme.IconSize, H: state.LineHeight()}, icon, color)
 		y = r.Paragraph(x+ui.IconIndent, y, inner-ui.IconIndent, text.Left, text.Caption.In(theme.Ink).Of(leg.Name+"  "), state)
 		if leg.Problem != nil {
-			y = r.Paragraph(x+ui.IconIndent, y, inner-ui.IconIndent, text.Left, text.Caption.Of(words.Error(leg.Problem)))
+			y = r.Paragraph(x+ui.IconIndent, y, inner-ui.IconIndent, text.Left, text.Caption.Of(r.view.screen.Explain(leg.Problem)))
 		}
 		y += 2
 	}
 	card.H = y + theme.Tight - card.Y
 	return card.Y + card.H
 }
-
-var severityColors = map[string]theme.Color{"high": theme.Danger, "medium": theme.Warning, "low": theme.Muted}
 
 // findings lists what a review found, below its conversation.
 func (r row) findings(y float32, findings []api.Finding) float32 {
@@ -64,17 +63,13 @@ func (r row) findings(y float32, findings []api.Finding) float32 {
 	}
 	y = r.Paragraph(x, y+theme.Gap, width, text.Left, stepName.Of(screen.SayWith("findings", api.Args{Count: len(findings)}))) + theme.Gap
 	for _, finding := range findings {
-		severity := text.Style{Size: theme.Small, Bold: true, Color: theme.Muted}.Of(finding.Severity)
-		if color, known := severityColors[finding.Severity]; known {
-			severity.Color, severity.Text = color, screen.Say("severity."+finding.Severity)
-		}
 		place := finding.File
 		if finding.Line > 0 {
 			place = fmt.Sprintf("%s:%d", place, finding.Line)
 		}
 		r.Box(text.Box{Rect: text.Rect{X: r.x, Y: y, W: r.width, H: 1}, Fill: theme.Border})
 		r.CopyButton(x+width-text.CopySize+theme.Tight, y+theme.Tight+2, place+": "+finding.Message, true)
-		y = r.Paragraph(x, y+theme.Gap, width-text.CopySize, text.Left, severity, stepDetail.Of("  "+place))
+		y = r.Paragraph(x, y+theme.Gap, width-text.CopySize, text.Left, extras.Severity(screen, finding.Severity), stepDetail.Of(place))
 		y = r.Paragraph(x, y+2, width, text.Left, text.Body.Of(finding.Message)) + theme.Gap
 	}
 	card.H = y - card.Y

@@ -47,7 +47,9 @@ func (v *View) row(index int, area float32) *text.Sheet {
 		r.Height = r.activity(r.Height, v.activity) + theme.Wide
 		return r.Sheet
 	}
-	r.entry = v.screen.Words.Entry(v.entries[index])
+	if r.entry = v.entries[index]; r.entry.Notice.Code != "" {
+		r.entry.Text = v.screen.Explain(&r.entry.Notice)
+	}
 	r.unfolded = v.unfolded[r.entry.ID]
 
 	y := theme.Wide

@@ -56,7 +56,10 @@ func (p *Pressable) TypedRune(r rune) {
 }
 
 // FocusGained implements fyne.Focusable.
-func (p *Pressable) FocusGained() { p.set(&p.focused, true) }
+func (p *Pressable) FocusGained() {
+	p.set(&p.focused, true)
+	reveal(p.Self())
+}
 
 // FocusLost implements fyne.Focusable.
 func (p *Pressable) FocusLost() { p.set(&p.focused, false) }

@@ -126,7 +126,7 @@ func (d *Dialog) Confirm() {
 			return
 		}
 		d.confirm.Disabled = false
-		d.problem.Objects = []fyne.CanvasObject{Paragraph(text.Quiet.In(theme.Danger).Of(d.screen.Words.Error(err)))}
+		d.problem.Objects = []fyne.CanvasObject{Paragraph(text.Quiet.In(theme.Danger).Of(d.screen.Explain(err)))}
 		d.Refresh()
 		d.screen.Canvas.Focus(d.first)
 	})

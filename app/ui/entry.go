@@ -290,7 +290,7 @@ func (c foldingClipboard) SetContent(content string) {
 // FocusGained implements fyne.Focusable.
 func (e *Entry) FocusGained() {
 	e.Entry.FocusGained()
-	if e.OnFocus != nil {
+	if reveal(e); e.OnFocus != nil {
 		e.OnFocus(true)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
@@ -136,32 +135,3 @@ func Fill(look *text.Box) *text.Figure {
 		sheet.Box(*look).Rect = text.Rect{W: size.Width, H: size.Height}
 	})
 }
-
-// Overflow is as high as its content, which scrolls when there is less room.
-type Overflow struct {
-	*fyne.Container
-	content fyne.CanvasObject
-	scroll  *container.Scroll
-	height  float32
-}
-
-// NewOverflow returns an Overflow. Its Container goes into the window.
-func NewOverflow(content fyne.CanvasObject) *Overflow {
-	o := &Overflow{content: content}
-	o.scroll = container.NewVScroll(container.New(overflowContent{o}, content))
-	o.Container = Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
-		o.height = HeightFor(content, size.Width)
-		place(o.scroll, text.Rect{W: size.Width, H: size.Height})
-		return o.height
-	}, o.scroll)
-	return o
-}
-
-// ScrollToTop shows the start of the content.
-func (o *Overflow) ScrollToTop() { o.scroll.ScrollToTop() }
-
-type overflowContent struct{ *Overflow }
-
-func (c overflowContent) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, c.height) }
-
-func (c overflowContent) Layout(_ []fyne.CanvasObject, size fyne.Size) { c.content.Resize(size) }

@@ -38,6 +38,15 @@ func (s *Screen) Say(id string) string { return s.SayWith(id, api.Args{}) }
 // SayWith returns one that has arguments.
 func (s *Screen) SayWith(id string, args api.Args) string { return s.Words.Format("desktop."+id, args) }
 
+// Explain puts an error into words. Where the engine's advice is for the command line, the window has its own.
+func (s *Screen) Explain(err error) string {
+	problem := api.AsProblem(err)
+	if own := "desktop." + string(problem.Code); s.Words.Text(own) != own {
+		return s.Words.Format(own, problem.Args)
+	}
+	return s.Words.Error(err)
+}
+
 // Relayout lays the window out again, after something in it has changed its height.
 func (s *Screen) Relayout() {
 	s.Canvas.Content().Refresh()

@@ -94,7 +94,7 @@ func (s *Screen) build() {
 		f.Refresh()
 		s.start(ui.FullPath(picker.Field.Value()), func(err error) {
 			starting = false
-			problem.Add(ui.Paragraph(text.Quiet.In(theme.Danger).Of(f.Words.Error(err))))
+			problem.Add(ui.Paragraph(text.Quiet.In(theme.Danger).Of(f.Explain(err))))
 			f.Refresh()
 		})
 	}

@@ -43,7 +43,7 @@ func TestFirstRunWaitsForClaudeAndStartsWithTheRuntimeThatWasChosen(t *testing.T
 	user.ClickAt(fyne.NewPos(560, user.Find("Use unified terminal runtime (recommended)").Y+8))
 	user.Await("the screen to be ready", func() bool { return screen.hosts != nil })
 	user.Click("Start session")
-	user.See(user.Screen.Words.Error(api.FolderMissing.With(api.Args{Path: "/missing"})))
+	user.See(user.Screen.Explain(api.FolderMissing.With(api.Args{Path: "/missing"})))
 
 	folder.SetValue(world.Project)
 	user.Click("Start session")

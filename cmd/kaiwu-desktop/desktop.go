@@ -76,7 +76,9 @@ func (d *desktop) run(trayPossible bool) {
 }
 
 func (d *desktop) setForeground(foreground bool) {
-	d.foreground = foreground
+	if d.foreground = foreground; foreground {
+		d.app.Refresh()
+	}
 	d.update()
 }
 

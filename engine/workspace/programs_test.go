@@ -28,7 +28,7 @@ func lookAtEverything(r repo) {
 	}
 	Place(ctx, r.dir, append(drafts, api.DraftComment{Path: "renamed", Anchor: api.Anchor{Lines: []string{"x"}}}))
 	must(Complete(ctx, r.dir, "", 0))
-	_ = CheckWorktree(ctx, &api.Worktree{Path: r.dir, Branch: "main", Base: "HEAD", Repository: filepath.Join(r.dir, ".git")})
+	_ = CheckWorktree(ctx, &api.Worktree{Path: r.dir, Branch: "main", Repository: filepath.Join(r.dir, ".git")})
 }
 
 func TestLookingRunsNoProgramOfTheRepository(t *testing.T) {

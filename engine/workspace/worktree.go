@@ -39,7 +39,7 @@ func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, 
 		return nil, "", err
 	}
 	label := slug(cmp.Or(name, filepath.Base(r.dir))) + "-" + strings.ToLower(rand.Text()[:4])
-	w := &api.Worktree{Path: filepath.Join(parent, label), Branch: branchPrefix + label, Repository: filepath.FromSlash(shared), Base: base}
+	w := &api.Worktree{Path: filepath.Join(parent, label), Branch: branchPrefix + label, Repository: filepath.FromSlash(shared)}
 	// Filters run here, as in any checkout: without them, files of git-lfs or git-crypt would be useless.
 	checkout := git{dir: r.dir, checksOut: true}
 	if _, err := checkout.run(ctx, "branch", "--no-track", w.Branch, base); err != nil {
