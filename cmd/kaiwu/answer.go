@@ -17,13 +17,22 @@ func (c *cli) answerCommand() *cobra.Command {
 	var texts []string
 	cmd := c.command("answer ID [OPTION...]", func(args []string) error {
 		session, err := call(c, api.Show, ref(args[0]))
+		if err == nil && answer.Request == "" && session.State == api.Starting { // Claude may be about to ask
+			session, err = c.watchUntil(c.ctx, ref(session.ID), func(s api.Session) bool { return s.State != api.Starting })
+		}
 		if err != nil {
 			return err
 		}
-		if answer, err = c.completeAnswer(c.printable(session), answer, args[1:], texts); err != nil {
+		session = c.printable(session)
+		if answer, err = c.completeAnswer(session, answer, args[1:], texts); err != nil {
 			return err
 		}
-		return do(c, api.Reply, api.AnswerRequest{Ref: ref(session.ID), Answer: answer})
+		err = do(c, api.Reply, api.AnswerRequest{Ref: ref(session.ID), Answer: answer})
+		others := slices.DeleteFunc(session.Requests, func(r api.Request) bool { return r.ID == answer.Request })
+		if api.RequestClosed.Is(err) && len(others) > 0 {
+			return c.failure("answer.another_open", api.Args{Detail: c.words.Error(err), Name: session.ID})
+		}
+		return err
 	})
 	valueFlag(cmd, &answer.Request, "request", "REQUEST")
 	valueFlag(cmd, &answer.Mode, "mode", "MODE", api.Modes...)

@@ -80,6 +80,16 @@ func TestAnAnswerToAClosedRequestNeverGoesToTheOpenOne(t *testing.T) {
 	}
 }
 
+func TestAnswerWaitsForAClaudeThatIsStarting(t *testing.T) {
+	b := newBench(t)
+	b.personTypes("allow\n")
+	returns(b, api.Show, session(api.Starting))
+	streams(b, api.Watch, false, changes(session(api.Starting), asking(permission))...)
+	returns(b, api.Reply, api.None{})
+	_, stderr := b.expect(0, "answer", "api")
+	mentions(t, stderr, "rm -r build")
+}
+
 func TestNoPartOfACommandHidesInAControlSequence(t *testing.T) {
 	b := newBench(t)
 	returns(b, api.Show, asking(permission))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,7 +29,7 @@ func (c *cli) changesCommand() *cobra.Command {
 		}
 		files := changes.Files
 		if len(args) > 1 {
-			if files = changesBelow(files, args[1]); len(files) == 0 {
+			if files = changesBelow(files, pathInRepository(changes, args[1])); len(files) == 0 {
 				return c.failure("changes.unchanged", api.Args{Path: args[1], Name: args[0]})
 			}
 		} else if changes.Omitted > 0 {
@@ -55,9 +56,24 @@ func (c *cli) changesCommand() *cobra.Command {
 	return cmd
 }
 
+// pathInRepository returns name as counted from the root. One that means nothing there is read as the shell would read it.
+func pathInRepository(changes api.Changes, name string) string {
+	fromRoot := path.Clean(filepath.ToSlash(name))
+	if filepath.IsLocal(name) {
+		if _, err := os.Lstat(filepath.Join(changes.Root, name)); err == nil || len(changesBelow(changes.Files, fromRoot)) > 0 {
+			return fromRoot
+		}
+	}
+	absolute, _ := filepath.Abs(name)                          // if it fails, so does Rel
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(absolute)) // git resolves the root
+	if relative, err := filepath.Rel(changes.Root, filepath.Join(folder, filepath.Base(absolute))); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return fromRoot
+}
+
 func changesBelow(files []api.FileChange, name string) []api.FileChange {
-	name = path.Clean(filepath.ToSlash(name))
-	return slices.DeleteFunc(files, func(file api.FileChange) bool {
+	return slices.DeleteFunc(slices.Clone(files), func(file api.FileChange) bool {
 		return name != "." && file.Path != name && file.OldPath != name && !strings.HasPrefix(file.Path, name+"/")
 	})
 }

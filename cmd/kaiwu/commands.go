@@ -33,14 +33,17 @@ func (c *cli) rootCommand() *cobra.Command {
 	return root
 }
 
+var aliases = map[string][]string{"ls": {"list"}, "list": {"ls"}, "log": {"logs"}}
+
 // command makes a command from its usage line, which also says how many arguments it
 // takes and how they complete: "answer ID [OPTION...]". Its wording is looked up only for help.
 func (c *cli) command(use string, run func(args []string) error) *cobra.Command {
 	operands := strings.Fields(use)[1:]
 	return &cobra.Command{
-		Use:  use,
-		Args: func(_ *cobra.Command, args []string) error { return c.checkArguments(operands, args) },
-		RunE: func(_ *cobra.Command, args []string) error { return run(args) },
+		Use:     use,
+		Aliases: aliases[strings.Fields(use)[0]],
+		Args:    func(_ *cobra.Command, args []string) error { return c.checkArguments(operands, args) },
+		RunE:    func(_ *cobra.Command, args []string) error { return run(args) },
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			return c.complete(operands, args)
 		},

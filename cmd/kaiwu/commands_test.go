@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
@@ -201,6 +202,47 @@ func TestClearDraftShowsItAndClearsOnlyOnYes(t *testing.T) {
 		cleared := slices.Contains(received(b, api.ClearDraft), api.ShownDraft{Ref: ref("api"), Draft: draft})
 		if cleared != (status == 0) {
 			t.Errorf("after %q: cleared is %v", reply, cleared)
+		}
+	}
+}
+
+func TestAHostMeansATerminal(t *testing.T) {
+	b := newBench(t)
+	returns(b, api.New, session(api.Starting))
+	b.expect(0, "new", "--host", "zellij")
+	if got := received(b, api.New)[0].Runtime; got != api.Terminal {
+		t.Errorf("the runtime is %q", got)
+	}
+}
+
+func TestAUsageLimitIsShownInClaudesWords(t *testing.T) {
+	b := newBench(t)
+	stopped := session(api.Idle)
+	stopped.Usage.Limit = "Resets at 5pm"
+	returns(b, api.Show, stopped)
+	returns(b, api.List, []api.Session{stopped})
+	stdout, _ := b.expect(0, "show", "api")
+	mentions(t, stdout, "Resets at 5pm", "kaiwu set k7f3 --model")
+	stdout, _ = b.expect(0, "ls")
+	mentions(t, stdout, "usage limit")
+}
+
+func TestPathsCountFromTheRootOrElseFromHere(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err == nil {
+		err = os.CopyFS(root, fstest.MapFS{"go.mod": {}, "src/go.mod": {}, "src/登录.go": {}, "src/gone.go": {}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(filepath.Join(root, "src"))
+	known := api.Changes{Root: root, Files: []api.FileChange{{ChangedFile: api.ChangedFile{Path: "gone.go"}}}}
+	for name, want := range map[string]string{
+		"go.mod": "go.mod", "gone.go": "gone.go", "src/登录.go": "src/登录.go", "登录.go": "src/登录.go",
+		"../go.mod": "go.mod", filepath.Join(root, "src", "go.mod"): "src/go.mod", "../../outside": "../../outside",
+	} {
+		if got := pathInRepository(known, name); got != want {
+			t.Errorf("%s is read as %s", name, got)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (c *cli) commentAddCommand() *cobra.Command {
 	var staged bool
 	var comment api.NewComment
 	cmd := c.command("add ID PATH LINE TEXT", func(args []string) (err error) {
-		comment.Ref, comment.Path, comment.Area = ref(args[0]), args[1], api.Unstaged
+		comment.Ref, comment.Area = ref(args[0]), api.Unstaged
 		if staged {
 			comment.Area = api.Staged
 		}
@@ -37,12 +37,11 @@ func (c *cli) commentAddCommand() *cobra.Command {
 		if comment.Text, err = c.messageText(args[3]); err != nil {
 			return err
 		}
-		if comment.Removed { // they may be lines of a file that had another name
-			changes, _ := call(c, api.ListChanges, comment.Ref) // adding fails for the same reason
-			for _, file := range changes.Files {
-				if file.Area == comment.Area && file.Path == comment.Path {
-					comment.ChangedFile = file.ChangedFile
-				}
+		changes, _ := call(c, api.ListChanges, comment.Ref) // adding fails for the same reason
+		comment.Path = pathInRepository(changes, args[1])
+		for _, file := range changes.Files {
+			if comment.Removed && file.Area == comment.Area && file.Path == comment.Path { // the file may have had another name
+				comment.ChangedFile = file.ChangedFile
 			}
 		}
 		added, err := call(c, api.AddComment, comment)

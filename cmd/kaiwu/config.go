@@ -61,7 +61,6 @@ func (c *cli) configListCommand() *cobra.Command {
 		c.print(table(rows))
 		return nil
 	})
-	cmd.Aliases = []string{"ls"}
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }

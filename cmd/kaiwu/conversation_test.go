@@ -1,8 +1,10 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"kaiwu/engine/api"
 )
@@ -66,13 +68,71 @@ func TestSendWaitPrintsTheReplyToThatMessage(t *testing.T) {
 		"discarded":    {[]api.Entry{said("3", api.UserEntry, "mine"), final}, statusFailed, ""},
 	} {
 		b := newBench(t)
-		streams(b, api.WatchLog, false, logOf(earlier...))
 		returns(b, api.Send, api.None{})
 		streams(b, api.Watch, false, changes(session(api.Busy), session(api.Idle, api.Pending{ID: "other", State: api.Undelivered}))...)
-		streams(b, api.WatchLog, false, logOf(append(earlier, test.entries...)...))
+		streams(b, api.WatchLog, false, logOf(append(earlier, recorded(time.Hour, test.entries...)...)...))
 		if stdout, _ := b.expect(test.status, "send", "api", "go\ton", "--wait"); stdout != test.stdout {
 			t.Errorf("%s: printed %q", name, stdout)
 		}
+	}
+}
+
+// recorded dates entries so long from now.
+func recorded(in time.Duration, entries ...api.Entry) []api.Entry {
+	for i := range entries {
+		entries[i].Time = time.Now().Add(in)
+	}
+	return entries
+}
+
+func TestEqualPromptsAreToldApart(t *testing.T) {
+	log := slices.Concat(
+		recorded(0, said("1", api.UserEntry, "caf\u00e9")),
+		recorded(time.Minute, said("2", api.UserEntry, "caf\u00e9")),
+		recorded(2*time.Minute, said("3", api.UserEntry, "caf\u00e9"), api.Entry{Kind: api.UserEntry, Text: "caf\u00e9", Message: "m9"}),
+	)
+	for want, entry := range log[:3] {
+		for _, lag := range []time.Duration{-time.Second, time.Second} {
+			if got := findPrompt(log, api.Message{ID: "m1", Text: "cafe\u0301"}, entry.Time.Add(lag)); got != want {
+				t.Errorf("delivered %v after entry %d: found %d", lag, want, got)
+			}
+		}
+	}
+	if got := findPrompt(log, api.Message{ID: "m9", Text: "caf\u00e9"}, log[0].Time); got != 3 {
+		t.Errorf("the entry with the message's id is 3, not %d", got)
+	}
+}
+
+func TestSendWaitPrintsWhatACommandShows(t *testing.T) {
+	b := newBench(t)
+	returns(b, api.Send, api.None{})
+	streams(b, api.Watch, false, changes(session(api.Idle))...)
+	streams(b, api.WatchLog, false, logOf(recorded(time.Hour, said("1", api.UserEntry, "/context"), said("2", api.NoticeEntry, "12k tokens"))...))
+	if stdout, _ := b.expect(0, "send", "api", "/context", "--wait"); stdout != "12k tokens\n" {
+		t.Errorf("printed %q", stdout)
+	}
+}
+
+func TestWaitingForARunHeedsOnlyItsOwnRequests(t *testing.T) {
+	withRun := func(state api.AgentState, asker string) api.Session {
+		s := asking(permission)
+		s.Requests[0].Agent = asker
+		s.Agents = []api.Agent{{ID: "r1", Name: "review 1", State: state, Run: &api.Run{Result: string(state)}}}
+		return s
+	}
+	for want, test := range map[string]struct {
+		last   api.Session
+		status int
+	}{
+		"done":         {withRun(api.AgentDone, ""), 0},
+		"was stopped":  {withRun(api.AgentStopped, ""), statusFailed},
+		"--request q1": {withRun(api.AgentWaiting, "review 1"), statusFailed},
+	} {
+		b := newBench(t)
+		returns(b, api.Show, withRun(api.AgentWorking, ""))
+		streams(b, api.Watch, false, changes(withRun(api.AgentWorking, ""), test.last)...)
+		stdout, stderr := b.expect(test.status, "run", "wait", "api", "r1")
+		mentions(t, stdout+stderr, want)
 	}
 }
 
@@ -110,6 +170,8 @@ func TestWaitNamesWhatItTimedOutOn(t *testing.T) {
 	streams(b, api.Watch, false, changes(session(api.Idle, api.Pending{ID: "m1", State: api.Held, Reason: api.ForDraft}))...)
 	_, stderr := b.expect(statusFailed, "wait", "api", "--timeout", "2s")
 	mentions(t, stderr, "Timed out after 2s", "m1", "clear-draft k7f3")
+	_, stderr = b.expect(statusFailed, "wait", "api", "--timeout", "1ns")
+	mentions(t, stderr, "Timed out after 1ns")
 }
 
 func TestFollowPrintsEachPieceOnce(t *testing.T) {

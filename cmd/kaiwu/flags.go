@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ func (c *cli) flagError(cmd *cobra.Command, err error) error {
 		if short := unknown.GetSpecifiedShortnames(); short != "" {
 			name = "-" + short
 		}
-		return c.misuse("usage.unknown_flag", api.Args{Name: name})
+		return c.unknownFlag(cmd, name)
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		return c.misuse("usage.missing_value", api.Args{Name: "--" + bare.GetFlag().Name})
@@ -32,9 +33,16 @@ func (c *cli) flagError(cmd *cobra.Command, err error) error {
 		return c.misuse("usage.bad_value", args)
 	}
 	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		return c.misuse("usage.unknown_flag", api.Args{Name: malformed.GetSpecifiedFlag()})
+		return c.unknownFlag(cmd, malformed.GetSpecifiedFlag())
 	}
 	return exit{statusUsage, err.Error()}
+}
+
+func (c *cli) unknownFlag(cmd *cobra.Command, name string) error {
+	if strings.Contains(cmd.Use, "TEXT") {
+		return c.misuse("usage.flag_or_text", api.Args{Name: name})
+	}
+	return c.misuse("usage.unknown_flag", api.Args{Name: name})
 }
 
 // valueFlag adds a flag whose value is shown as placeholder in help and completes to choices.

@@ -31,7 +31,7 @@ func (c *cli) lsCommand() *cobra.Command {
 func (c *cli) sessionRows(sessions []api.Session) [][]string {
 	rows := [][]string{c.headings("session", "name", "state", "pending", "folder")}
 	for _, s := range sessions {
-		rows = append(rows, []string{s.ID, s.Name, c.words.State(s.State), strconv.Itoa(len(s.Pending)), shortPath(s.Dir)})
+		rows = append(rows, []string{s.ID, s.Name, c.stateText(s), strconv.Itoa(len(s.Pending)), shortPath(s.Dir)})
 	}
 	return rows
 }

@@ -8,6 +8,7 @@ import (
 func (c *cli) printable(s api.Session) api.Session {
 	s = c.words.Session(s)
 	s.Error, s.LastScreen, s.SavedDraft = plain(s.Error), plain(s.LastScreen), plain(s.SavedDraft)
+	s.Usage.Limit = plain(s.Usage.Limit)
 	s.Pending = mapped(s.Pending, func(message api.Pending) api.Pending {
 		message.Text = plain(message.Text)
 		return message

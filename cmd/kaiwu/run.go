@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,7 +10,7 @@ import (
 )
 
 func (c *cli) runCommand() *cobra.Command {
-	return c.group("run", c.startRunCommand(), c.listRunsCommand(),
+	return c.group("run", c.startRunCommand(), c.listRunsCommand(), c.waitForRunCommand(),
 		c.runAction("stop ID RUN", api.StopRun), c.runAction("share ID RUN", api.ShareResult))
 }
 
@@ -41,7 +39,7 @@ func (c *cli) listRunsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		runs := slices.DeleteFunc(c.printable(session).Agents, func(agent api.Agent) bool { return agent.Run == nil })
+		runs := runsOf(c.printable(session))
 		switch {
 		case asJSON:
 			return printJSON(c, runs)
@@ -60,6 +58,40 @@ func (c *cli) listRunsCommand() *cobra.Command {
 	})
 	jsonFlag(cmd, &asJSON)
 	return cmd
+}
+
+func (c *cli) waitForRunCommand() *cobra.Command {
+	var timeout time.Duration
+	cmd := c.command("wait ID RUN", func(args []string) error {
+		session, err := call(c, api.Show, ref(args[0]))
+		if err != nil {
+			return err
+		}
+		session.Agents = runsOf(session)
+		run, err := session.FindAgent(args[1])
+		if err == nil && run.State.Active() {
+			var end arrival
+			if end, err = c.wait(ref(session.ID), timeout, goal{agent: run.ID}); err == nil {
+				run, err = end.session.FindAgent(run.ID)
+			}
+		}
+		switch {
+		case err != nil:
+			return err
+		case run.Problem != nil:
+			return run.Problem
+		case run.State == api.AgentStopped:
+			return c.failure("run.stopped", api.Args{Name: session.ID, Value: run.ID})
+		}
+		c.print(run.Run.Report())
+		return nil
+	})
+	timeoutFlag(cmd, &timeout)
+	return cmd
+}
+
+func runsOf(session api.Session) []api.Agent {
+	return slices.DeleteFunc(session.Agents, func(agent api.Agent) bool { return agent.Run == nil })
 }
 
 func (c *cli) runAction(use string, method api.Method[api.AgentRef, api.None]) *cobra.Command {
@@ -81,32 +113,4 @@ func (c *cli) agentRows(agents []api.Agent) [][]string {
 		rows = append(rows, []string{name, kind, c.words.Text("agent." + string(agent.State)), excerpt(agent.Task)})
 	}
 	return rows
-}
-
-// sendAndPrintAgentsReply is send --wait for a teammate or a run.
-func (c *cli) sendAndPrintAgentsReply(message api.Message, timeout time.Duration) error {
-	if message.To == api.Broadcast {
-		return c.misuse("run.wait_for_one", api.Args{})
-	}
-	sent := time.Now().Truncate(time.Millisecond)
-	id, err := c.client.SendText(c.ctx, message)
-	if err != nil {
-		return err
-	}
-	working := func(s api.Session) bool {
-		agent, _ := s.FindAgent(message.To)
-		return agent.State == api.AgentWorking
-	}
-	if err := c.waitWhile(message.Ref, timeout, working, func(pending api.Pending) bool { return pending.ID == id }); err != nil {
-		c.tell(c.format("send.accepted", api.Args{Value: id}))
-		return err
-	}
-	log, err := c.readLog(message.Ref, message.To)
-	for _, entry := range slices.Backward(log) {
-		if entry.Kind == api.AssistantEntry && !entry.Time.Before(sent) {
-			c.print(strings.TrimRight(entry.Text, "\n"))
-			return nil
-		}
-	}
-	return cmp.Or(err, c.failure("send.no_reply", api.Args{Name: message.Session}))
 }

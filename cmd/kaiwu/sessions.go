@@ -21,6 +21,9 @@ func (c *cli) newCommand() *cobra.Command {
 				return err
 			}
 		}
+		if wanted.Host != "" && wanted.Runtime == "" { // no other runtime has a host
+			wanted.Runtime = api.Terminal
+		}
 		wanted.Caller = caller()
 		session, err := call(c, api.New, wanted)
 		if err == nil {

@@ -26,9 +26,13 @@ func (c *cli) showCommand() *cobra.Command {
 }
 
 func (c *cli) sessionText(s api.Session) string {
+	branch := ""
+	if s.Worktree != nil {
+		branch = s.Worktree.Branch
+	}
 	var facts [][]string
 	for _, fact := range [][2]string{
-		{"session", s.ID}, {"name", s.Name}, {"folder", s.Dir}, {"state", c.words.State(s.State)},
+		{"session", s.ID}, {"name", s.Name}, {"folder", s.Dir}, {"branch", branch}, {"state", c.stateText(s)},
 		{"runtime", string(s.Runtime)}, {"host", s.Host}, {"profile", s.Profile}, {"model", s.Model}, {"effort", string(s.Effort)},
 		{"mode", string(s.Mode)}, {"conversation", s.ClaudeSession},
 		{"context", contextText(s.Usage)}, {"tokens", c.tokensText(s.Usage)}, {"cost", costText(s.Usage)},
@@ -40,6 +44,9 @@ func (c *cli) sessionText(s api.Session) string {
 	parts := []string{table(facts)}
 	if !s.State.Live() {
 		parts = append(parts, c.endText(s))
+	}
+	if limited(s) {
+		parts = append(parts, c.format("advice.limit", api.Args{Name: s.ID})+"\n"+indent(s.Usage.Limit))
 	}
 	if len(s.Agents) > 0 {
 		parts = append(parts, c.text("run.agents")+"\n"+indent(table(c.agentRows(s.Agents))))
@@ -60,6 +67,16 @@ func (c *cli) sessionText(s api.Session) string {
 		parts = append(parts, c.format("advice.saved_draft", api.Args{Name: s.ID})+"\n"+indent(s.SavedDraft))
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// limited reports whether a session stands still because its last request met a usage limit.
+func limited(s api.Session) bool { return s.State == api.Idle && s.Usage.Limit != "" }
+
+func (c *cli) stateText(s api.Session) string {
+	if limited(s) {
+		return c.text("show.limited")
+	}
+	return c.words.State(s.State)
 }
 
 // endText says why a printable session is not running, with Claude's last words, and how to go on.

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -14,62 +14,97 @@ import (
 func (c *cli) waitCommand() *cobra.Command {
 	var timeout time.Duration
 	cmd := c.command("wait ID", func(args []string) error {
-		return c.wait(ref(args[0]), timeout, func(api.Pending) bool { return true })
+		_, err := c.wait(ref(args[0]), timeout, goal{})
+		return err
 	})
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "DURATION")
+	timeoutFlag(cmd, &timeout)
 	return cmd
 }
 
-// wait returns once Claude is idle and none of the awaited messages is pending.
-// It fails as soon as that cannot happen without the user.
-func (c *cli) wait(which api.Ref, timeout time.Duration, awaited func(api.Pending) bool) error {
-	return c.waitWhile(which, timeout, func(s api.Session) bool { return s.State != api.Idle }, awaited)
+// goal is what a wait is for. The zero value is an idle session with nothing pending.
+type goal struct {
+	// agent is a teammate or run that has to be idle in place of the lead.
+	agent string
+	// message is the only one that has to be delivered.
+	message string
 }
 
-func (c *cli) waitWhile(which api.Ref, timeout time.Duration, working func(api.Session) bool, awaited func(api.Pending) bool) error {
+func (g goal) ofLead() bool { return g.agent == "" || g.agent == api.Lead }
+
+func (g goal) awaits(pending api.Pending) bool {
+	if g.message != "" {
+		return pending.ID == g.message
+	}
+	return g.ofLead() || pending.To == g.agent
+}
+
+func (g goal) working(s api.Session) bool {
+	if g.ofLead() {
+		return s.State != api.Idle
+	}
+	agent, _ := s.FindAgent(g.agent)
+	return agent.State == api.AgentWorking || agent.State == api.AgentWaiting
+}
+
+// stoppedBy reports whether a request is in the way. A run is a Claude of its own, so only its own are.
+func (g goal) stoppedBy(s api.Session, request api.Request) bool {
+	agent, _ := s.FindAgent(g.agent)
+	return g.ofLead() || agent.Run == nil || request.Agent == agent.Name
+}
+
+// arrival is the state in which a goal was reached, and since when its messages were no longer pending.
+type arrival struct {
+	session   api.Session
+	delivered time.Time
+}
+
+// wait returns once the goal is reached. It fails as soon as that cannot happen without the user.
+func (c *cli) wait(which api.Ref, timeout time.Duration, wanted goal) (end arrival, err error) {
 	ctx := c.ctx
 	if timeout != 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	var outcome error
-	session, err := c.watchUntil(ctx, which, func(s api.Session) bool {
-		outcome = c.obstacle(s, awaited)
-		return outcome != nil || (!working(s) && !slices.ContainsFunc(s.Pending, awaited))
+	var obstacle error
+	end.session, err = c.watchUntil(ctx, which, func(s api.Session) bool {
+		pending := slices.ContainsFunc(s.Pending, wanted.awaits)
+		if !pending && end.delivered.IsZero() {
+			end.delivered = time.Now()
+		}
+		obstacle = c.obstacle(s, wanted)
+		return obstacle != nil || (!pending && !wanted.working(s))
 	})
-	if errors.Is(err, context.DeadlineExceeded) {
-		return c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(session, awaited)})
-	} else if err != nil {
-		return err
+	if err != nil && ctx.Err() != nil {
+		err = c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(end.session, wanted)})
 	}
-	return outcome
+	return end, cmp.Or(err, obstacle)
 }
 
-func (c *cli) obstacle(s api.Session, awaited func(api.Pending) bool) error {
+func (c *cli) obstacle(s api.Session, wanted goal) error {
 	if !s.State.Live() {
 		return exit{statusFailed, c.endText(c.printable(s))}
 	}
-	if len(s.Requests) > 0 {
-		request := c.printable(s).Requests[0]
+	if i := slices.IndexFunc(s.Requests, func(request api.Request) bool { return wanted.stoppedBy(s, request) }); i >= 0 {
+		request := c.printable(s).Requests[i]
 		return c.failure("wait.needs_answer", api.Args{Name: s.Name, Detail: c.requestText(request) + "\n" + c.howToAnswer(s, request)})
 	}
 	for _, message := range s.Pending {
 		stuck := message.State == api.Undelivered || message.State == api.Unconfirmed ||
 			(message.State == api.Held && message.Reason == api.ForConversation)
-		if stuck && awaited(message) {
+		if stuck && wanted.awaits(message) {
 			return c.failure("wait.needs_decision", api.Args{Detail: c.pendingText(s, message)})
 		}
 	}
 	return nil
 }
 
-func (c *cli) stillAwaited(s api.Session, awaited func(api.Pending) bool) string {
+func (c *cli) stillAwaited(s api.Session, wanted goal) string {
 	if s.ID == "" {
 		return c.text("wait.no_engine")
 	}
 	text := c.format("wait.state", api.Args{Name: s.Name, Value: c.words.State(s.State)})
-	if i := slices.IndexFunc(s.Pending, awaited); i >= 0 {
+	if i := slices.IndexFunc(s.Pending, wanted.awaits); i >= 0 {
 		text += "\n" + c.pendingText(s, s.Pending[i])
 	}
 	return text
