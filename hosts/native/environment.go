@@ -3,59 +3,39 @@
 package native
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kaiwu/hosts/process"
 )
 
 const endpointVariable = "ANTHROPIC_BASE_URL"
 
-type variables map[string]string
-
-func parseVariables(env []string) variables {
-	parsed := variables{}
-	for _, variable := range env {
-		if name, value, ok := strings.Cut(variable, "="); ok && name != "" {
-			parsed[name] = value
-		}
-	}
-	return parsed
-}
-
-func (v variables) list() []string {
-	var env []string
-	for _, name := range slices.Sorted(maps.Keys(v)) {
-		env = append(env, name+"="+v[name])
-	}
-	return env
-}
-
 // mergeEnvironments lays the shell's variables over the app's own. The shell wins, as it does in a
 // terminal, except over what the app was told about Kaiwu and Claude when it was started.
-func mergeEnvironments(system string, own, shell variables) variables {
+func mergeEnvironments(system string, own, shell []string) []string {
+	ownEndpoint, shellEndpoint := process.Getenv(own, endpointVariable), process.Getenv(shell, endpointVariable)
 	// A key that the shell holds for its own endpoint must not go to the app's.
-	otherEndpoint := own[endpointVariable] != "" && shell[endpointVariable] != own[endpointVariable]
-
-	merged := maps.Clone(own)
-	if own[endpointVariable] == "" && shell[endpointVariable] != "" { // nor the app's key to the shell's
-		maps.DeleteFunc(merged, func(name, _ string) bool { return ofBackend(name) })
+	otherEndpoint := ownEndpoint != "" && shellEndpoint != ownEndpoint
+	if ownEndpoint == "" && shellEndpoint != "" { // nor the app's key to the shell's
+		own = slices.DeleteFunc(slices.Clone(own), ofBackend)
 	}
-	for name, value := range shell {
-		_, given := merged[name]
+	merged := own
+	for _, variable := range shell {
+		name, _, _ := strings.Cut(variable, "=")
+		given := slices.ContainsFunc(own, func(other string) bool { return strings.HasPrefix(other, name+"=") })
 		backend := ofBackend(name)
 		ours := backend || strings.HasPrefix(name, "CLAUDE_") || strings.HasPrefix(name, "KAIWU_")
 		if keepOwn := (given && ours) || (backend && otherEndpoint); !keepOwn {
-			merged[name] = value
+			merged = process.Setenv(merged, variable)
 		}
 	}
-	for _, ofThatShell := range []string{"_", "SHLVL", "PWD", "OLDPWD"} {
-		delete(merged, ofThatShell)
-	}
-	merged["PATH"] = joinPaths(shell["PATH"], own["PATH"])
-	if merged["LC_ALL"]+merged["LC_CTYPE"]+merged["LANG"] == "" {
-		merged["LANG"] = utf8Locale(system)
+	merged = process.Unsetenv(merged, "_", "SHLVL", "PWD", "OLDPWD") // they were about that shell
+	merged = process.Setenv(merged, "PATH="+joinPaths(process.Getenv(shell, "PATH"), process.Getenv(own, "PATH")))
+	if len(process.Only(merged, "LC_ALL", "LC_CTYPE", "LANG")) == 0 {
+		merged = process.Setenv(merged, "LANG="+utf8Locale(system))
 	}
 	return merged
 }

@@ -18,32 +18,17 @@ const failureWindow = 2 * time.Second
 
 // ThisDesktop describes this computer. Programs are looked for on the PATH in env.
 func ThisDesktop(env []string) Desktop {
-	given := parseVariables(env)
-	return Desktop{System: runtime.GOOS, Env: env, Find: func(name string) string { return find(name, given) }}
+	return Desktop{System: runtime.GOOS, Env: env, Find: func(name string) string { return find(name, env) }}
 }
 
-func find(name string, env variables) string {
-	if strings.HasSuffix(name, ".app") {
-		for _, folder := range []string{"/Applications", filepath.Join(env["HOME"], "Applications"), "/System/Applications/Utilities"} {
-			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
-				return filepath.Join(folder, name)
-			}
-		}
-		return ""
+func find(name string, env []string) string {
+	if !strings.HasSuffix(name, ".app") {
+		program, _ := process.LookPath(name, env)
+		return program
 	}
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		name = filepath.Join(env["HOME"], rest)
-	}
-	candidates := []string{name}
-	if runtime.GOOS != "windows" && !filepath.IsAbs(name) {
-		candidates = nil
-		for _, folder := range filepath.SplitList(env["PATH"]) {
-			candidates = append(candidates, filepath.Join(folder, name))
-		}
-	}
-	for _, candidate := range candidates {
-		if program, err := exec.LookPath(candidate); err == nil && filepath.IsAbs(program) {
-			return program
+	for _, folder := range []string{"/Applications", filepath.Join(process.Home(env), "Applications"), "/System/Applications/Utilities"} {
+		if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+			return filepath.Join(folder, name)
 		}
 	}
 	return ""

@@ -5,6 +5,7 @@ package native
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,14 +13,19 @@ import (
 	"time"
 )
 
-func loginWith(ctx context.Context, t *testing.T, shell, profile string, own ...string) (variables, error) {
+func loginWith(ctx context.Context, t *testing.T, shell, profile string, own ...string) (map[string]string, error) {
 	t.Helper()
 	home := t.TempDir()
 	if err := os.WriteFile(filepath.Join(home, ".profile"), []byte(profile), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	env, err := LoginEnvironment(ctx, append(own, "HOME="+home, "SHELL="+shell, "PATH=/usr/bin:/bin:/from/app"))
-	return parseVariables(env), err
+	values := map[string]string{}
+	for _, variable := range env {
+		name, value, _ := strings.Cut(variable, "=")
+		values[name] = value
+	}
+	return values, err
 }
 
 func TestStartUpFilesExtendABareEnvironment(t *testing.T) {
@@ -37,7 +43,7 @@ unset GIVEN LANG LC_ALL`, "GIVEN=kept", "EDITOR=nano")
 		if env["GREETING"] != "你好\n世界" || env["GIVEN"] != "kept" || env["EDITOR"] != "vim" || !strings.HasSuffix(env["LANG"], "UTF-8") {
 			t.Errorf("%s: got %v", shell, env)
 		}
-		if all := strings.Join(env.list(), " "); strings.Contains(all, "banner") || strings.Contains(all, "KAIWU_") {
+		if all := fmt.Sprint(env); strings.Contains(all, "banner") || strings.Contains(all, "KAIWU_") {
 			t.Errorf("%s: the banner or a mark got in: %s", shell, all)
 		}
 	}

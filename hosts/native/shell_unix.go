@@ -23,13 +23,12 @@ import (
 // An app started from a desktop gets a bare PATH and often no locale. If the shell does not
 // answer before ctx ends, the error says why and the result is still fit for use.
 func LoginEnvironment(ctx context.Context, own []string) ([]string, error) {
-	given := parseVariables(own)
-	shell := cmp.Or(given["SHELL"], "/bin/sh")
+	shell := cmp.Or(process.Getenv(own, "SHELL"), "/bin/sh")
 	printed, err := askShell(ctx, shell, own)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", shell, err)
 	}
-	return mergeEnvironments(runtime.GOOS, given, parseVariables(printed)).list(), err
+	return mergeEnvironments(runtime.GOOS, own, printed), err
 }
 
 func askShell(ctx context.Context, shell string, env []string) ([]string, error) {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"kaiwu/hosts/process"
 )
 
 // ErrNoTerminal means that no terminal app was found, or not the chosen one.
@@ -138,21 +140,20 @@ func (d Desktop) installed() []terminalApp {
 	case "windows":
 		known = windowsTerminals
 	}
-	env := parseVariables(d.Env)
 	apps := slices.DeleteFunc(slices.Clone(known), func(app terminalApp) bool {
-		return d.Find(app.program) == "" || (app.id == "foot" && env["WAYLAND_DISPLAY"] == "")
+		return d.Find(app.program) == "" || (app.id == "foot" && process.Getenv(d.Env, "WAYLAND_DISPLAY") == "")
 	})
-	slices.SortStableFunc(apps, func(a, b terminalApp) int { return a.rank(env) - b.rank(env) })
+	slices.SortStableFunc(apps, func(a, b terminalApp) int { return a.rank(d.Env) - b.rank(d.Env) })
 	return apps
 }
 
-func (t terminalApp) rank(env variables) int {
+func (t terminalApp) rank(env []string) int {
 	switch {
-	case path.Base(env["TERMINAL"]) == t.program:
+	case path.Base(process.Getenv(env, "TERMINAL")) == t.program:
 		return 0
 	case t.id == "xterm":
 		return 3
-	case t.homeDesktop != "" && !slices.Contains(strings.Split(env["XDG_CURRENT_DESKTOP"], ":"), t.homeDesktop):
+	case t.homeDesktop != "" && !slices.Contains(strings.Split(process.Getenv(env, "XDG_CURRENT_DESKTOP"), ":"), t.homeDesktop):
 		return 2
 	}
 	return 1

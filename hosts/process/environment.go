@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,8 +57,11 @@ func Only(env []string, names ...string) []string {
 // Locale returns the variables that say how text is encoded.
 func Locale(env []string) []string { return Only(env, "LANG", "LC_CTYPE", "LC_ALL", "LOCALE_ARCHIVE") }
 
-// LookPath finds a program on env's PATH. It never looks in a relative folder.
+// LookPath finds a program on env's PATH or, after "~/", in its home. It never looks in a relative folder.
 func LookPath(program string, env []string) (string, error) {
+	if rest, ok := strings.CutPrefix(program, "~/"); ok {
+		program = filepath.Join(Home(env), rest)
+	}
 	if filepath.IsAbs(program) {
 		return exec.LookPath(program)
 	}
@@ -67,4 +71,10 @@ func LookPath(program string, env []string) (string, error) {
 		}
 	}
 	return "", &exec.Error{Name: program, Err: os.ErrNotExist}
+}
+
+// Home returns env's home folder, or else this process's.
+func Home(env []string) string {
+	own, _ := os.UserHomeDir()
+	return cmp.Or(Getenv(env, "HOME"), Getenv(env, "USERPROFILE"), own)
 }

@@ -37,22 +37,12 @@ func ForTerminal(env []string) []string {
 		"CLAUDE_CODE_FORCE_SYNC_OUTPUT=1")
 }
 
-func home(env []string) string {
-	for _, name := range []string{"HOME", "USERPROFILE"} {
-		if dir := process.Getenv(env, name); dir != "" {
-			return dir
-		}
-	}
-	dir, _ := os.UserHomeDir()
-	return dir
-}
-
 // ClaudeDir is where a Claude with this environment keeps its transcripts and status files.
 func ClaudeDir(env []string) string {
 	if dir := process.Getenv(env, "CLAUDE_CONFIG_DIR"); dir != "" {
 		return dir
 	}
-	return filepath.Join(home(env), ".claude")
+	return filepath.Join(process.Home(env), ".claude")
 }
 
 // StateFile is where Claude records the account and the trusted folders.
@@ -60,7 +50,7 @@ func StateFile(env []string) string {
 	if dir := process.Getenv(env, "CLAUDE_CONFIG_DIR"); dir != "" {
 		return filepath.Join(dir, ".claude.json")
 	}
-	return filepath.Join(home(env), ".claude.json")
+	return filepath.Join(process.Home(env), ".claude.json")
 }
 
 // backendVariables decide which endpoint and account a conversation is sent to.

@@ -5,13 +5,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"kaiwu/hosts/process"
 )
 
 // TrustSources returns the folders whose trust covers dir by Claude's rules: dir first, and then those above it,
 // up to the root of its git repository. The home folder is never one: Claude asks there every time.
 func TrustSources(env []string, dir string) []string {
 	var sources []string
-	for dir, home := resolved(dir), resolved(home(env)); ; dir = filepath.Dir(dir) {
+	for dir, home := resolved(dir), resolved(process.Home(env)); ; dir = filepath.Dir(dir) {
 		if dir != home {
 			sources = append(sources, dir)
 		} else if sources == nil {
