@@ -3,10 +3,12 @@ package settings
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -78,11 +80,7 @@ func (d *document) parse() error {
 	source := booleans.ReplaceAllFunc([]byte(d.text), bytes.ToLower)
 
 	if err := toml.Unmarshal(source, &struct{}{}); err != nil {
-		args := api.Args{Path: d.path, Count: 1, Detail: strings.TrimPrefix(err.Error(), "toml: ")}
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			args.Count, _ = located.Position()
-		}
-		return FileSyntax.With(args)
+		return d.syntaxMistake(err)
 	}
 	var parser unstable.Parser
 	parser.Reset(source)
@@ -100,6 +98,24 @@ func (d *document) parse() error {
 		d.headers = append(d.headers, header{table, start})
 	}
 	return nil
+}
+
+// syntaxMistake names a character that only looks like a space, a quote or a sign, as an input method or a web page gives them.
+// The parser reports just its first byte.
+func (d *document) syntaxMistake(err error) error {
+	args := api.Args{Path: d.path, Count: 1, Detail: strings.TrimPrefix(err.Error(), "toml: ")}
+	located, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return FileSyntax.With(args)
+	}
+	row, column := located.Position()
+	args.Count = row
+	if lines := strings.Split(d.text, "\n"); row <= len(lines) && column <= len(lines[row-1]) {
+		if r, size := utf8.DecodeRuneInString(lines[row-1][column-1:]); size > 1 {
+			args.Detail = fmt.Sprintf("unexpected character %U '%c'", r, r)
+		}
+	}
+	return FileSyntax.With(args)
 }
 
 func (d *document) add(node *unstable.Node, table, prefix string) error {

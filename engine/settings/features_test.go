@@ -2,6 +2,7 @@ package settings
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"kaiwu/engine/api"
@@ -25,6 +26,7 @@ func TestFlagsFailClosed(t *testing.T) {
 		{"{" + terminalFlag + ": true}", true, false, FeaturesFromFile},
 		{"{" + terminalFlag + ": true, " + controlFlag + ": 1}", true, false, FeaturesFromFile},
 		{"{" + terminalFlag + `: "true", ` + controlFlag + ": true}", false, false, FeaturesFromFile},
+		{strings.ToUpper(" {"+terminalFlag) + " : true } ", true, false, FeaturesFromFile},
 		{"{}", false, false, FeaturesFromFile},
 		{bothOn + ",", false, false, FeaturesUnreadable},
 		{"", false, false, FeaturesUnreadable},

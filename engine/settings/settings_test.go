@@ -62,6 +62,28 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 	}
 }
 
+func TestAdvancedOptionsMayStandOnSeveralLines(t *testing.T) {
+	got, err := Load(fileWith(t, "\uFEFF[Claude]\r\nAdvanced_Options = '''\r\n {\r\n\t\"maxTurns\": 20\r\n} \r\n'''\r\n"))
+	if err != nil || strings.Join(strings.Fields(got.Claude.AdvancedOptions), "") != `{"maxTurns":20}` {
+		t.Errorf("got %q, %v", got.Claude.AdvancedOptions, err)
+	}
+}
+
+func TestALookAlikeCharacterIsNamed(t *testing.T) {
+	for text, character := range map[string]string{
+		"# 备注\nlanguage =\u00a0'en'\n": "U+00A0",
+		"language = “en”\n":            "“",
+		"language ＝ 'en'\n":            "＝",
+		"\n【claude】\n":                 "【",
+		"\u3000language = 'en'\n":      "U+3000",
+		"language = 'en'\u3000# 英文\n":  "U+3000",
+	} {
+		if _, err := Load(fileWith(t, text)); !FileSyntax.Is(err) || !strings.Contains(api.AsProblem(err).Args.Detail, character) {
+			t.Errorf("%q: got %+v", text, api.AsProblem(err))
+		}
+	}
+}
+
 func TestMistakeIsReportedWithItsLineAndNeverOverwritten(t *testing.T) {
 	for _, test := range []struct {
 		text string
