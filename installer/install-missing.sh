@@ -28,6 +28,7 @@ for group; do
 	case $(uname -s)/$group in
 	*/tmux) need "has tmux" tmux tmux tmux tmux ;;
 	*/ripgrep) need "has rg" ripgrep ripgrep ripgrep ripgrep ;;
+	*/curl) need "has curl" "curl ca-certificates" curl curl curl ;;
 	*/npm) need "has npm" npm npm npm node ;;
 	Linux/fyne)
 		need "has gcc" "gcc libc6-dev" gcc gcc
