@@ -30,7 +30,7 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-compat test-hosts test-windows cross-build bench lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build test test-compat test-hosts test-windows cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
 .PHONY: package package-linux package-windows package-macos test-package test-deb test-setup
 .NOTPARALLEL:
 
@@ -46,6 +46,7 @@ help:
 	@echo 'make package      write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
 	@echo 'make test-package install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
 	@echo 'make bench        run the benchmarks'
+	@echo 'make soak         send 2,000 messages while processes are killed and frozen; SEED=2 varies them'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
 	@echo 'make clean        remove bin/, dist/ and .tools/'
 
@@ -123,6 +124,12 @@ test-setup:
 bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop ripgrep
 	$(GO_TEST) -run '^$$' -bench . ./...
+
+# `make test` runs a short form.
+SEED := 1
+soak: $(CLAUDE) $(ZELLIJ)
+	@$(INSTALL) tmux fyne font test-desktop
+	go test -timeout 2h -v ./soak -args -messages 2000 -seed $(SEED)
 
 # Fyne vets for Windows with its ci tag, which needs no C. For macOS it needs a Mac, so those packages are left out.
 WITHOUT_FYNE = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v fyne.io/ | cut -d' ' -f1)

@@ -52,13 +52,7 @@ func (h historyBench) processorTime(pid int32) (seconds float64) {
 	return seconds
 }
 
-func peakMegabytes(pid int32) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // an ended process has none
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	var kilobytes float64
-	_, _ = fmt.Sscan(rest, &kilobytes)
-	return kilobytes / 1024
-}
+func peakMegabytes(pid int32) float64 { return megabytes(pid, "status", "VmHWM") }
 
 func (h historyBench) indexFile() string { return filepath.Join(h.KaiwuHome().Data, "search.db") }
 
@@ -94,37 +88,40 @@ func (h historyBench) firstIndex(b *testing.B) {
 	}
 }
 
-// timed runs a program to its end, and adds its wall and processor time.
-func (h historyBench) timed(b *testing.B, wall, processor *samples, program string, args ...string) string {
-	command, start := h.Command(b.Context(), program, args...), time.Now()
-	output, err := command.Output()
-	if command.ProcessState == nil || command.ProcessState.ExitCode() > 1 {
-		b.Fatalf("%s: %v", program, err)
-	}
-	wall.add(start, time.Now())
-	*processor = append(*processor, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
-	return string(output)
+// ripgrep adds the time of a search through the files. What it prints is thrown away.
+func (h historyBench) ripgrep(b *testing.B, into *samples, args ...string) {
+	args = append([]string{"--ignore-case", "--fixed-strings"}, append(args, filepath.Join(h.Home, ".claude", "projects"))...)
+	command := h.Command(b.Context(), "rg", args...)
+	into.time(func() {
+		if err := command.Run(); command.ProcessState == nil || command.ProcessState.ExitCode() > 1 {
+			b.Fatalf("rg: %v", err)
+		}
+	})
 }
 
-// search times the whole command. ripgrep only names the files, and stops at the first match in each.
+// search times the whole command, against ripgrep as it finds the matching lines, and as it only names the files.
 func (h historyBench) search(b *testing.B, text string) {
 	h.Kaiwu("search", text)
-	engine := h.Engine()
-	var kaiwu, kaiwuProcessor, ripgrep, ripgrepProcessor samples
-	before, hits := h.processorTime(engine.Pid), 0
+	var command, client, lines, names samples
+	hits := 0
 	for b.Loop() {
-		hits = strings.Count(h.timed(b, &kaiwu, &kaiwuProcessor, "kaiwu", "search", "--json", text), `"claude_session"`)
-		h.timed(b, &ripgrep, &ripgrepProcessor, "rg", "--files-with-matches", "--ignore-case", "--fixed-strings", text, filepath.Join(h.Home, ".claude", "projects"))
+		command.time(func() { hits = strings.Count(h.Kaiwu("search", "--json", text), `"claude_session"`) })
+		client.time(func() {
+			h.Check(api.SearchHistory.Each(b.Context(), h.Client(), api.Search{HistoryScope: h.scope, Text: text, Limit: 100, MatchLimit: 3},
+				func(api.SearchResults) bool { return false }))
+		})
+		h.ripgrep(b, &lines, text)
+		h.ripgrep(b, &names, "--files-with-matches", text)
 	}
 	if strings.Contains(strings.ToLower(rareWords), text) && hits < 20 {
 		b.Errorf("%q has %d hits", text, hits)
 	}
-	kaiwu.report(b, "")
+	command.report(b, "")
 	b.ReportMetric(float64(hits), "hits")
-	b.ReportMetric(kaiwuProcessor.milliseconds(50)+(h.processorTime(engine.Pid)-before)*1000/float64(b.N), "cpu-ms")
-	b.ReportMetric(ripgrep.milliseconds(50), "ripgrep-ms")
-	b.ReportMetric(ripgrepProcessor.milliseconds(50), "ripgrep-cpu-ms")
-	b.ReportMetric(ripgrep.milliseconds(50)/kaiwu.milliseconds(50), "x-faster")
+	b.ReportMetric(client.milliseconds(50), "running-client-ms")
+	b.ReportMetric(lines.milliseconds(50), "ripgrep-ms")
+	b.ReportMetric(names.milliseconds(50), "ripgrep-names-only-ms")
+	b.ReportMetric(lines.milliseconds(50)/command.milliseconds(50), "x-faster")
 }
 
 // page times 100 entries from an engine that has not seen the conversation.
@@ -151,13 +148,6 @@ func (h historyBench) sendWhileIndexing(b *testing.B) {
 	s := h.Start()
 	s.Ask("a first turn is slower")
 	var indexing, quiet samples
-	send := func(into *samples) {
-		rest()
-		start := time.Now()
-		s.Begin(fmt.Sprint("message ", len(indexing)+len(quiet)))
-		into.add(start, h.LastPrompt().Time)
-		s.Idle()
-	}
 	indexed := func() (complete bool) {
 		h.Check(api.SearchHistory.Each(b.Context(), h.Client(), api.Search{HistoryScope: api.HistoryScope{Caller: h.scope.Caller, Dir: "/src"}},
 			func(results api.SearchResults) bool {
@@ -169,13 +159,13 @@ func (h historyBench) sendWhileIndexing(b *testing.B) {
 	for b.Loop() {
 		h.forgetIndex()
 		for range 8 {
-			send(&quiet)
+			timeSend(h.World, s, &quiet)
 		}
 		for !indexed() {
-			send(&indexing)
+			timeSend(h.World, s, &indexing)
 		}
 		for range 8 {
-			send(&quiet)
+			timeSend(h.World, s, &quiet)
 		}
 	}
 	reportAgainstFloor(b, indexing, quiet)

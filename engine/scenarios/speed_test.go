@@ -3,12 +3,14 @@ package scenarios
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claudetest"
 )
 
@@ -16,6 +18,12 @@ import (
 type samples []time.Duration
 
 func (s *samples) add(start, end time.Time) { *s = append(*s, end.Sub(start)) }
+
+func (s *samples) time(step func()) {
+	start := time.Now()
+	step()
+	s.add(start, time.Now())
+}
 
 func (s *samples) milliseconds(percentile int) float64 {
 	return slices.Sorted(slices.Values(*s))[len(*s)*percentile/100].Seconds() * 1000
@@ -36,6 +44,17 @@ func reportAgainstFloor(b *testing.B, kaiwu, floor samples) {
 // rest lets Claude finish what follows a turn, so that it does not count against the next sample.
 func rest() { time.Sleep(300 * time.Millisecond) }
 
+// timeSend adds the time from starting `kaiwu send` to the request's arrival at the model.
+func timeSend(w *claudetest.World, s *claudetest.Session, into *samples, body ...string) (text string) {
+	text = fmt.Sprint("message ", len(*into), strings.Join(body, ""))
+	rest()
+	start := time.Now()
+	s.Begin(text)
+	into.add(start, w.LastPrompt().Time)
+	s.Idle()
+	return text
+}
+
 // The floor is a bare paste and Enter into a second Claude, whose prompt hook does nothing.
 func BenchmarkSendToModel(b *testing.B) {
 	for _, size := range []struct{ name, body string }{
@@ -50,15 +69,9 @@ func BenchmarkSendToModel(b *testing.B) {
 			plain.SeeClaude()
 			var kaiwu, floor samples
 			round := func() {
-				text := fmt.Sprintf("message %d%s", len(kaiwu), size.body)
+				text := timeSend(w, s, &kaiwu, size.body)
 				rest()
 				start := time.Now()
-				s.Begin(text)
-				kaiwu.add(start, w.LastPrompt().Time)
-				s.Idle()
-
-				rest()
-				start = time.Now()
 				plain.Press(claudetest.Paste(text) + claudetest.Enter)
 				contains(b, w.Take(1)[0], text)
 				floor.add(start, w.LastPrompt().Time)
@@ -162,19 +175,28 @@ func BenchmarkDraftClearedToModel(b *testing.B) {
 	})
 }
 
+// Claude's own signal is its status file, which says when it became idle.
 func BenchmarkTurnEndToIdle(b *testing.B) {
 	w := claudetest.NewWorld(b)
 	s := w.Start()
-	measureTurnEnd(b, s, w.Model.Open)
+	statusFile := status.Path(filepath.Join(w.Home, ".claude"), s.Show().PID)
+	var afterSignal samples
+	measureTurnEnd(b, s, w.Model.Open, func(idle time.Time) {
+		signal, err := status.Read(statusFile)
+		w.Check(err)
+		equal(b, "Claude's activity", signal.Activity, status.Idle)
+		afterSignal.add(signal.Since(), idle)
+	})
+	afterSignal.report(b, "after-signal-")
 }
 
 func BenchmarkEscToIdle(b *testing.B) {
 	s := claudetest.NewWorld(b).Start()
 	h := s.Attach()
-	measureTurnEnd(b, s, func(string) { h.Press(claudetest.Esc) })
+	measureTurnEnd(b, s, func(string) { h.Press(claudetest.Esc) }, func(time.Time) {})
 }
 
-func measureTurnEnd(b *testing.B, s *claudetest.Session, endTurn func(gate string)) {
+func measureTurnEnd(b *testing.B, s *claudetest.Session, endTurn func(gate string), seenIdle func(time.Time)) {
 	measure(b, func(round int) (start, end time.Time) {
 		gate := fmt.Sprint("round", round)
 		s.Work(gate)
@@ -182,6 +204,8 @@ func measureTurnEnd(b *testing.B, s *claudetest.Session, endTurn func(gate strin
 		start = time.Now()
 		endTurn(gate)
 		s.Idle()
-		return start, time.Now()
+		end = time.Now()
+		seenIdle(end)
+		return start, end
 	})
 }
