@@ -120,11 +120,14 @@ func TestWaitingForARunHeedsOnlyItsOwnRequests(t *testing.T) {
 		s.Agents = []api.Agent{{ID: "r1", Name: "review 1", State: state, Run: &api.Run{Result: string(state)}}}
 		return s
 	}
+	silent := withRun(api.AgentDone, "")
+	silent.Agents[0].Run.Result = ""
 	for want, test := range map[string]struct {
 		last   api.Session
 		status int
 	}{
 		"done":         {withRun(api.AgentDone, ""), 0},
+		"no result":    {silent, statusFailed},
 		"was stopped":  {withRun(api.AgentStopped, ""), statusFailed},
 		"--request q1": {withRun(api.AgentWaiting, "review 1"), statusFailed},
 	} {

@@ -69,25 +69,35 @@ func (c *cli) waitForRunCommand() *cobra.Command {
 		}
 		session.Agents = runsOf(session)
 		run, err := session.FindAgent(args[1])
-		if err == nil && run.State.Active() {
-			var end arrival
-			if end, err = c.wait(ref(session.ID), timeout, goal{agent: run.ID}); err == nil {
+		if err != nil {
+			return c.failure("run.unknown", api.Args{Name: session.ID, Value: args[1]})
+		}
+		if run.State.Active() {
+			end, err := c.wait(ref(session.ID), timeout, goal{agent: run.ID})
+			if err == nil {
 				run, err = end.session.FindAgent(run.ID)
 			}
+			if err != nil {
+				return err
+			}
 		}
-		switch {
-		case err != nil:
-			return err
-		case run.Problem != nil:
-			return run.Problem
-		case run.State == api.AgentStopped:
-			return c.failure("run.stopped", api.Args{Name: session.ID, Value: run.ID})
-		}
-		c.print(run.Run.Report())
-		return nil
+		return c.printResult(session.ID, run)
 	})
 	timeoutFlag(cmd, &timeout)
 	return cmd
+}
+
+func (c *cli) printResult(session string, run api.Agent) error {
+	switch about := (api.Args{Name: session, Value: run.ID}); {
+	case run.Problem != nil:
+		return run.Problem
+	case run.State == api.AgentStopped:
+		return c.failure("run.stopped", about)
+	case run.Run.Report() == "":
+		return c.failure("run.no_result", about)
+	}
+	c.print(run.Run.Report())
+	return nil
 }
 
 func runsOf(session api.Session) []api.Agent {
