@@ -14,7 +14,7 @@ import (
 func (s *soak) checkModel() {
 	others := s.Model.Texts()
 	for _, l := range s.lanes {
-		others = l.check("the model", others, func(m *message) bool { return m.hit || m.unconfirmed })
+		others = l.check("the model", others, func(m *message) bool { return m.hitBy != "" })
 	}
 	for _, text := range others {
 		s.t.Errorf("the model got %q, which nobody sent", text)
@@ -59,21 +59,22 @@ func (l *lane) check(where string, texts []string, mayLack func(*message) bool) 
 	return slices.DeleteFunc(texts, func(text string) bool { return places[text] == nil })
 }
 
+// checkUnconfirmed holds the engine to 1%. The other victims take Claude with them, and a Claude
+// that dies between taking a prompt and recording it leaves no way to tell whether it asked the model.
 func (s *soak) checkUnconfirmed() {
-	hit, unconfirmed := 0, 0
+	hit, unconfirmed := map[victim]int{}, map[victim]int{}
 	for _, l := range s.lanes {
 		for _, m := range l.messages {
-			if m.hit || m.unconfirmed {
-				hit++
-			}
-			if m.unconfirmed {
-				unconfirmed++
+			if hit[m.hitBy]++; m.unconfirmed {
+				unconfirmed[m.hitBy]++
 			}
 		}
 	}
-	s.t.Logf("%d messages, %d of them hit by a kill, %d of those unconfirmed", s.sent, hit, unconfirmed)
-	if s.sent >= enoughToJudge && unconfirmed*100 > hit {
-		s.t.Error("more than 1% of those hit are unconfirmed")
+	for _, v := range []victim{theEngine, theClaude, theRelay, theHost} {
+		s.t.Logf("of %d messages, killing %s hit %d and left %d unconfirmed", s.sent, v, hit[v], unconfirmed[v])
+	}
+	if s.sent >= enoughToJudge && unconfirmed[theEngine]*100 > hit[theEngine] {
+		s.t.Error("killing the engine left more than 1% unconfirmed")
 	}
 }
 

@@ -41,11 +41,13 @@ var everyFault = []fault{
 	{theEngine, frozen}, {theApp, frozen}, {theClaude, frozen}, {theRelay, frozen}, {theHost, frozen},
 }
 
+func (f fault) String() string { return string(f.victim) + " " + string(f.harm) }
+
 // blow is what a kill has done.
 type blow struct {
-	// lanes are those whose messages pass through the victim. fatal means that their Claudes go with it.
+	victim victim
+	// lanes are those whose messages pass through the victim.
 	lanes []*lane
-	fatal bool
 	// arrived is what the model had got by then.
 	arrived []string
 }
@@ -80,9 +82,9 @@ func (s *soak) strike(f fault, target *lane, frozenFor time.Duration) blow {
 		<-s.app.ended
 		return blow{}
 	case theEngine:
-		return blow{lanes: s.lanes, arrived: arrived}
+		return blow{f.victim, s.lanes, arrived}
 	}
-	return blow{lanes: []*lane{target}, fatal: true, arrived: arrived}
+	return blow{f.victim, []*lane{target}, arrived}
 }
 
 // find returns 0 for a Claude of the legacy runtime that is between two turns.

@@ -21,6 +21,8 @@ type lane struct {
 	// human is nil without a terminal, and while its Claude is down.
 	human    *claudetest.Human
 	messages []*message
+	// struck is the victim of this round's kill, if the session depends on it.
+	struck victim
 }
 
 type message struct {
@@ -31,8 +33,8 @@ type message struct {
 	// pause comes before it is sent.
 	pause time.Duration
 
-	// hit: it had not reached the model when its round's kill struck.
-	hit         bool
+	// hitBy is the victim of its round's kill, if it had not reached the model by then or was left unconfirmed.
+	hitBy       victim
 	unconfirmed bool
 	settled     bool
 }
@@ -83,13 +85,16 @@ func (l *lane) send(burst []*message) {
 
 // suffer notes what a kill has hit, and waits for the end of a terminal that it has cost.
 func (l *lane) suffer(b blow) {
-	if !slices.Contains(b.lanes, l) {
+	if l.struck = ""; !slices.Contains(b.lanes, l) {
 		return
 	}
+	l.struck = b.victim
 	for _, m := range l.messages {
-		m.hit = m.hit || !m.settled && !slices.Contains(b.arrived, m.text)
+		if !m.settled && !slices.Contains(b.arrived, m.text) {
+			m.hitBy = b.victim
+		}
 	}
-	if b.fatal && l.human != nil {
+	if b.victim != theEngine && l.human != nil {
 		l.Ended()
 		l.human.Close()
 		l.human = nil
@@ -134,10 +139,12 @@ func (l *lane) settle() {
 }
 
 func (l *lane) deny(request api.Request) {
-	if request.Kind != api.PermissionRequest {
+	// A question whose hook went with the engine is read from the screen, with Claude's own options.
+	no := slices.IndexFunc(request.Options, func(o api.Option) bool { return o.ID == api.Deny || o.Label == "No" })
+	if no < 0 {
 		l.s.t.Fatalf("%s asks %+v", l.name, request)
 	}
-	result := l.Try("answer", api.Deny, "--request", request.ID)
+	result := l.Try("answer", request.Options[no].ID, "--request", request.ID)
 	if result.Status != 0 && slices.ContainsFunc(l.Show().Requests, func(open api.Request) bool { return open.ID == request.ID }) {
 		result.OK()
 	}
@@ -145,10 +152,10 @@ func (l *lane) deny(request api.Request) {
 
 func (l *lane) discard(pending api.Pending) {
 	m := l.messages[slices.IndexFunc(l.messages, func(m *message) bool { return m.text == pending.Text })]
-	if pending.State != api.Unconfirmed {
+	if pending.State != api.Unconfirmed || l.struck == "" {
 		l.s.t.Fatalf("%q is %s: %v", m.title(), pending.State, pending.Problem)
 	}
-	m.unconfirmed = true
+	m.unconfirmed, m.hitBy = true, l.struck
 	l.s.t.Logf("%q is unconfirmed; the model got it: %t", m.title(), slices.Contains(l.s.Model.Texts(), m.text))
 	l.Queue("rm", pending.ID)
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 
 var (
 	messages = flag.Int("messages", 200, "how many messages to send")
+	only     = flag.String("faults", "", "keeps to the faults that match this pattern, such as \"relay is killed\"")
 	seed     = flag.Uint64("seed", 1, "chooses the messages, the faults and their moments")
 )
 
@@ -52,10 +54,11 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 		s.addLane(string(s.Runtime))
 	}
 
-	s.rounds(*messages*6/10, everyFault)
+	faults := slices.DeleteFunc(slices.Clone(everyFault), func(f fault) bool { return !regexp.MustCompile(*only).MatchString(f.String()) })
+	s.rounds(*messages*6/10, faults)
 	// One engine lives through the rest, so that what it leaks adds up.
 	fresh := s.startOver()
-	memory := s.rounds(*messages, slices.DeleteFunc(slices.Clone(everyFault), func(f fault) bool { return f == fault{theEngine, killed} }))
+	memory := s.rounds(*messages, slices.DeleteFunc(faults, func(f fault) bool { return f == fault{theEngine, killed} }))
 
 	s.checkConversations()
 	s.checkUnconfirmed()
@@ -65,6 +68,9 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 
 // rounds deals out the faults until so many messages have been sent, and returns the engine's memory after each round.
 func (s *soak) rounds(until int, faults []fault) (memory []uint64) {
+	if len(faults) == 0 {
+		s.t.Fatalf("%q must match a fault that leaves the engine alive", *only)
+	}
 	for s.sent < until {
 		for _, i := range s.dice.Perm(len(faults)) {
 			if s.sent < until {
@@ -84,7 +90,7 @@ func (s *soak) round(f fault) {
 		target = s.lanes[s.dice.IntN(3)]
 	}
 	strikeAfter, frozenFor := s.within(burstTime), s.freezeTime()
-	s.t.Logf("after %d messages: %s %s, on %s; typing on %s", s.sent, f.victim, f.harm, target.name, typist.name)
+	s.t.Logf("after %d messages: %s, on %s; typing on %s", s.sent, f, target.name, typist.name)
 
 	var work sync.WaitGroup
 	defer work.Wait()

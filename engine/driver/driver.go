@@ -67,8 +67,8 @@ var ErrNotNow = errors.New("not now")
 type Process interface {
 	// Deliver hands a message over; receipts follow. After any error the message has not reached Claude.
 	Deliver(ctx context.Context, message Message) error
-	// Interrupt aborts the turn. With takeBack, messages that Claude has queued are Returned first, where that is possible.
-	Interrupt(ctx context.Context, takeBack bool) error
+	// Interrupt aborts the turn. If that is for a message, those that Claude has queued are Returned first, where that is possible.
+	Interrupt(ctx context.Context, forMessage bool) error
 	// Answer settles a request. The answer has been checked against the request's options.
 	Answer(ctx context.Context, answer api.Answer) error
 	// SetMode and SetModel fail with api.RestartRequired when the change cannot be made and verified.

@@ -116,6 +116,22 @@ func TestClaudeEndsWithTheEngineAndTheNextMessageResumes(t *testing.T) {
 	})
 }
 
+func TestMessageForAClaudeThatWasStillStartingIsHeldAgain(t *testing.T) {
+	w := parallelWorld(t)
+	w.Runtime = api.Legacy
+	wrapClaude(w, `[ -e slow ] && rm slow && exec sleep 603; exec $claude "$@"`)
+	s := w.Start()
+	s.Ask("first")
+	w.WriteFile(w.Path("slow"), "")
+	second := s.Send("second")
+	w.Eventually("the slow start", func() bool { return runs(w, "sleep 603") })
+	w.Check(w.Engine().Kill())
+	s.Held(second, api.ForStopped)
+	s.Do("resume")
+	w.Expect("second")
+	s.UserRows("first", "second")
+}
+
 func TestTrustIsInheritedAsClaudeInheritsIt(t *testing.T) {
 	w := sdkWorld(t)
 	asks := func(dir string) {

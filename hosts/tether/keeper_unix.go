@@ -66,6 +66,10 @@ func Main(args []string) int {
 	}()
 	go func() {
 		reap(started.Pid, func(status int) {
+			if status < signalled || status == signalled+int(syscall.SIGTERM) {
+				now, _ := time.Now().MarshalText()
+				_ = os.WriteFile(args[0], now, 0o600)
+			}
 			_ = reports.Encode(report{Status: status})
 			close(exited)
 		})

@@ -27,6 +27,14 @@ type Program struct {
 	Stdin, Stdout, Stderr *os.File
 }
 
+// EndedInOrder returns when a program with this Lock last exited by itself or on request, as opposed to being killed.
+// It returns the zero time if none has, or no keeper saw it.
+func EndedInOrder(lock string) (at time.Time) {
+	text, _ := os.ReadFile(lock)
+	_ = at.UnmarshalText(text)
+	return at
+}
+
 // AwaitGone returns once nothing is left of the programs with this Lock, whichever process started them.
 func AwaitGone(ctx context.Context, lock string) {
 	file := flock.New(lock)

@@ -39,6 +39,10 @@ func TwoWayEnvironment(env []string, checkpoints bool) []string {
 		"CLAUDE_CODE_ENABLE_SDK_FILE_CHECKPOINTING="+strconv.FormatBool(checkpoints))
 }
 
+// RecordAtOnce returns env with what makes Claude write a prompt down before it asks the model, and not some 100 ms
+// later. A Claude that dies in between leaves the prompt's fate unknown.
+func RecordAtOnce(env []string) []string { return process.Setenv(env, "CLAUDE_CODE_EAGER_FLUSH=1") }
+
 // AllowFlags let Claude use what these permission rules match without asking, and write them into dir.
 // --allowedTools would not do: Claude splits it at spaces after any ")", so a word of a command could allow a whole tool.
 // Only the last --settings counts, so these go before the user's arguments.

@@ -3,6 +3,7 @@ package headless
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 	"time"
@@ -30,8 +31,7 @@ type Claude struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced after every update
+	mu driver.Monitor
 	// Status has what the runtime knows. Busy there keeps the session busy outside a turn.
 	Status driver.Status
 	told   driver.Status
@@ -40,12 +40,14 @@ type Claude struct {
 	reading  sync.WaitGroup
 	ending   bool
 
-	turn     turn
-	tasks    map[string]string // the type of each background agent, by its id
-	record   record
-	replies  replies
-	flights  []*Flight
-	requests []*request
+	turn    turn
+	tasks   map[string]string // the type of each background agent, by its id
+	record  record
+	replies replies
+	flights []*Flight
+	// acknowledges is true once Claude's output has shown that it announces each message that it starts.
+	acknowledges bool
+	requests     []*request
 	// overdue rings when the transcript has stayed behind for too long.
 	overdue *time.Timer
 }
@@ -63,8 +65,7 @@ func (c *Claude) Update(change func()) {
 		c.told = now
 		c.Observer.Status(now)
 	}
-	close(c.changed)
-	c.changed = make(chan struct{})
+	c.mu.Announce()
 }
 
 func (c *Claude) status() driver.Status {
@@ -106,24 +107,13 @@ func (c *Claude) awaitRecords() {
 
 // Await waits, outside Update, until condition holds. It fails if Claude ends first or takes longer than patience.
 func (c *Claude) Await(ctx context.Context, patience time.Duration, condition func() bool) error {
-	timeout := time.NewTimer(patience)
-	defer timeout.Stop()
-	for {
-		c.mu.Lock()
-		met, changed := condition(), c.changed
-		c.mu.Unlock()
-		if met {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-timeout.C:
-			return api.ClaudeSilent.Err()
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-c.ctx.Done():
-			return api.NotRunning.With(api.Args{Name: c.Launch.Name})
-		}
+	switch err := c.mu.Await(ctx, c.ctx, patience, condition); {
+	case errors.Is(err, driver.ErrTimedOut):
+		return api.ClaudeSilent.Err()
+	case errors.Is(err, driver.ErrEnded):
+		return api.NotRunning.With(api.Args{Name: c.Launch.Name})
+	default:
+		return err
 	}
 }
 

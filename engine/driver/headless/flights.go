@@ -10,6 +10,7 @@ import (
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/hosts/tether"
 )
 
 // Flight is a message between Kaiwu's hands and Claude's record of it.
@@ -27,6 +28,8 @@ type Flight struct {
 	// behind: it was sent during a turn. queued: Claude's output has said that it waits. enqueued: the transcript has.
 	behind, queued, enqueued bool
 	lost                     bool
+	// doubtful: since it began, Claude has recorded a prompt that is no flight's, and may be this one in other words.
+	doubtful bool
 }
 
 // NewFlight prepares a message. It can be called anywhere.
@@ -82,6 +85,7 @@ func (c *Claude) firstFlight(matches func(*Flight) bool) *Flight {
 }
 
 func (c *Claude) acknowledge(event stream.Event) {
+	c.acknowledges = true
 	switch f := c.firstFlight(func(f *Flight) bool { return f.ID == event.ID }); {
 	case f == nil:
 	case event.Kind == stream.Started:
@@ -116,7 +120,11 @@ func (c *Claude) findReceipt(event transcript.Event) {
 			c.tellQueued(f) // 2.1.200 says so nowhere else
 		}
 	case transcript.Prompted:
-		c.Land(c.firstFlight(withText(event.Text)), driver.Delivered, nil)
+		match := c.firstFlight(withText(event.Text))
+		for _, f := range c.flights {
+			f.doubtful = f.doubtful || (match == nil && recent(f))
+		}
+		c.Land(match, driver.Delivered, nil)
 	case transcript.Command:
 		// A name such as /审查 looks like plain text until Claude runs it. An alias is recorded under the command's real name.
 		alias := func(f *Flight) bool { return recent(f) && f.Command != "" && (f.Started || !f.queued) }
@@ -139,8 +147,10 @@ func (c *Claude) findReceipt(event transcript.Event) {
 // returnUnrun is for when Claude has ended. It takes back the messages that are certain not to have run.
 func (c *Claude) returnUnrun() {
 	whole := c.record.reader != nil && c.record.reader.Closed()
+	ended := tether.EndedInOrder(c.lockFile())
 	for _, f := range c.Flights() {
-		if !f.Started && (f.queued || (f.enqueued && whole && f.Command == "")) {
+		unrecorded := whole && (f.enqueued || ended.After(f.began)) && f.Command == "" && !f.doubtful
+		if unrecorded || (c.acknowledges && !f.Started) {
 			c.Land(f, driver.Returned, nil)
 		}
 	}

@@ -44,7 +44,7 @@ func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) 
 	}
 	p := &Process{claude: c}
 	program := tether.Program{
-		Keeper: c.Runtime.Kaiwu, Lock: c.lockFile(), Env: env, Dir: c.Launch.Dir,
+		Keeper: c.Runtime.Kaiwu, Lock: c.lockFile(), Env: stream.RecordAtOnce(env), Dir: c.Launch.Dir,
 		Argv: slices.Concat([]string{c.Launch.Claude, plugin}, flags, c.Launch.Args),
 	}
 	var errs [3]error

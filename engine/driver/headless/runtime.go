@@ -48,10 +48,7 @@ func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, erro
 }
 
 func (r Runtime) newClaude(l driver.Launch, observer driver.Observer) *Claude {
-	c := &Claude{
-		Runtime: r, Launch: l, Observer: observer, Files: r.Home.SessionDir(l.Session),
-		changed: make(chan struct{}), tasks: map[string]string{},
-	}
+	c := &Claude{Runtime: r, Launch: l, Observer: observer, Files: r.Home.SessionDir(l.Session), tasks: map[string]string{}}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	return c
 }

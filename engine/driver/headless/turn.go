@@ -1,11 +1,16 @@
 package headless
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"kaiwu/engine/claude/stream"
 )
+
+// askTime is far more than Claude needs from the beginning of a turn to asking the model.
+const askTime = time.Second
 
 // turn is what Claude's output says of the lead's work.
 type turn struct {
@@ -16,6 +21,16 @@ type turn struct {
 	// lastRecord is the id of the newest record, until the transcript has it.
 	lastRecord string
 	garbled    bool
+	// unanswered is when the turn began, until the model is heard from.
+	unanswered time.Time
+}
+
+// AwaitAsked is called outside Update, before a message aborts a turn. A prompt is on record before the model
+// has it, and must not be cut off in between.
+func (c *Claude) AwaitAsked(ctx context.Context) {
+	var began time.Time
+	c.Update(func() { began = c.turn.unanswered })
+	_ = c.Await(ctx, time.Until(began.Add(askTime)), func() bool { return c.turn.unanswered.IsZero() })
 }
 
 // InTurn reports whether Claude runs a turn of the lead's, or is about to.
@@ -32,9 +47,11 @@ func (c *Claude) followTurn(event stream.Event) {
 		c.turn.working = false
 		c.endTurn()
 	case stream.Started:
-		c.turn.running = true
+		c.turn.running, c.turn.unanswered = true, time.Now()
+	case stream.BlockBegan:
+		c.turn.unanswered = time.Time{}
 	case stream.TurnBegan:
-		c.turn.running, c.turn.garbled = true, false
+		c.turn.running, c.turn.garbled, c.turn.unanswered = true, false, time.Now()
 		_ = os.WriteFile(c.turnFile(), nil, 0o600) // at worst, a notice is missed
 	case stream.TurnEnded:
 		c.endTurn()
@@ -51,7 +68,7 @@ func (c *Claude) followTurn(event stream.Event) {
 
 func (c *Claude) endTurn() {
 	if c.turn.running {
-		c.turn.running = false
+		c.turn.running, c.turn.unanswered = false, time.Time{}
 		c.turn.ended++
 		_ = os.Remove(c.turnFile())
 	}

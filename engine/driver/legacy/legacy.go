@@ -146,7 +146,7 @@ func (c *claude) listen(t *turn) {
 }
 
 // Interrupt implements driver.Process. It returns when the process has ended.
-func (c *claude) Interrupt(ctx context.Context, _ bool) error {
+func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 	var t *turn
 	if c.Update(func() { t = c.turn }); t == nil {
 		return nil
@@ -155,6 +155,9 @@ func (c *claude) Interrupt(ctx context.Context, _ bool) error {
 	// A Claude that is still starting would just die, and the prompt with it.
 	if err := c.Await(ctx, recordPatience, func() bool { return t.began || over() }); err != nil && !api.ClaudeSilent.Is(err) {
 		return err
+	}
+	if forMessage {
+		c.AwaitAsked(ctx)
 	}
 	c.Update(func() { t.interrupted = true })
 	t.process.Interrupt()

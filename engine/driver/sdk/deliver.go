@@ -58,12 +58,15 @@ func recordPrefix(message string) string {
 }
 
 // Interrupt implements driver.Process. It returns when the turn has ended.
-func (c *claude) Interrupt(ctx context.Context, takeBack bool) error {
+func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
+	if forMessage {
+		c.AwaitAsked(ctx)
+	}
 	var waiting []*headless.Flight
 	c.Update(func() { waiting = c.Flights() })
 	// Newest first: if the turn ends meanwhile, those that run are still in order.
 	for _, f := range slices.Backward(waiting) {
-		if !takeBack {
+		if !forMessage {
 			break
 		}
 		if taken, _ := ask(ctx, c, stream.TakeBack(f.ID)); taken.Done {

@@ -3,12 +3,12 @@ package terminal
 import (
 	"context"
 	"reflect"
-	"sync"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
+	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 )
 
@@ -25,16 +25,16 @@ type claude struct {
 	// hand is taken for every write to the terminal.
 	hand chan struct{}
 
-	mu      sync.Mutex
-	changed chan struct{} // closed and replaced after every update
-	clock   clock
-	told    driver.Status
+	mu    driver.Monitor
+	clock clock
+	told  driver.Status
 
 	// From the relay. relay is nil until the first frame.
-	relay  *relay.Client
-	frame  relay.State
-	frames int
-	view   screen.View
+	relay   *relay.Client
+	process process.ID
+	frame   relay.State
+	frames  int
+	view    screen.View
 
 	// From hooks and Claude's files.
 	ready          bool
@@ -63,7 +63,7 @@ type claude struct {
 }
 
 func (r *Runtime) newClaude(session string, observer driver.Observer) *claude {
-	c := &claude{runtime: r, session: session, observer: observer, hand: make(chan struct{}, 1), changed: make(chan struct{})}
+	c := &claude{runtime: r, session: session, observer: observer, hand: make(chan struct{}, 1)}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.clock.ring = func() { c.update(func() {}) }
 	return c
@@ -87,7 +87,7 @@ func (c *claude) follow(client *relay.Client, first func()) {
 			c.frame, c.view = frame, view
 			c.frames++
 			if c.relay == nil {
-				c.relay = client
+				c.relay, c.process = client, process.Identify(frame.PID)
 				c.watchStatus()
 				first()
 			} else if typed {
@@ -109,8 +109,7 @@ func (c *claude) update(change func()) {
 	if c.relay != nil {
 		c.conclude()
 	}
-	close(c.changed)
-	c.changed = make(chan struct{})
+	c.mu.Announce()
 }
 
 func (c *claude) conclude() {
@@ -137,24 +136,7 @@ func look[T any](c *claude, read func() T) T {
 
 // await reports whether condition, which runs under the lock, came true in time.
 func (c *claude) await(ctx context.Context, patience time.Duration, condition func() bool) bool {
-	timeout := time.After(patience)
-	for {
-		c.mu.Lock()
-		met, changed := condition(), c.changed
-		c.mu.Unlock()
-		if met {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-timeout:
-			return false
-		case <-ctx.Done():
-			return false
-		case <-c.ctx.Done():
-			return false
-		}
-	}
+	return c.mu.Await(ctx, c.ctx, patience, condition) == nil
 }
 
 // Attach implements driver.Terminal.

@@ -144,14 +144,18 @@ func (h *hand) awaitLastPiece(patience time.Duration, arrived func(screen.Box) b
 func (h *hand) submit(f *flight, box screen.Box) error {
 	c, keys, undo := h.c, prompt.Submit, h.undo
 	f.keys, f.unseen, f.armed = h.keys, box.Partial, true
+	running := false
 	c.update(func() {
-		f.steered = c.busy()
+		running, f.steered = true, c.busy()
 		c.flights.add(f)
 		c.box.littered = false
 		if c.box.enterSubmits {
 			keys = prompt.Enter
 		}
 	})
+	if !running {
+		return driver.ErrNotNow
+	}
 	withdraw := func() { c.flights.drop(f); c.box.littered = true }
 	if err := h.pressMarked(keys, mark(f.began, false), nil); errors.Is(err, driver.ErrNotNow) {
 		c.update(withdraw)

@@ -10,6 +10,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
+	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 )
 
@@ -68,6 +69,8 @@ func (c *claude) finish(exit *relay.Exit) {
 			exit = &left
 		}
 	}
+	// A Claude whose relay was killed is still writing its last records.
+	look(c, func() process.ID { return c.process }).End(c.ctx, stopPatience)
 	c.cleanUp()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -79,6 +82,7 @@ func (c *claude) finish(exit *relay.Exit) {
 		c.openConversation(c.conversation, c.transcriptPath)
 	}
 	c.readTranscript()
+	c.flights.returnUnrun()
 	c.tellReceipts()
 	c.observer.Exited(c.describeExit(exit))
 	c.cancel()

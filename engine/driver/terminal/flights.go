@@ -41,6 +41,8 @@ type flight struct {
 	queued, lost bool
 	// steered: it was submitted during a turn. left: the box has been seen without it since.
 	steered, left bool
+	// doubtful: since it began, the prompt hook has had a prompt that is no flight's, and may be this one in other words.
+	doubtful bool
 	// recalled: if it comes back to the box, that is Kaiwu's doing and not the user's.
 	recalled bool
 }
@@ -122,6 +124,9 @@ func (fs *flights) check(text, conversation string, keys uint64) verdict {
 		return f.armed && !f.lost && f.command == "" && (f.unseen || f.keys != keys) && f.outline.Within(submitted)
 	})
 	if f == nil {
+		for _, f := range fs.list {
+			f.doubtful = true
+		}
 		return harmless
 	}
 	fs.land(f, driver.Refused, api.PromptMixed.Err())
@@ -176,6 +181,17 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 		}); f != nil {
 			fs.land(f, driver.Refused, api.PromptBlocked.With(api.Args{Detail: event.Text}))
 			fs.justRefused = true
+		}
+	}
+}
+
+// returnUnrun is for when Claude has ended. It takes back a message that was to begin a turn and had not reached the
+// prompt hook, which Claude waits for. A missing record proves nothing: even a Claude that ends in order may still ask the model.
+func (fs *flights) returnUnrun() {
+	for _, f := range slices.Clone(fs.list) {
+		unheard := f.armed && !f.accepted && !f.steered && time.Since(f.submitted) < hooks.GuardTime
+		if unheard && f.command == "" && f.teammate == "" && !f.lost && !f.doubtful {
+			fs.land(f, driver.Returned, nil)
 		}
 	}
 }
