@@ -192,6 +192,19 @@ func (a *App) learn(session api.Session) {
 	}
 }
 
+// countUnread notes a turn that has ended, or a session that has failed. The window clears the count of the one it shows.
+func (a *App) countUnread(before, now api.Session) {
+	ended := a.turning[now.ID] && now.State == api.Idle
+	if ended || (now.State == api.Failed && before.State != api.Failed) {
+		a.memory.setUnread(now.ID, a.memory.unread(now.ID)+1)
+	}
+	if now.State == api.Busy {
+		a.turning[now.ID] = true
+	} else if now.State != api.Waiting {
+		delete(a.turning, now.ID)
+	}
+}
+
 func (a *App) changed() {
 	if !a.heard {
 		if a.heard = true; a.wanted {

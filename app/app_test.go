@@ -137,6 +137,10 @@ func TestAMessageOnItsWayWhenTheAppQuitsIsADraftAgain(t *testing.T) {
 	s.Type("and more")
 	s.app.Close()
 	world.Check(engine.Kill())
+	world.Eventually("the engine to be gone", func() bool {
+		_, err := api.List.Call(t.Context(), world.Client(), api.None{})
+		return api.EngineNotRunning.Is(err)
+	})
 
 	s = sitDown(t, world)
 	if s.See("attached.txt"); s.Field().Value() != "在路上\nand more" {

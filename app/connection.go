@@ -2,17 +2,13 @@ package app
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/native"
 )
 
 // The wait before another attempt to reach the engine doubles from the first to the last.
 const firstRetry, lastRetry = 500 * time.Millisecond, 8 * time.Second
-
-const shellDeadline = 10 * time.Second
 
 // do runs a function on the UI thread, unless ctx has ended by then.
 func (a *App) do(ctx context.Context, then func()) {
@@ -31,12 +27,18 @@ func (a *App) background(work func() error, done func(error)) {
 	}()
 }
 
+// fetch runs a method and gives its result to then, on the UI thread.
+func fetch[In, Out any](a *App, method api.Method[In, Out], in In, then func(Out, error)) {
+	var out Out
+	a.background(func() (err error) {
+		out, err = method.Call(a.ctx, a.config.Client, in)
+		return err
+	}, func(err error) { then(out, err) })
+}
+
 // call runs a method whose result is of no interest: the engine's stream brings whatever it changed.
 func call[In, Out any](a *App, method api.Method[In, Out], in In, done func(error)) {
-	a.background(func() error {
-		_, err := method.Call(a.ctx, a.config.Client, in)
-		return err
-	}, done)
+	fetch(a, method, in, func(_ Out, err error) { done(err) })
 }
 
 // inTurn is background for work that must reach a session in the order in which the user asked for it.
@@ -83,28 +85,4 @@ func (a *App) stayConnected() {
 		case <-time.After(wait):
 		}
 	}
-}
-
-// loginShell gives the environment of the user's shell. It is for use off the UI thread.
-type loginShell struct {
-	own  []string
-	last atomic.Pointer[[]string]
-}
-
-// fresh asks the shell again, so that a Claude installed a moment ago is found. The result is usable even with an error.
-func (s *loginShell) fresh(ctx context.Context) ([]string, error) {
-	ctx, cancel := context.WithTimeout(ctx, shellDeadline)
-	defer cancel()
-	env, err := native.LoginEnvironment(ctx, s.own)
-	s.last.Store(&env)
-	return env, err
-}
-
-// recent does not wait for the shell's start-up files a second time.
-func (s *loginShell) recent(ctx context.Context) []string {
-	if last := s.last.Load(); last != nil {
-		return *last
-	}
-	env, _ := s.fresh(ctx)
-	return env
 }

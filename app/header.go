@@ -3,7 +3,6 @@ package app
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -23,20 +22,25 @@ type header struct {
 	online                          bool
 	branch                          string
 	changes, agents, terminal, more *ui.Button
+	// others stands in for the list while that is out of sight, and counts the other sessions that are waiting.
+	others  *ui.Button
+	waiting int
 }
 
 func newHeader(w *window) *header {
 	a, screen := w.app, w.screen
 	h := &header{app: a, screen: screen}
-	find := ui.NewIconButton(icons.Search, screen.Say("find"), w.find)
-	h.agents = ui.NewButton(ui.Plain, "", func() { w.showSide(!a.memory.sideOpen()) }).With(icons.Agents)
-	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { w.showChanges(!a.memory.changesOpen()) }).With(icons.Branch)
-	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.OpenTerminal(h.session.ID) }).With(icons.Terminal)
+	find := ui.NewIconButton(icons.Search, screen.Say("find"), w.find).On(findKeys)
+	h.agents = ui.NewButton(ui.Plain, "", func() { w.showSide(!a.memory.sideOpen()) }).With(icons.Agents).On(agentsKeys)
+	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { w.showChanges(!a.memory.changesOpen()) }).With(icons.Branch).On(changesKeys)
+	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.OpenTerminal(h.session.ID) }).With(icons.Terminal).On(terminalKeys)
 	h.more = ui.NewIconButton(icons.More, screen.Say("more"), func() { screen.ShowMenu(h.more, h.menu(h.session)...) })
+	h.others = ui.NewButton(ui.Lit, "", w.goToNeeding).With(icons.Alert).On(nextNeedingKeys)
 	title, edge := text.NewFigure(h.drawTitle), ui.Fill(&text.Box{Fill: theme.Border})
-	row := ui.Row(title, title, find, h.changes, h.agents, h.terminal, h.more)
+	row := ui.Row(title, title, h.others, find, h.changes, h.agents, h.terminal, h.more)
 	h.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 		const roomy = 720
+		ui.ShowIf(h.waiting > 0 && !w.sidebar.Visible(), h.others)
 		h.changes.IconOnly = size.Width < roomy
 		place(row, text.Rect{X: theme.Margin, W: size.Width - theme.Margin - theme.Wide, H: size.Height})
 		place(edge, text.Rect{Y: size.Height - 1, W: size.Width, H: 1})
@@ -54,6 +58,13 @@ func (h *header) show(session api.Session, online bool) {
 	if h.session, h.online = session, online; changed {
 		h.readBranch()
 	}
+	h.waiting = 0
+	for _, other := range h.app.sessions {
+		if online && other.ID != session.ID && needsYou(other) {
+			h.waiting++
+		}
+	}
+	h.others.Label = h.screen.SayWith("others_need_you", api.Args{Count: h.waiting})
 	h.terminal.Disabled = !hasTerminal(session)
 	ui.ShowIf(session.Can.Attach || session.Runtime == api.Terminal, h.terminal)
 
@@ -121,63 +132,4 @@ func (h *header) drawTitle(sheet *text.Sheet, size fyne.Size) {
 	for _, fact := range facts {
 		write(fact, size.Width)
 	}
-}
-
-func (h *header) menu(session api.Session) []*fyne.MenuItem {
-	a, screen := h.app, h.screen
-	power, again, method := fyne.NewMenuItem(screen.Say("resume"), func() { a.Resume(session.ID) }), screen.Say("resume_under"), api.Resume
-	if session.State.Live() {
-		power, again, method = fyne.NewMenuItem(screen.Say("stop"), func() { a.Stop(session.ID) }), screen.Say("restart_under"), api.Restart
-	}
-	items := []*fyne.MenuItem{power, fyne.NewMenuItem(again, func() { h.askRuntime(session, method) }), fyne.NewMenuItem(screen.Say("rename"), func() { h.askName(session) })}
-	if hasTerminal(session) {
-		items = slices.Insert(items, 0, fyne.NewMenuItem(screen.Say("peek"), func() { a.Peek(session.ID) }), fyne.NewMenuItemSeparator())
-	}
-	return append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem(screen.Say("remove"), func() { h.askRemove(session) }))
-}
-
-// askRuntime starts a session again, with its conversation, under the runtime that the user picks.
-func (h *header) askRuntime(session api.Session, method api.Method[api.ResumeSession, api.Session]) {
-	screen, chosen, confirm := h.screen, api.Terminal, h.screen.Say("resume")
-	if session.Runtime == api.Terminal {
-		chosen = api.SDK
-	}
-	content := []fyne.CanvasObject{ui.Segments(screen, []api.Runtime{api.Terminal, api.SDK, api.Legacy}, &chosen, "runtime", nil)}
-	if session.State.Live() {
-		content, confirm = append(content, ui.Paragraph(text.Quiet.Of(screen.Say("restart_means")))), screen.Say("restart")
-	}
-	screen.Ask(ui.Question{
-		Title: screen.Say("runtime_title"), Content: content, Confirm: confirm,
-		Do: func(done func(error)) {
-			done(nil)
-			h.app.startAgain(method, session.ID, chosen)
-		},
-	})
-}
-
-func (h *header) askName(session api.Session) {
-	field := ui.NewEntry(h.screen, "")
-	h.screen.Ask(ui.Question{
-		Title: h.screen.Say("rename_title"), Content: []fyne.CanvasObject{field}, Field: field, Confirm: h.screen.Say("save"),
-		Do: func(done func(error)) {
-			call(h.app, api.Rename, api.RenameSession{Ref: api.Ref{Session: session.ID}, Name: strings.TrimSpace(field.Value())}, done)
-		},
-	})
-	field.SetValue(session.Name)
-	field.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
-func (h *header) askRemove(session api.Session) {
-	content := []fyne.CanvasObject{ui.Paragraph(text.Body.Of(h.screen.Say("remove_means")))}
-	if session.Worktree != nil {
-		content[0] = ui.Paragraph(text.Body.Of(h.screen.SayWith("remove_worktree_means", api.Args{Name: session.Worktree.Branch})))
-	}
-	if pending := len(session.Pending); pending > 0 {
-		content = append(content, ui.Paragraph(text.Body.In(theme.Danger).Of(h.screen.SayWith("remove_loses", api.Args{Count: pending}))))
-	}
-	h.screen.Ask(ui.Question{
-		Title: h.screen.SayWith("remove_title", api.Args{Name: session.Name}), Content: content,
-		Confirm: h.screen.Say("remove_confirm"), Destructive: true,
-		Do: func(done func(error)) { h.remove(session, done) },
-	})
 }

@@ -24,9 +24,6 @@ func (w *window) showHistory(open bool) {
 	w.appeared()
 }
 
-// caller is for use off the UI thread.
-func (a *App) caller() api.Caller { return api.Caller{Env: a.shell.recent(a.ctx)} }
-
 // ListHistory lists every conversation.
 func (a *App) ListHistory(then func(api.History, error)) {
 	var all api.History
@@ -66,7 +63,7 @@ func (a *App) ReadHistory(request api.PageRequest, then func(api.Page, error)) {
 func (a *App) ResumeConversation(conversation api.Conversation, runtime api.Runtime, folder string, done func(error)) {
 	session, known := a.session(conversation.Session)
 	if !known {
-		a.newSession(api.NewSession{Conversation: conversation.ID, Runtime: runtime, Dir: folder}, done)
+		a.StartSession(api.NewSession{Conversation: conversation.ID, Runtime: runtime, Dir: folder}, done)
 		return
 	}
 	if done(nil); !session.State.Live() {

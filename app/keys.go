@@ -21,7 +21,18 @@ type command struct {
 	do      func(api.Session)
 }
 
-var switcherKeys = ui.Keys{Key: fyne.KeyK}
+// The keys that buttons name too.
+var (
+	switcherKeys    = ui.Keys{Key: fyne.KeyK}
+	newSessionKeys  = ui.Keys{Key: fyne.KeyN}
+	nextNeedingKeys = ui.Keys{Key: fyne.KeyJ}
+	findKeys        = ui.Keys{Key: fyne.KeyF}
+	terminalKeys    = ui.Keys{Key: fyne.KeyT}
+	agentsKeys      = ui.Keys{Key: fyne.KeyB}
+	changesKeys     = ui.Keys{Key: fyne.KeyD}
+	historyKeys     = ui.Keys{Key: fyne.KeyF, Shift: true}
+	settingsKeys    = ui.Keys{Key: fyne.KeyComma}
+)
 
 func (w *window) commands() []command {
 	a, screen := w.app, w.screen
@@ -30,21 +41,20 @@ func (w *window) commands() []command {
 	byID := func(do func(session string)) func(api.Session) { return func(s api.Session) { do(s.ID) } }
 	plain := func(do func()) func(api.Session) { return func(api.Session) { do() } }
 	return []command{
-		{screen.Say("new_session"), icons.Plus, ui.Keys{Key: fyne.KeyN}, nil, plain(a.AskNewSession)},
-		{screen.Say("next_needing"), icons.Alert, ui.Keys{Key: fyne.KeyJ}, func(api.Session) bool { return w.nextNeeding() != "" },
-			plain(func() { w.choose(w.nextNeeding()) })},
+		{screen.Say("new_session"), icons.Plus, newSessionKeys, nil, plain(a.AskNewSession)},
+		{screen.Say("next_needing"), icons.Alert, nextNeedingKeys, func(api.Session) bool { return w.nextNeeding() != "" }, plain(w.goToNeeding)},
 		{screen.Say("answer_request"), icons.Shield, ui.Keys{Key: fyne.KeyR}, func(api.Session) bool { return w.dock.HasCards() }, plain(w.dock.Focus)},
 		{screen.Say("interrupt"), icons.Stop, ui.Keys{Key: fyne.KeyPeriod},
 			func(s api.Session) bool { return s.State == api.Busy || s.State == api.Waiting }, byID(a.Interrupt)},
-		{screen.Say("find"), icons.Search, ui.Keys{Key: fyne.KeyF}, always, plain(w.find)},
-		{screen.Say("open_terminal"), icons.Terminal, ui.Keys{Key: fyne.KeyT}, hasTerminal, byID(a.OpenTerminal)},
+		{screen.Say("find"), icons.Search, findKeys, always, plain(w.find)},
+		{screen.Say("open_terminal"), icons.Terminal, terminalKeys, hasTerminal, byID(a.OpenTerminal)},
 		{screen.Say("peek"), icons.Eye, ui.Keys{Key: fyne.KeyT, Shift: true}, hasTerminal, byID(a.Peek)},
-		{screen.Say("toggle_agents"), icons.Agents, ui.Keys{Key: fyne.KeyB}, always, plain(func() { w.showSide(!a.memory.sideOpen()) })},
-		{screen.Say("toggle_changes"), icons.Branch, ui.Keys{Key: fyne.KeyD}, always, plain(func() { w.showChanges(!a.memory.changesOpen()) })},
+		{screen.Say("toggle_agents"), icons.Agents, agentsKeys, always, plain(func() { w.showSide(!a.memory.sideOpen()) })},
+		{screen.Say("toggle_changes"), icons.Branch, changesKeys, always, plain(func() { w.showChanges(!a.memory.changesOpen()) })},
 		{screen.Say("attach"), icons.File, ui.Keys{Key: fyne.KeyU}, always, plain(func() { w.front().composer.AskFile() })},
-		{screen.Say("history"), icons.Clock, ui.Keys{Key: fyne.KeyF, Shift: true}, nil, plain(func() { w.showHistory(true) })},
+		{screen.Say("history"), icons.Clock, historyKeys, nil, plain(func() { w.showHistory(true) })},
 		{screen.Say("new_run"), icons.Play, ui.Keys{Key: fyne.KeyN, Shift: true}, live, func(s api.Session) { agents.AskRun(screen, a, s) }},
-		{screen.Say("settings"), icons.Sliders, ui.Keys{Key: fyne.KeyComma}, nil, plain(a.config.OnSettings)},
+		{screen.Say("settings"), icons.Sliders, settingsKeys, nil, plain(a.config.OnSettings)},
 		{screen.Say("next_session"), icons.Down, ui.Keys{Key: fyne.KeyRightBracket}, nil, plain(func() { w.step(1) })},
 		{screen.Say("previous_session"), icons.Up, ui.Keys{Key: fyne.KeyLeftBracket}, nil, plain(func() { w.step(-1) })},
 		{screen.Say("resume"), icons.Play, ui.Keys{}, func(s api.Session) bool { return !live(s) }, byID(a.Resume)},
@@ -74,14 +84,16 @@ func (w *window) bindKeys() {
 		}
 	}
 	canvas := w.screen.Canvas
-	canvas.SetOnTypedRune(func(r rune) { // a click on the conversation or a button leaves nothing focused
+	inField := func(do func(*ui.Entry)) { // a click on the conversation or a button leaves nothing focused
 		if !w.screen.FocusDialog() {
 			w.focusComposer()
 		}
 		if field, ok := canvas.Focused().(*ui.Entry); ok {
-			field.TypedRune(r)
+			do(field)
 		}
-	})
+	}
+	canvas.SetOnTypedRune(func(r rune) { inField(func(field *ui.Entry) { field.TypedRune(r) }) })
+	canvas.AddShortcut(&fyne.ShortcutPaste{}, func(paste fyne.Shortcut) { inField(func(field *ui.Entry) { field.TypedShortcut(paste) }) })
 	canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == fyne.KeyEscape && w.screen.FocusDialog() {
 			canvas.Focused().TypedKey(key)
@@ -121,6 +133,12 @@ func (w *window) nextNeeding() string {
 		}
 	}
 	return ""
+}
+
+func (w *window) goToNeeding() {
+	if next := w.nextNeeding(); next != "" {
+		w.choose(next)
+	}
 }
 
 func (w *window) step(by int) {

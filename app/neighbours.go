@@ -1,7 +1,5 @@
 package app
 
-import "kaiwu/engine/api"
-
 // What the tray, the notifications and the first run need from the main window.
 
 // Open reports whether the window is on the screen.
@@ -22,6 +20,3 @@ func (a *App) Refresh() {
 		a.window.review.Reread()
 	}
 }
-
-// StartSession starts a session and shows it.
-func (a *App) StartSession(wanted api.NewSession, done func(error)) { a.newSession(wanted, done) }

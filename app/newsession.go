@@ -46,7 +46,7 @@ func (a *App) AskNewSession() {
 			if strings.TrimSpace(prompt.Value()) != "" {
 				wanted.Prompt = prompt.Value()
 			}
-			a.newSession(wanted, done)
+			a.StartSession(wanted, done)
 		},
 	})
 	prompt.OnEnter, prompt.EnterBreaks = dialog.Confirm, a.settings[api.KeySendKey] == api.SendWithCtrlEnter

@@ -14,6 +14,7 @@ import (
 
 // askRewind shows which files would be put back as they were before a prompt, and does it if the user agrees.
 func (w *window) askRewind(prompt api.Entry) {
+	session, _ := w.app.session(w.shown)
 	wanted := api.RewindFiles{Ref: api.Ref{Session: w.shown}, Message: prompt.ID}
 	fetch(w.app, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
 		if err == nil && len(preview.Files) == 0 {
@@ -23,7 +24,7 @@ func (w *window) askRewind(prompt api.Entry) {
 			return
 		}
 		for i, file := range preview.Files {
-			preview.Files[i] = ui.ShortPath(file)
+			preview.Files[i] = ui.PathFrom(session.Dir, file)
 		}
 		files := ui.Excerpt(160, func(sheet *text.Sheet, width float32) float32 {
 			return markdown.CodeBlock{Code: strings.Join(preview.Files, "\n")}.Set(sheet, 0, 0, width)
@@ -36,7 +37,12 @@ func (w *window) askRewind(prompt api.Entry) {
 				ui.Paragraph(text.Body.Of(w.screen.SayWith("rewind_means", api.Args{Value: prompt.Excerpt()}))),
 				files, ui.Paragraph(text.Quiet.Of(w.screen.SayWith("rewind_limits", lines))),
 			},
-			Do: func(done func(error)) { call(w.app, api.Rewind, wanted, done) },
+			Do: func(done func(error)) {
+				call(w.app, api.Rewind, wanted, func(err error) {
+					done(err)
+					w.review.Reread()
+				})
+			},
 		})
 	})
 }

@@ -2,12 +2,10 @@ package app
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
 
-	"kaiwu/app/cards"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -15,62 +13,19 @@ import (
 	"kaiwu/engine/api"
 )
 
-var groups = []string{"group.needs_you", "group.working", "group.idle", "group.stopped"}
-
-func groupOf(session api.Session) int {
-	switch {
-	case needsYou(session):
-		return 0
-	case session.State == api.Busy || session.State == api.Starting:
-		return 1
-	case session.State == api.Idle:
-		return 2
-	}
-	return 3
-}
-
-func stateOf(screen *ui.Screen, session api.Session) string {
-	if cards.Limited(session) {
-		return screen.Say("limit_state")
-	}
-	return screen.Words.State(session.State)
-}
-
-func dotOf(session api.Session) api.State {
-	if needsYou(session) {
-		return api.Waiting
-	}
-	return session.State
-}
-
-// needsYou is true for a request, a usage limit, and a message that will not move by itself.
-func needsYou(session api.Session) bool {
-	return session.State == api.Waiting || cards.Limited(session) || session.State.Live() && slices.ContainsFunc(session.Pending, func(message api.Pending) bool {
-		return message.State == api.Undelivered || message.State == api.Unconfirmed || message.Reason == api.ForConversation
-	})
-}
-
-// inListOrder sorts sessions by what they need, and then newest first.
-func inListOrder(sessions []api.Session) []api.Session {
-	sorted := slices.Clone(sessions)
-	slices.Reverse(sorted)
-	slices.SortStableFunc(sorted, func(a, b api.Session) int { return cmp.Compare(groupOf(a), groupOf(b)) })
-	return sorted
-}
-
 // sidebar lists the sessions by what they need.
 type sidebar struct {
 	*fyne.Container
 	window *window
 	search *ui.Entry
-	list   *fyne.Container
-	rows   map[string]*sessionRow
+	list   *text.List
 	first  string // the session at the top
+	marked string // the selected one, once it has been brought into sight
 }
 
 func newSidebar(w *window) *sidebar {
 	screen := w.screen
-	s := &sidebar{window: w, list: ui.Column(2), search: ui.NewEntry(screen, screen.Say("search_sessions"))}
+	s := &sidebar{window: w, list: text.NewList(), search: ui.NewEntry(screen, screen.Say("search_sessions"))}
 	s.search.Bare, s.search.OnEdited, s.search.OnKey = true, w.update, s.searchKey
 	back, edge := ui.Fill(&text.Box{Fill: theme.Sidebar}), ui.Fill(&text.Box{Fill: theme.Border})
 	brand := text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
@@ -80,10 +35,10 @@ func newSidebar(w *window) *sidebar {
 	})
 	switcher := ui.NewButton(ui.Quiet, switcherKeys.String(), w.openSwitcher).Compact()
 	search := ui.SearchBox(s.search)
-	list := ui.NewOverflow(ui.Panel(&text.Box{}, theme.Gap, 0, s.list)).Container
-	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
-	footer := ui.Row(add, add, ui.NewIconButton(icons.Clock, screen.Say("history"), func() { w.showHistory(!w.history.Visible()) }),
-		ui.NewIconButton(icons.Sliders, screen.Say("settings"), w.app.config.OnSettings))
+	list := s.list.Scroller
+	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus).On(newSessionKeys)
+	footer := ui.Row(add, add, ui.NewIconButton(icons.Clock, screen.Say("history"), func() { w.showHistory(!w.history.Visible()) }).On(historyKeys),
+		ui.NewIconButton(icons.Sliders, screen.Say("settings"), w.app.config.OnSettings).On(settingsKeys))
 
 	s.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
 		const top = headerHeight + ui.ButtonHeight + theme.Tight
@@ -102,7 +57,7 @@ func newSidebar(w *window) *sidebar {
 
 func (s *sidebar) searchKey(key fyne.KeyName) bool {
 	switch first := s.first; {
-	case (key == fyne.KeyReturn || key == fyne.KeyEnter) && first != "":
+	case ui.IsEnter(key) && first != "":
 		s.search.SetValue("")
 		s.window.choose(first)
 	case key == fyne.KeyEscape && s.search.Text != "":
@@ -115,51 +70,49 @@ func (s *sidebar) searchKey(key fyne.KeyName) bool {
 
 // show lists the sessions. While the engine is away their states are not known, and none is shown.
 func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
-	screen, rows, group := s.window.screen, map[string]*sessionRow{}, -1
-	s.list.Objects, s.first = nil, ""
-	for _, session := range inListOrder(sessions) {
-		if !ui.Matches(s.search.Text, session.Name, ui.ShortPath(session.Dir)) {
+	screen, group, mark := s.window.screen, -1, -1
+	var rows []text.Row
+	s.first = ""
+	listed := inListOrder(sessions)
+	for i := range listed {
+		session := &listed[i]
+		if s.search.Text != "" && !s.matches(*session) {
 			continue
 		}
-		if online && groupOf(session) != group {
-			group = groupOf(session)
-			s.list.Objects = append(s.list.Objects, ui.GroupTitle(screen.Say(groups[group])))
+		if online && groupOf(*session) != group {
+			group = groupOf(*session)
+			rows = append(rows, ui.Heading(screen.Say(groups[group])))
 		}
-		row := s.rows[session.ID] // kept, so that it keeps the pointer and the focus
-		if row == nil {
-			row = &sessionRow{}
-			row.OnTapped = func() { s.window.choose(session.ID) }
-			row.Extend(row, row.draw)
+		if s.first = cmp.Or(s.first, session.ID); session.ID == selected {
+			mark = len(rows)
 		}
-		row.Label, row.session, row.selected, row.online = session.Name, session, session.ID == selected, online
-		row.unread = s.window.app.memory.unread(session.ID)
-		rows[session.ID], s.first = row, cmp.Or(s.first, session.ID)
-		s.list.Objects = append(s.list.Objects, row)
+		rows = append(rows, func(sheet *text.Sheet, width float32) { s.row(sheet, width, *session, session.ID == selected, online) })
 	}
-	if s.rows = rows; len(rows) == 0 && len(sessions) > 0 {
-		s.list.Objects = append(s.list.Objects, ui.GroupTitle(screen.Say("nothing_matches")))
+	if len(rows) == 0 && len(sessions) > 0 {
+		rows = append(rows, ui.Heading(screen.Say("nothing_matches")))
+	}
+	if s.list.Set(rows); selected != s.marked && mark >= 0 && s.list.Scroller.Size().Width > 0 {
+		s.marked = selected
+		s.list.Scroller.RevealRow(mark)
 	}
 }
 
-type sessionRow struct {
-	ui.Pressable
-	session          api.Session
-	unread           int
-	selected, online bool
+func (s *sidebar) matches(session api.Session) bool {
+	project, detail := placeOf(session)
+	return ui.Matches(s.search.Text, session.Name, ui.ShortPath(session.Dir), project, detail)
 }
 
-func (r *sessionRow) draw(sheet *text.Sheet, size fyne.Size) {
-	const line, inset float32 = 18, 26
-	sheet.Height = 2*line + theme.Pad
-	frame := r.Frame(size, theme.None, theme.Hover, theme.None)
-	if r.selected {
-		frame.Fill = theme.Selected
+func (s *sidebar) row(sheet *text.Sheet, width float32, session api.Session, selected, online bool) {
+	const line, inset float32 = 18, theme.Gap + 26
+	whole, unread := text.Rect{X: theme.Gap, W: width - 2*theme.Gap, H: 2*line + theme.Pad}, s.window.app.memory.unread(session.ID)
+	if sheet.Height = whole.H + 2; selected {
+		sheet.Box(text.Box{Rect: whole, Fill: theme.Selected, Radius: theme.Radius})
 	}
-	sheet.Box(frame)
+	sheet.Spot(text.Spot{Rect: whole, Chosen: selected, Tap: func() { s.window.choose(session.ID) }})
 
-	words := text.Rect{X: inset, Y: theme.Pad / 2, W: size.Width - inset - theme.Gap, H: line}
-	name := text.Style{Size: theme.Control, Bold: r.selected || r.unread > 0}
-	if !r.session.State.Live() {
+	words := text.Rect{X: inset, Y: theme.Pad / 2, W: width - inset - theme.Wide, H: line}
+	name := text.Style{Size: theme.Control, Bold: selected || unread > 0}
+	if !session.State.Live() {
 		name.Color = theme.Muted
 	}
 	badge := func(count int, ink, fill, stroke theme.Color) {
@@ -167,17 +120,18 @@ func (r *sessionRow) draw(sheet *text.Sheet, size fyne.Size) {
 			return
 		}
 		number := text.Style{Size: theme.Small, Color: ink}.Of(strconv.Itoa(count))
-		at := text.Rect{Y: (sheet.Height - line) / 2, W: max(line, text.Width(number)+theme.Gap), H: line}
+		at := text.Rect{Y: (whole.H - line) / 2, W: max(line, text.Width(number)+theme.Gap), H: line}
 		at.X, words.W = words.X+words.W-at.W, words.W-at.W-theme.Tight
 		sheet.Box(text.Box{Rect: at, Fill: fill, Stroke: stroke, Radius: line / 2})
 		sheet.Line(at, text.Center, number)
 	}
-	badge(r.unread, theme.OnAccent, theme.Accent, theme.None)
-	if r.online {
-		ui.StateDot(sheet, 10, words.Y+line/2, dotOf(r.session))
-		badge(len(r.session.Pending), theme.Warning, theme.WarningWash, theme.WarningBorder)
+	badge(unread, theme.OnAccent, theme.Accent, theme.None)
+	if online {
+		ui.StateDot(sheet, theme.Gap+10, words.Y+line/2, dotOf(session))
+		badge(len(session.Pending), theme.Warning, theme.WarningWash, theme.WarningBorder)
 	}
-	sheet.Line(words, text.Left, name.Of(r.Label))
+	sheet.Line(words, text.Left, name.Of(session.Name))
 	words.Y += line
-	sheet.Line(words, text.Left, text.Caption.In(theme.Faint).Of(ui.ShortPath(r.session.Dir)))
+	project, detail := placeOf(session)
+	sheet.Line(words, text.Left, text.Caption.Of(project), text.Caption.In(theme.Faint).Of("  "+detail))
 }

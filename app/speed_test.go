@@ -2,7 +2,10 @@ package app
 
 import (
 	"runtime"
+	"strconv"
 	"testing"
+
+	"kaiwu/engine/api"
 )
 
 // These go through a real engine, and end when the last row is laid out. Fyne's test driver paints nothing.
@@ -52,4 +55,20 @@ func BenchmarkHeapAfterTwoHundredSwitches(b *testing.B) {
 	}
 	b.ReportMetric(before, "before-MB")
 	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkAChangeAmongAThousandSessions is the cost of any step of any session, such as the end of a tool call.
+func BenchmarkAChangeAmongAThousandSessions(b *testing.B) {
+	world := withSDK(b)
+	world.LongConversation("one", 500)
+	s := sitDown(b, world)
+	s.See("END OF one")
+	var stored api.Change
+	for i := range 1000 {
+		stored.Sessions = append(stored.Sessions, api.Session{ID: strconv.Itoa(i), Name: "会话 " + strconv.Itoa(i), Dir: world.Project, State: api.Stopped})
+	}
+	s.app.applyChange(stored, false)
+	for b.Loop() {
+		s.app.applyChange(api.Change{Sessions: stored.Sessions[:1]}, false)
+	}
 }

@@ -39,8 +39,9 @@ func (w *window) openSwitcher() {
 func (w *window) destinations() (items []ui.Item) {
 	var here []ui.Item // after the others, so that Enter alone goes somewhere else
 	for _, session := range inListOrder(w.app.sessions) {
+		project, detail := placeOf(session)
 		item := ui.Item{
-			Icon: icons.Chat, Label: session.Name, Detail: ui.ShortPath(session.Dir), Hint: stateOf(w.screen, session),
+			Icon: icons.Chat, Label: session.Name, Detail: project + "  " + detail, Hint: stateOf(w.screen, session),
 			Pick: func() { w.choose(session.ID) },
 		}
 		if needsYou(session) {

@@ -120,8 +120,11 @@ func (v *view) follow(ref api.AgentRef) {
 	a := v.window.app
 	var ctx context.Context
 	ctx, v.unfollow = context.WithCancel(a.ctx)
+	var waiting backlog
 	each := func(change api.LogChange) bool {
-		a.do(ctx, func() { v.applyLog(change) })
+		if waiting.add(change) {
+			a.do(ctx, func() { v.applyLog(waiting.take()) })
+		}
 		return true
 	}
 	go func() {

@@ -43,7 +43,10 @@ func TestSessionsAreFoundCountedAndAnsweredFromTheKeyboard(t *testing.T) {
 	s.See("1\n网站")
 	newest.Begin(claudetest.Bash("touch allowed"))
 	s.See("Needs you")
-	s.use(fyne.KeyJ)
+	s.Window.Resize(fyne.NewSize(900, 600))
+	s.use(fyne.KeyB) // the panel takes the list's place
+	s.Click("1 needs you")
+	s.use(fyne.KeyB)
 	s.awaitCard("Allow Bash?")
 	s.use(fyne.KeyR)
 	s.Window.Canvas().Focused().TypedRune('a') // a sentence that begins on Allow goes to the composer
@@ -111,12 +114,13 @@ func TestAUsageLimitIsAStateUntilTheNextReply(t *testing.T) {
 	s := sitDown(t, world)
 	s.send("@fail 429")
 	s.See("A usage limit stopped Claude", "Needs you")
-	s.send("again")
-	s.See("ECHO again", "idle")
+	s.awaitCard("\nContinue\n")
+	s.Click("Continue")
+	s.See("ECHO Continue", "idle")
 	s.SeeNo("usage limit")
 
 	s.Use(ui.Keys{Key: fyne.KeyT, Shift: true})
-	s.See("Terminal of project", "ECHO again")
+	s.See("Terminal of project", "ECHO Continue")
 }
 
 func TestFilesAreRewoundAndTheSessionMovesToATerminal(t *testing.T) {

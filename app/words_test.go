@@ -23,7 +23,7 @@ func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
 	for _, area := range api.Areas {
 		ids = append(ids, "area."+string(area))
 	}
-	ids = append(ids, "add_comment", "worktree.keep", "worktree.discard", "worktree_means.keep", "worktree_means.discard")
+	ids = append(ids, "add_comment", "plain_text", "worktree.keep", "worktree.discard", "worktree_means.keep", "worktree_means.discard")
 	for _, mode := range api.Modes {
 		ids = append(ids, "mode."+string(mode))
 	}

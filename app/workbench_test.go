@@ -40,7 +40,8 @@ func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
 	session := world.Start()
 	s := sitDown(t, world)
 	s.app.config.ClipboardImage = func() ([]byte, error) { return icons.Logo.PNG(64), nil }
-	s.Field().TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.App.Clipboard()})
+	s.Window.Canvas().Unfocus() // as a click on the conversation does
+	s.Window.Canvas().(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.App.Clipboard()})
 	s.Await("the thumbnail", func() bool { return len(s.Images()) > 0 })
 	s.use(fyne.KeyU)
 	s.See("picked.txt")
@@ -116,7 +117,8 @@ func TestCommentsAndFindingsGoWithAMessageAndLeadBackToTheirLine(t *testing.T) {
 
 func TestChangesFollowToolCallsAndTheUsersOwnEdits(t *testing.T) {
 	world := withRepository(t)
-	session := world.Start("--mode", string(api.ModeAcceptEdits))
+	world.ClaudeSettings(`{"permissions":{"allow":["Bash"]}}`)
+	session := world.Start()
 	s := sitDown(t, world)
 	s.use(fyne.KeyD)
 	s.See("Nothing has changed")
@@ -124,10 +126,13 @@ func TestChangesFollowToolCallsAndTheUsersOwnEdits(t *testing.T) {
 	s.app.Refresh()
 	s.See("by-hand")
 
-	// The turn goes on, held by a request, and the diff hides the tool call's own row.
-	s.Click("by-hand")
-	session.Begin(claudetest.Steps(claudetest.Write(world.Path("by-lead"), "b"), claudetest.Bash("curl --version")))
-	s.See("Allow Bash?", "by-lead")
+	s.Click("by-hand") // its diff hides the conversation, which names the next file too
+	session.Work("begun", claudetest.Bash("touch by-lead"), claudetest.Bash("sh -c 'until test -e enough; do sleep 0.1; done'"))
+	s.See("Back", "Working")
+	world.Model.Open("begun")
+	s.See("by-lead") // in the middle of the turn
+	world.WriteFile(world.Path("enough"), "")
+	session.Idle()
 }
 
 func TestAConversationIsFoundExportedAndResumed(t *testing.T) {

@@ -32,6 +32,8 @@ type Actions interface {
 	DropDraft(session string)
 	Peek(session string)
 	Interrupt(session string)
+	// GoOn asks Claude to take up the turn that a usage limit ended.
+	GoOn(session string)
 	Resume(session string)
 	Restart(session string)
 	OpenTerminal(session string)

@@ -70,6 +70,7 @@ func (b *bench) RestoreDraft(session string)              { b.note("restore %s",
 func (b *bench) DropDraft(session string)                 { b.note("drop %s", session) }
 func (b *bench) Peek(session string)                      { b.note("peek %s", session) }
 func (b *bench) Interrupt(session string)                 { b.note("interrupt %s", session) }
+func (b *bench) GoOn(session string)                      { b.note("go on %s", session) }
 func (b *bench) Resume(session string)                    { b.note("resume %s", session) }
 func (b *bench) Restart(session string)                   { b.note("restart %s", session) }
 func (b *bench) OpenTerminal(session string)              { b.note("terminal %s", session) }

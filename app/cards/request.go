@@ -15,8 +15,9 @@ import (
 	"kaiwu/engine/api"
 )
 
-// detailHeight leaves a card's buttons in view in a small window; more detail scrolls.
-const detailHeight float32 = 200
+// A card's detail may be detailHeight high, which leaves its buttons in view in the smallest window,
+// or as high as the window without aroundDetail. More scrolls.
+const detailHeight, aroundDetail float32 = 170, 400
 
 var requestIcons = map[api.RequestKind]icons.Icon{
 	api.PermissionRequest: icons.Shield,
@@ -73,7 +74,7 @@ func (c *requestCard) detail() fyne.CanvasObject {
 	if detail == "" || len(c.request.Questions) > 0 {
 		return ui.Column(0)
 	}
-	return ui.Excerpt(detailHeight, func(sheet *text.Sheet, width float32) float32 {
+	return c.dock.screen.Reading(detailHeight, aroundDetail, func(sheet *text.Sheet, width float32) float32 {
 		switch c.request.Kind {
 		case api.PlanRequest:
 			return markdown.Document{Source: detail}.Set(sheet, 0, 0, width-theme.Pad)

@@ -52,7 +52,13 @@ func Limited(session api.Session) bool { return session.State == api.Idle && ses
 
 func (d *Dock) limitReached() fyne.CanvasObject {
 	said, _ := text.Head(d.session.Usage.Limit, 3, 400)
-	return strip(asking, icons.Clock, ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Say("limit_advice"))), ui.Paragraph(text.Quiet.Of(said))))
+	words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Say("limit_advice"))), ui.Paragraph(text.Quiet.Of(said)))
+	goOn := d.sessionButton(ui.Plain, "go_on", func(session string) {
+		d.Unsettle() // a double click sends one message
+		d.actions.GoOn(session)
+	})
+	ui.ShowIf(len(d.session.Pending) == 0, goOn)
+	return strip(asking, icons.Clock, words, goOn.Compact())
 }
 
 func (d *Dock) restartNeeded() fyne.CanvasObject {

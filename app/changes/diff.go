@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kaiwu/app/extras"
-	"kaiwu/app/markdown"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -18,8 +16,6 @@ import (
 )
 
 const (
-	// block is how many lines are coloured together, once one of them comes on screen.
-	block               = 200
 	signWidth   float32 = 22
 	widestDraft float32 = 560
 )
@@ -51,6 +47,7 @@ type Diff struct {
 func newDiff(r *Review) *Diff {
 	d := &Diff{review: r}
 	d.scroller = text.NewScroller(d.row)
+	d.scroller.Marks = d.marks
 	title := text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
 		spans := []text.Span{heading.Of(d.file.Path)}
 		if d.file.OldPath != "" {
@@ -125,7 +122,7 @@ func (d *Diff) open(files []api.ChangedFile, sought *api.Comment) {
 		d.review.Panel.list()
 		d.review.OnChanged()
 		if row > 0 {
-			d.scroller.Reveal(row, func(*text.Sheet) int { return -1 })
+			d.scroller.RevealRow(row)
 		}
 	})
 }
@@ -261,43 +258,4 @@ func (d *Diff) draft(sheet *text.Sheet, width float32, draft api.Comment) {
 	right = link(sheet, right, at.Y+theme.Tight+2, screen.Say("edit"), func() { d.review.askEdit(draft) })
 	card.H = sheet.Paragraph(at.X+theme.Pad, at.Y+theme.Gap-1, right-at.X-theme.Pad, text.Left, text.Body.Of(draft.Text)) + theme.Gap - at.Y
 	sheet.Height = at.Y + card.H + theme.Tight
-}
-
-// spans returns a line in colour, or plain until its block has been coloured.
-func (d *Diff) spans(index int) []text.Span {
-	number, colours := index/block, d.colours
-	coloured, begun := colours[number]
-	if !begun {
-		colours[number] = nil
-		file, lines := d.file.Path, d.diff.Lines[number*block:min((number+1)*block, len(d.diff.Lines))]
-		go func() {
-			coloured := colour(file, lines)
-			d.review.screen.Do(func() {
-				colours[number] = coloured
-				d.redraw(number * block)
-			})
-		}()
-	}
-	if coloured != nil && coloured[index%block] != nil {
-		return coloured[index%block]
-	}
-	return []text.Span{text.Code.Of(cmp.Or(d.diff.Lines[index].Text, " "))}
-}
-
-// colour takes the old and the new side apart, since only each alone is source code.
-func colour(file string, lines []api.DiffLine) [][]text.Span {
-	coloured := make([][]text.Span, len(lines))
-	for _, side := range []api.LineKind{api.RemovedLine, api.AddedLine} {
-		var source []string
-		var places []int
-		for i, line := range lines {
-			if line.Kind == side || line.Kind == api.ContextLine {
-				source, places = append(source, line.Text), append(places, i)
-			}
-		}
-		for i, spans := range markdown.ColourLines(file, source) {
-			coloured[places[i]] = spans
-		}
-	}
-	return coloured
 }

@@ -36,11 +36,15 @@ func (r *Review) findings() (open []finding) {
 
 // take makes comments of findings, in their order. One that fails stays listed.
 func (r *Review) take(findings ...finding) {
+	r.setAside(findings...)
+	r.draft(findings)
+}
+
+func (r *Review) setAside(findings ...finding) {
 	for _, found := range findings {
 		r.actions.SetPassedOn(found.run, found.words(), true)
 	}
 	r.Panel.list()
-	r.draft(findings)
 }
 
 func (r *Review) draft(findings []finding) {

@@ -54,26 +54,31 @@ func (p *Panel) list() {
 	r, screen := p.review, p.review.screen
 	var rows []text.Row
 	if findings := r.findings(); len(findings) > 0 {
-		rows = append(rows, group(screen.SayWith("findings", api.Args{Count: len(findings)}), screen.Say("add_all"), func() { r.take(findings...) }))
+		rows = append(rows, func(sheet *text.Sheet, width float32) {
+			ui.Heading(screen.SayWith("findings", api.Args{Count: len(findings)}))(sheet, width)
+			link(sheet, width-theme.Gap, theme.Gap, screen.Say("add_all"), func() { r.take(findings...) })
+		})
 		for _, found := range findings {
-			rows = append(rows, p.remark(found.Comment, extras.Severity(screen, found.severity), icons.Plus, func() { r.take(found) }))
+			rows = append(rows, p.remark(found.Comment, extras.Severity(screen, found.severity),
+				text.Spot{Icon: icons.Plus, Tip: screen.Say("add_comment"), Tap: func() { r.take(found) }},
+				text.Spot{Icon: icons.Close, Tip: screen.Say("dismiss"), Tap: func() { r.setAside(found) }}))
 		}
 	}
 	if len(r.drafts) > 0 {
-		rows = append(rows, group(screen.Say("draft_comments"), "", nil))
+		rows = append(rows, ui.Heading(screen.Say("draft_comments")))
 	}
 	for _, draft := range r.drafts {
 		label := text.Caption.In(theme.Warning).Of("")
 		if draft.Outdated {
 			label.Text = screen.Say("outdated") + "  "
 		}
-		rows = append(rows, p.remark(draft, label, icons.Close, func() { r.discard(draft) }))
+		rows = append(rows, p.remark(draft, label, text.Spot{Icon: icons.Close, Tip: screen.Say("discard"), Tap: func() { r.discard(draft) }}))
 	}
 	var area api.Area
 	for _, file := range r.changes.Files {
 		if file.Area != area {
 			area = file.Area
-			rows = append(rows, group(screen.Say("area."+string(area)), "", nil))
+			rows = append(rows, ui.Heading(screen.Say("area."+string(area))))
 		}
 		rows = append(rows, func(sheet *text.Sheet, width float32) { p.file(sheet, width, file) })
 	}
@@ -88,17 +93,6 @@ func (p *Panel) list() {
 	p.rows.Set(rows)
 }
 
-// group heads some rows, with a link beside it if there is an action.
-func group(title, action string, act func()) text.Row {
-	return func(sheet *text.Sheet, width float32) {
-		sheet.Height = theme.Gap + text.CopySize
-		sheet.Line(text.Rect{X: theme.Wide, Y: theme.Gap, W: width - 2*theme.Wide, H: text.CopySize}, text.Left, text.Caption.Of(title))
-		if act != nil {
-			link(sheet, width-theme.Gap, theme.Gap, action, act)
-		}
-	}
-}
-
 // link sets a word to click that ends at right, and returns where it starts.
 func link(sheet *text.Sheet, right, y float32, label string, tap func()) float32 {
 	span := text.Caption.In(theme.Accent).Of(label)
@@ -109,27 +103,31 @@ func link(sheet *text.Sheet, right, y float32, label string, tap func()) float32
 	return at.X
 }
 
-// remark is the row of a comment or a finding, with its one button.
-func (p *Panel) remark(comment api.Comment, label text.Span, icon icons.Icon, act func()) text.Row {
+// remark is the row of a comment or a finding, with its buttons from right to left.
+func (p *Panel) remark(comment api.Comment, label text.Span, buttons ...text.Spot) text.Row {
 	return func(sheet *text.Sheet, width float32) {
 		inner := width - theme.Wide - theme.Pad - text.CopySize
 		words, whole := text.Head(comment.Text, glimpsedLines, glimpsedBytes)
 		if !whole {
 			words += "…"
 		}
-		sheet.Line(text.Rect{X: theme.Wide, Y: theme.Tight, W: inner, H: 18}, text.Left, label, text.Caption.In(theme.Accent).Of(path.Base(comment.Place())))
+		sheet.Line(text.Rect{X: theme.Wide, Y: theme.Tight, W: inner - float32(len(buttons)-1)*text.CopySize, H: 18}, text.Left, label, text.Caption.In(theme.Accent).Of(path.Base(comment.Place())))
 		sheet.Height = sheet.Paragraph(theme.Wide, theme.Tight+18, inner, text.Left, text.Style{Size: theme.Control}.Of(words)) + theme.Tight
 		sheet.Spot(text.Spot{Rect: text.Rect{X: theme.Gap, W: inner + theme.Gap, H: sheet.Height}, Tap: func() { p.review.Jump(comment) }})
-		sheet.Spot(text.Spot{Rect: text.Rect{X: theme.Wide + inner, Y: 1, W: text.CopySize, H: text.CopySize}, Icon: icon, Tap: act})
+		for i, button := range buttons {
+			button.Rect = text.Rect{X: theme.Wide + inner - float32(i)*text.CopySize, Y: 1, W: text.CopySize, H: text.CopySize}
+			sheet.Spot(button)
+		}
 	}
 }
 
 func (p *Panel) file(sheet *text.Sheet, width float32, file api.FileChange) {
 	diff, whole := p.review.Diff, text.Rect{X: theme.Gap, W: width - 2*theme.Gap, H: rowHeight}
-	if sheet.Height = rowHeight; diff.Visible() && diff.file == file.ChangedFile {
+	open := diff.Visible() && diff.file == file.ChangedFile
+	if sheet.Height = rowHeight; open {
 		sheet.Box(text.Box{Rect: whole, Fill: theme.Selected, Radius: theme.Radius})
 	}
-	sheet.Spot(text.Spot{Rect: whole, Tap: func() { diff.open([]api.ChangedFile{file.ChangedFile}, nil) }})
+	sheet.Spot(text.Spot{Rect: whole, Chosen: open, Tap: func() { diff.open([]api.ChangedFile{file.ChangedFile}, nil) }})
 
 	tally := []text.Span{text.Caption.In(theme.Success).Of(fmt.Sprintf("+%d", file.Added)), text.Caption.In(theme.Danger).Of(fmt.Sprintf(" −%d", file.Removed))}
 	tally = slices.DeleteFunc(tally, func(span text.Span) bool { return span.Text == "+0" || span.Text == " −0" })

@@ -20,7 +20,7 @@ type Actions interface {
 	AddComment(comment api.NewComment, done func(error))
 	EditComment(edit api.CommentEdit, done func(error))
 	RemoveComment(comment api.CommentRef, done func(error))
-	// PassedOn reports whether a finding has become a comment, which may have been sent since.
+	// PassedOn reports whether a finding has been dismissed, or has become a comment, which may have been sent since.
 	PassedOn(run api.AgentRef, words string) bool
 	SetPassedOn(run api.AgentRef, words string, passed bool)
 	// Report shows an error, unless it is nil.

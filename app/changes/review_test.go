@@ -3,6 +3,7 @@ package changes
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -61,4 +62,28 @@ func TestALongDiffIsColouredOnlyWhereItIsRead(t *testing.T) {
 	}
 	review.Jump(api.Comment{Path: "src/big.go", Line: 3, Snippet: "committed", Text: "old remark"})
 	user.See("This line is not among", "old remark")
+}
+
+func TestOnlyTheEditedWordsOfALineAreMarked(t *testing.T) {
+	kinds := map[byte]api.LineKind{' ': api.ContextLine, '-': api.RemovedLine, '+': api.AddedLine}
+	for diff, want := range map[string][]string{
+		" a\n-x := count(1)\n-say 你好 now\n+x := counted(1)\n+say 你们 now": {"count", "好", "counted", "们"},
+		"-wholly\n+other":                   {"", ""},
+		"-one line\n+one of\n+two lines\n ": nil,
+	} {
+		var lines []api.DiffLine
+		for line := range strings.SplitSeq(diff, "\n") {
+			lines = append(lines, api.DiffLine{Kind: kinds[line[0]], Text: line[1:]})
+		}
+		var got []string
+		for i, line := range lines {
+			if other := counterpart(lines, i); other >= 0 {
+				from, to := difference(line.Text, lines[other].Text)
+				got = append(got, line.Text[from:to])
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("in %q, %q is marked", diff, got)
+		}
+	}
 }

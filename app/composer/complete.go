@@ -109,7 +109,7 @@ func (c *Composer) suggestionKey(key fyne.KeyName) bool {
 		return false
 	}
 	word := wordToComplete(c.field.BeforeCursor())
-	entering := key == fyne.KeyReturn || key == fyne.KeyEnter
+	entering := ui.IsEnter(key)
 	switch {
 	case key == fyne.KeyEscape:
 		c.dismiss()

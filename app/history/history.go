@@ -2,6 +2,7 @@
 package history
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,7 @@ type View struct {
 	listed     bool
 	query      string // that results are for
 	results    api.SearchResults
+	order      []listing
 	problem    error
 	stopSearch func()
 }
@@ -102,12 +104,28 @@ func (v *View) key(key fyne.KeyName) bool {
 	switch {
 	case key == fyne.KeyEscape && v.field.Text != "":
 		v.field.SetValue("")
-	case (key == fyne.KeyReturn || key == fyne.KeyEnter) && v.query != "" && len(v.results.Hits) > 0:
+	case ui.IsEnter(key) && v.query != "" && len(v.results.Hits) > 0:
 		v.readHit(v.results.Hits[0])
+	case key == fyne.KeyDown:
+		v.step(1)
+	case key == fyne.KeyUp:
+		v.step(-1)
 	default:
 		return v.Key(key)
 	}
 	return true
+}
+
+// step reads the conversation below or above the one that is open, or else the first.
+func (v *View) step(by int) {
+	next := 0
+	if at := slices.IndexFunc(v.order, func(l listing) bool { return l.hit.ID == v.reader.shown.ID }); at >= 0 {
+		next = at + by
+	}
+	if next >= 0 && next < len(v.order) {
+		v.readHit(*v.order[next].hit)
+		v.rows.Scroller.RevealRow(v.order[next].row)
+	}
 }
 
 // search also runs for no text, to learn the progress of the index. What is listed stays until there is an answer.

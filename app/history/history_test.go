@@ -58,7 +58,7 @@ func TestAConversationIsReadInPagesFromItsEndOrFromAMatch(t *testing.T) {
 	user.Open(view.Container)
 	view.Focus()
 	user.See("1 of 4", "Open in another Claude")
-	user.Click("A long one")
+	user.Press(fyne.KeyDown)
 	user.See("message 999.", "Another Claude has")
 	if engine.pages != 1 || !view.reader.resume.Disabled {
 		t.Fatalf("%d pages were read; Resume is off: %v", engine.pages, view.reader.resume.Disabled)

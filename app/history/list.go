@@ -13,6 +13,12 @@ import (
 
 const lineHeight float32 = 18
 
+// listing is a conversation with its row in the list.
+type listing struct {
+	hit *api.Hit
+	row int
+}
+
 // list shows the conversations or the hits by folder. The folder with the newest comes first.
 func (v *View) list() {
 	hits, skipped := v.results.Hits, v.results.Skipped
@@ -23,16 +29,21 @@ func (v *View) list() {
 		}
 	}
 	var folders []string
-	within := map[string][]text.Row{}
-	for _, hit := range hits {
+	within := map[string][]*api.Hit{}
+	for i, hit := range hits {
 		if within[hit.Dir] == nil {
-			folders, within[hit.Dir] = append(folders, hit.Dir), []text.Row{v.folder(hit.Conversation)}
+			folders = append(folders, hit.Dir)
 		}
-		within[hit.Dir] = append(within[hit.Dir], func(sheet *text.Sheet, width float32) { v.hit(sheet, width, hit) })
+		within[hit.Dir] = append(within[hit.Dir], &hits[i])
 	}
 	var rows []text.Row
+	v.order = nil
 	for _, folder := range folders {
-		rows = append(rows, within[folder]...)
+		rows = append(rows, v.folder(within[folder][0].Conversation))
+		for _, hit := range within[folder] {
+			v.order = append(v.order, listing{hit, len(rows)})
+			rows = append(rows, func(sheet *text.Sheet, width float32) { v.hit(sheet, width, *hit) })
+		}
 	}
 	switch {
 	case v.problem != nil:
@@ -69,7 +80,7 @@ func (v *View) hit(sheet *text.Sheet, width float32, hit api.Hit) {
 	if hit.ID == v.reader.shown.ID {
 		back.Fill = theme.Selected
 	}
-	sheet.Spot(text.Spot{Rect: whole, Tap: func() { v.readHit(hit) }})
+	sheet.Spot(text.Spot{Rect: whole, Chosen: back.Fill == theme.Selected, Tap: func() { v.readHit(hit) }})
 	at := text.Rect{X: theme.Wide, Y: theme.Tight, W: width - 2*theme.Wide, H: lineHeight}
 	sheet.Line(at, text.Left, text.Style{Size: theme.Control}.Of(hit.Title))
 	at.Y += lineHeight

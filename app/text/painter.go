@@ -71,7 +71,7 @@ func (p *painter) draw(sheet *Sheet, y, height float32, highlight *Spot, marks [
 			p.box(Box{Rect{box.X, top, box.W, bottom - top}, box.Fill, box.Stroke, box.Radius})
 		}
 	}
-	if highlight != nil && !highlight.link {
+	if highlight != nil && !highlight.link && !highlight.Chosen {
 		p.box(Box{Rect: Rect{highlight.X, y + highlight.Y, highlight.W, highlight.H}, Fill: theme.Hover, Radius: theme.Radius})
 	}
 	for _, line := range sheet.lines {
@@ -175,13 +175,28 @@ func (p *painter) span(span Span, x, baseline float32) float32 {
 		if start.Mono = false; runtime.GOOS == "linux" {
 			lift = 1 // Noto Sans CJK is taller than the Chinese fonts of other systems
 		}
-		x = p.run(start, x, baseline-lift)
+		if x = p.run(start, x, baseline-lift); span.Bold {
+			p.thicken()
+		}
 		if span.Text = after; after != "" {
 			return p.span(span, x, baseline)
 		}
 		return x
 	}
+	if at := strings.IndexFunc(span.Text, isChinese); at > 0 && span.Bold {
+		return p.span(span.Of(span.Text[at:]), p.run(span.Of(span.Text[:at]), x, baseline), baseline)
+	}
 	return p.run(span, x, baseline)
+}
+
+// thicken draws the last run once more, a hair to the right. Fyne 2.7 takes the regular Chinese face for bold text too.
+func (p *painter) thicken() {
+	last := p.texts.all[p.texts.used-1]
+	again := p.texts.next()
+	again.Text, again.TextSize, again.TextStyle, again.Color = last.Text, last.TextSize, last.TextStyle, last.Color
+	again.Move(last.Position().AddXY(0.4, 0))
+	again.Resize(last.Size())
+	p.objects = append(p.objects, again)
 }
 
 func (p *painter) run(span Span, x, baseline float32) float32 {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"kaiwu/app/theme"
@@ -43,30 +42,17 @@ type Scroller struct {
 	shown     []shownRow
 	thumb     Rect
 	drag      drag
+	pressed   fyne.Position // where the drag began
 	selection selection
 	pointer   *fyne.Position
 	hovered   target
 	copied    *Spot
 }
 
-type drag uint8
-
-const (
-	noDrag drag = iota
-	barDrag
-	textDrag
-)
-
 type shownRow struct {
 	y     float32
 	sheet *Sheet
 	links []*Spot
-}
-
-// target is what lies under the pointer.
-type target struct {
-	sheet *Sheet
-	spot  *Spot
 }
 
 // NewScroller returns a scroller with no rows.
@@ -148,6 +134,9 @@ func (s *Scroller) Reveal(row int, find func(*Sheet) (offset int)) {
 	s.Refresh()
 }
 
+// RevealRow scrolls to the whole of a row.
+func (s *Scroller) RevealRow(row int) { s.Reveal(row, func(*Sheet) int { return -1 }) }
+
 // HeightUpTo returns the height of all rows at this width, or limit if that is less.
 func (s *Scroller) HeightUpTo(width, limit float32) float32 {
 	s.setWidth(width)
@@ -214,7 +203,10 @@ func (s *Scroller) paint() {
 		s.paintRow(row, y)
 		y += s.heights[row]
 	}
-	s.hovered = s.underPointer()
+	before := s.hovered
+	if s.hovered = s.underPointer(); before.spot != nil && before.spot.Tip != "" && before != s.hovered {
+		HideTip()
+	}
 	s.paintBar(size)
 	for row := range s.sheets {
 		if row < s.top-keptRows || row > s.top+len(s.shown)+keptRows {
@@ -263,100 +255,5 @@ func (s *Scroller) paintBar(view fyne.Size) {
 	s.painter.box(Box{Rect: Rect{s.thumb.X + 5, s.thumb.Y + 2, 4, length - 4}, Fill: theme.Faint, Radius: 2})
 }
 
-func (r shownRow) at(pointer *fyne.Position) target {
-	if pointer == nil || pointer.Y < r.y || pointer.Y >= r.y+r.sheet.Height {
-		return target{}
-	}
-	found := target{sheet: r.sheet}
-	for _, spot := range slices.Concat(r.sheet.spots, r.links) {
-		if spot.holds(pointer.SubtractXY(0, r.y)) {
-			found.spot = spot
-		}
-	}
-	return found
-}
-
-func (s *Scroller) underPointer() target {
-	for _, row := range s.shown {
-		if found := row.at(s.pointer); found.sheet != nil {
-			return found
-		}
-	}
-	return target{}
-}
-
 // CreateRenderer implements fyne.Widget.
 func (s *Scroller) CreateRenderer() fyne.WidgetRenderer { return renderer{s, &s.painter, s.paint} }
-
-// Scrolled implements fyne.Scrollable, which also makes Fyne clip the rows.
-func (s *Scroller) Scrolled(event *fyne.ScrollEvent) { s.ScrollBy(-event.Scrolled.DY) }
-
-// Dragged implements fyne.Draggable, for the scroll bar and for selecting.
-func (s *Scroller) Dragged(event *fyne.DragEvent) {
-	if start := event.Position.Subtract(event.Dragged); s.drag == noDrag && start.X >= s.Size().Width-barWidth {
-		s.drag = barDrag
-	} else if s.drag == noDrag {
-		s.drag = textDrag
-		s.beginSelection(start)
-	}
-	if s.drag == textDrag {
-		s.extendSelection(event.Position)
-		return
-	}
-	view := s.Size().Height
-	if s.thumb.H == 0 || s.thumb.H >= view {
-		return
-	}
-	passed := max((event.Position.Y-s.thumb.H/2)/(view-s.thumb.H), 0)
-	if passed >= 1 {
-		s.ScrollToEnd()
-		return
-	}
-	s.top, s.offset, s.atEnd = 0, passed*(sum(s.heights)-view), false
-	for ; s.top < len(s.heights) && s.offset >= s.heights[s.top]; s.top++ {
-		s.offset -= s.heights[s.top]
-	}
-	s.Refresh()
-}
-
-// DragEnd implements fyne.Draggable.
-func (s *Scroller) DragEnd() { s.drag = noDrag }
-
-// Tapped implements fyne.Tappable.
-func (s *Scroller) Tapped(event *fyne.PointEvent) {
-	deselect()
-	s.pointer = &event.Position
-	switch spot := s.underPointer().spot; {
-	case spot == nil:
-	case spot.Copy != "":
-		fyne.CurrentApp().Clipboard().SetContent(spot.Copy)
-		s.copied = spot
-		s.Refresh()
-	default:
-		spot.Tap()
-	}
-}
-
-// MouseIn implements desktop.Hoverable.
-func (s *Scroller) MouseIn(event *desktop.MouseEvent) { s.MouseMoved(event) }
-
-// MouseMoved implements desktop.Hoverable.
-func (s *Scroller) MouseMoved(event *desktop.MouseEvent) { s.point(&event.Position) }
-
-// MouseOut implements desktop.Hoverable.
-func (s *Scroller) MouseOut() { s.point(nil) }
-
-func (s *Scroller) point(at *fyne.Position) {
-	if s.pointer = at; s.underPointer() != s.hovered {
-		s.copied = nil
-		s.Refresh()
-	}
-}
-
-// Cursor implements desktop.Cursorable.
-func (s *Scroller) Cursor() desktop.Cursor {
-	if s.hovered.spot != nil {
-		return desktop.PointerCursor
-	}
-	return desktop.DefaultCursor
-}

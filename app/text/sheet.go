@@ -46,8 +46,12 @@ type Spot struct {
 	// Icon, if set, draws the spot as a button.
 	Icon icons.Icon
 	// Shy hides that button until the pointer is over its sheet.
-	Shy  bool
-	link bool
+	Shy bool
+	// Tip names that button while the pointer is on it.
+	Tip string
+	// Chosen leaves the spot's own tint as it is under the pointer.
+	Chosen bool
+	link   bool
 }
 
 // Align is where a line sits within its width: 0 is left and 1 is right.

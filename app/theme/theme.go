@@ -37,6 +37,7 @@ const (
 	DangerBorder
 	Success
 	SuccessWash
+	SuccessBorder
 	Keyword
 	Literal
 	Number
@@ -71,6 +72,7 @@ var palette = [...][2]uint32{
 	DangerBorder:  {0xf0c2bfff, 0x5c3230ff},
 	Success:       {0x1d7a3aff, 0x72cf8bff},
 	SuccessWash:   {0xe5f5e9ff, 0x172a1dff},
+	SuccessBorder: {0xb2e0beff, 0x2a5236ff},
 	Keyword:       {0x8a3ab9ff, 0xcf9cf2ff},
 	Literal:       {0x1d7a3aff, 0x93d19aff},
 	Number:        {0xb0540aff, 0xefae73ff},

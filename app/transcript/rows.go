@@ -96,14 +96,14 @@ func (r row) prompt(y float32) float32 {
 	bubble := r.Box(text.Box{Rect: text.Rect{X: left, Y: y, W: inner + 2*theme.Pad}, Fill: theme.AccentWash, Radius: theme.CardRadius})
 	r.CopyButton(left-text.CopySize-theme.Tight, y+theme.Gap-1, r.entry.Text, true)
 	if r.view.rewindable {
-		r.button(left-gutter, y+theme.Gap-1, icons.Rewind, true, func() { r.view.OnRewind(r.entry) })
+		r.button(left-gutter, y+theme.Gap-1, icons.Rewind, "rewind", true, func() { r.view.OnRewind(r.entry) })
 	}
 	bubble.H = r.typed(left+theme.Pad, y+theme.Gap, inner) + theme.Gap - y
 	return y + bubble.H
 }
 
-func (r row) button(x, y float32, icon icons.Icon, shy bool, tap func()) {
-	r.Spot(text.Spot{Rect: text.Rect{X: x, Y: y, W: text.CopySize, H: text.CopySize}, Icon: icon, Shy: shy, Tap: tap})
+func (r row) button(x, y float32, icon icons.Icon, tip string, shy bool, tap func()) {
+	r.Spot(text.Spot{Rect: text.Rect{X: x, Y: y, W: text.CopySize, H: text.CopySize}, Icon: icon, Tip: r.view.screen.Say(tip), Shy: shy, Tap: tap})
 }
 
 func (r row) widestTyped() float32 { return float32(int(r.width*0.85)) - 2*theme.Pad }
@@ -148,7 +148,7 @@ func (r row) reply(y float32) float32 {
 		r.Box(text.Box{Rect: text.Rect{X: right - text.CopySize, Y: y - 1, W: text.CopySize, H: text.CopySize}, Fill: theme.Selected, Radius: theme.Radius})
 	}
 	r.CopyButton(right-2*text.CopySize, y-1, r.entry.Text, true)
-	r.button(right-text.CopySize, y-1, icons.Letters, !plain, func() { r.view.toggle(r.view.plain, r.index) })
+	r.button(right-text.CopySize, y-1, icons.Letters, "plain_text", !plain, func() { r.view.toggle(r.view.plain, r.index) })
 	if plain {
 		return max(r.Paragraph(r.x, y, r.width-gutter, text.Left, text.Code.Of(r.entry.Text)), y+text.CopySize)
 	}

@@ -104,8 +104,8 @@ func toolName(name string) string {
 // summary shortens a path, and spells out an input that the engine could only quote.
 func (r row) summary() string {
 	summary := r.entry.Text
-	if rest, inside := strings.CutPrefix(summary, r.view.photos.Dir+string(filepath.Separator)); inside && r.view.photos.Dir != "" {
-		return rest
+	if filepath.IsAbs(summary) && r.entry.Tool.Name != "Bash" {
+		return ui.PathFrom(r.view.photos.Dir, summary)
 	}
 	if strings.HasPrefix(summary, "{") && strings.HasPrefix(r.entry.Tool.Input, "{") && len(r.entry.Tool.Input) < shownBytes && r.entry.Tool.Name != "Bash" {
 		return strings.Join(strings.Fields(markdown.Fields(r.entry.Tool.Input).Code), " ")

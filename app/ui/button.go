@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
@@ -8,75 +10,6 @@ import (
 	"kaiwu/app/theme"
 	"kaiwu/assets/icons"
 )
-
-// Pressable is the base of everything that answers a click, or Space or Enter when it has the focus.
-type Pressable struct {
-	text.Figure
-	// Label names it, also where only an icon is drawn.
-	Label    string
-	OnTapped func()
-	Disabled bool
-
-	hovered, focused bool
-}
-
-// Frame returns the box to draw behind it: as given at rest, changed under the pointer and with the focus.
-func (p *Pressable) Frame(size fyne.Size, fill, hover, stroke theme.Color) text.Box {
-	if p.hovered && !p.Disabled {
-		fill = hover
-	}
-	if p.focused {
-		stroke = theme.Ink
-	}
-	return text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: fill, Stroke: stroke, Radius: theme.Radius}
-}
-
-// Tapped implements fyne.Tappable.
-func (p *Pressable) Tapped(*fyne.PointEvent) {
-	if !p.Disabled {
-		p.OnTapped()
-	}
-}
-
-// TypedKey implements fyne.Focusable.
-func (p *Pressable) TypedKey(key *fyne.KeyEvent) {
-	switch key.Name {
-	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		p.Tapped(nil)
-	default:
-		passOn(p.Self(), key)
-	}
-}
-
-// TypedRune implements fyne.Focusable. Typing goes to the window, lest the first space of a sentence press a button.
-func (p *Pressable) TypedRune(r rune) {
-	if canvas := canvasOf(p.Self()); r != ' ' && canvas != nil && canvas.OnTypedRune() != nil && canvas.Overlays().Top() == nil {
-		canvas.OnTypedRune()(r)
-	}
-}
-
-// FocusGained implements fyne.Focusable.
-func (p *Pressable) FocusGained() {
-	p.set(&p.focused, true)
-	reveal(p.Self())
-}
-
-// FocusLost implements fyne.Focusable.
-func (p *Pressable) FocusLost() { p.set(&p.focused, false) }
-
-// MouseIn implements desktop.Hoverable.
-func (p *Pressable) MouseIn(*desktop.MouseEvent) { p.set(&p.hovered, true) }
-
-// MouseMoved implements desktop.Hoverable.
-func (p *Pressable) MouseMoved(*desktop.MouseEvent) {}
-
-// MouseOut implements desktop.Hoverable.
-func (p *Pressable) MouseOut() { p.set(&p.hovered, false) }
-
-func (p *Pressable) set(state *bool, to bool) {
-	*state = to
-	p.Refresh()
-}
 
 // Emphasis is how much a button stands out.
 type Emphasis struct{ ink, fill, hover, stroke theme.Color }
@@ -106,6 +39,8 @@ type Button struct {
 	IconOnly, Opens, Small bool
 	// Widest, if set, shortens a long label.
 	Widest float32
+
+	keys Keys
 }
 
 // NewButton returns a button with a label.
@@ -134,6 +69,22 @@ func NewMenuButton(screen *Screen, label string, items func() []*fyne.MenuItem) 
 func (b *Button) With(icon icons.Icon) *Button {
 	b.Icon = icon
 	return b
+}
+
+// On names the keys that do what the button does.
+func (b *Button) On(keys Keys) *Button {
+	b.keys = keys
+	return b
+}
+
+// MouseIn implements desktop.Hoverable. It shows what the button leaves unsaid: its label or its keys.
+func (b *Button) MouseIn(event *desktop.MouseEvent) {
+	b.Pressable.MouseIn(event)
+	tip := b.keys.String()
+	if b.IconOnly {
+		tip = strings.TrimSpace(b.Label + "   " + tip)
+	}
+	text.ShowTip(b, text.Rect{W: b.Size().Width, H: b.Size().Height}, tip)
 }
 
 // Compact makes the button small.
@@ -195,31 +146,4 @@ func (b *Button) draw(sheet *text.Sheet, size fyne.Size) {
 	if b.Opens {
 		sheet.Icon(text.Rect{X: size.Width - after, W: after - theme.Tight, H: height}, icons.Down, theme.Faint)
 	}
-}
-
-// Segments returns a button for each value, over a line that explains the chosen one. The messages
-// are topic.VALUE and topic_means.VALUE. After a choice it calls changed, if there is one.
-func Segments[T ~string](screen *Screen, values []T, chosen *T, topic string, changed func()) *fyne.Container {
-	buttons := Flow(theme.Gap, text.Left)
-	mark := func() {
-		for i, value := range values {
-			button := buttons.Objects[i].(*Button)
-			if button.Emphasis = Plain; value == *chosen {
-				button.Emphasis = Chosen
-			}
-		}
-	}
-	for _, value := range values {
-		buttons.Add(NewButton(Plain, screen.Say(topic+"."+string(value)), func() {
-			*chosen = value
-			if mark(); changed != nil {
-				changed()
-			}
-			screen.Relayout()
-		}))
-	}
-	mark()
-	return Column(theme.Gap, buttons, text.NewFigure(func(sheet *text.Sheet, size fyne.Size) {
-		sheet.Height = sheet.Paragraph(0, 0, size.Width, text.Left, text.Quiet.Of(screen.Say(topic+"_means."+string(*chosen))))
-	}))
 }

@@ -1,9 +1,7 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -11,14 +9,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kaiwu/app/text"
-	"kaiwu/engine/api"
-)
-
-// Fyne 2.7 wraps the whole text again for each key, and takes seconds over one long line.
-// Text beyond these sizes stands in the entry as a short marker, as it does in Claude's own box.
-const (
-	longestLine = 1500 // characters
-	longestText = 16 << 10
 )
 
 // Entry is a text field that is safe to use with an input method. Read and write it through Value and SetValue.
@@ -106,48 +96,6 @@ func (e *Entry) Complete(typed, whole string) {
 	changed(e.Text)
 }
 
-func (e *Entry) fold(value string) string {
-	marker := func(long string) string {
-		args := api.Args{Name: fmt.Sprint(len(e.folded)/2 + 1), Count: utf8.RuneCountInString(long)}
-		marker := "[" + e.screen.SayWith("long_text", args) + "]"
-		e.folded = append(e.folded, marker, long)
-		return marker
-	}
-	if len(value) > longestText {
-		return marker(value)
-	}
-	lines := strings.Split(value, "\n")
-	for i, line := range lines {
-		if utf8.RuneCountInString(line) > longestLine {
-			lines[i] = marker(line)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// mendMarkers keeps markers whole, or half of one would be sent in place of its text.
-// Deleting a part of one deletes it all, and typing inside one is undone.
-func (e *Entry) mendMarkers(now string) string {
-	without := e.before
-	for i := 0; i < len(e.folded); i += 2 {
-		if !strings.Contains(now, e.folded[i]) {
-			without = strings.Replace(without, e.folded[i], "", 1)
-		}
-	}
-	damaged := func(marker string) bool { // one end of it is left
-		return !strings.Contains(now, marker) && strings.Contains(e.before, marker) &&
-			(strings.Count(now, "[") > strings.Count(without, "[") || strings.Count(now, "]") > strings.Count(without, "]"))
-	}
-	for i := 0; i < len(e.folded); i += 2 {
-		if damaged(e.folded[i]) && len(now) < len(e.before) {
-			return without
-		} else if damaged(e.folded[i]) {
-			return e.before
-		}
-	}
-	return now
-}
-
 func (e *Entry) fitRows() (changed bool) {
 	rows := e.least
 	if width := e.Size().Width - 3*fynetheme.InnerPadding(); e.MultiLine && width > 0 {
@@ -196,7 +144,8 @@ func isShift(key fyne.KeyName) bool {
 	return key == desktop.KeyShiftLeft || key == desktop.KeyShiftRight
 }
 
-func isEnter(key fyne.KeyName) bool { return key == fyne.KeyReturn || key == fyne.KeyEnter }
+// IsEnter is true for both keys of that name.
+func IsEnter(key fyne.KeyName) bool { return key == fyne.KeyReturn || key == fyne.KeyEnter }
 
 // KeyDown implements desktop.Keyable.
 func (e *Entry) KeyDown(key *fyne.KeyEvent) {
@@ -224,12 +173,12 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	switch {
 	case e.composing > 0 && key.Name == fyne.KeyBackspace:
 		e.composing--
-	case e.composing > 0 && (isEnter(key.Name) || key.Name == fyne.KeyEscape):
+	case e.composing > 0 && (IsEnter(key.Name) || key.Name == fyne.KeyEscape):
 		e.composing = 0
 	case e.composing > 0:
 	case !e.shift && e.OnKey != nil && e.OnKey(key.Name):
 	case key.Name == fyne.KeyTab:
-	case isEnter(key.Name) && !e.shift && !e.EnterBreaks && e.OnEnter != nil:
+	case IsEnter(key.Name) && !e.shift && !e.EnterBreaks && e.OnEnter != nil:
 		e.OnEnter()
 	case key.Name == fyne.KeyEscape:
 		passOn(e, key)
@@ -263,7 +212,7 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 		case bound != nil:
 			e.KeyUp(&fyne.KeyEvent{Name: desktop.KeyShiftLeft}) // the real one may go to a dialog that opens now
 			bound()
-		case keys == nil || !isEnter(keys.Key()) || keys.Mod() != fyne.KeyModifierShortcutDefault:
+		case keys == nil || !IsEnter(keys.Key()) || keys.Mod() != fyne.KeyModifierShortcutDefault:
 			e.Entry.TypedShortcut(shortcut)
 		case e.composing > 0:
 			e.composing = 0
@@ -271,20 +220,6 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 			e.OnEnter()
 		}
 	}
-}
-
-// foldingClipboard keeps markers inside the entry and long text outside it.
-type foldingClipboard struct {
-	fyne.Clipboard
-	entry *Entry
-}
-
-func (c foldingClipboard) Content() string {
-	return c.entry.fold(strings.ReplaceAll(c.Clipboard.Content(), "\r\n", "\n"))
-}
-
-func (c foldingClipboard) SetContent(content string) {
-	c.Clipboard.SetContent(strings.NewReplacer(c.entry.folded...).Replace(content))
 }
 
 // FocusGained implements fyne.Focusable.

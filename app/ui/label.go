@@ -39,30 +39,6 @@ func WithIcon(icon icons.Icon, color theme.Color, line float32, content fyne.Can
 	}, picture, content)
 }
 
-// Setting fills a sheet at a width and returns where it ends.
-type Setting func(sheet *text.Sheet, width float32) (bottom float32)
-
-// Excerpt returns a view of one sheet that is at most limit high and scrolls through the rest.
-func Excerpt(limit float32, set Setting) *fyne.Container { return excerpt(limit, set, false) }
-
-// Ending is an Excerpt that starts at the end.
-func Ending(limit float32, set Setting) *fyne.Container { return excerpt(limit, set, true) }
-
-func excerpt(limit float32, set Setting, fromEnd bool) *fyne.Container {
-	scroller := text.NewScroller(func(_ int, width float32) *text.Sheet {
-		sheet := &text.Sheet{}
-		sheet.Height = set(sheet, width)
-		return sheet
-	})
-	scroller.Follows = fromEnd
-	scroller.SetRows(1, 0)
-	return Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place Place) float32 {
-		height := scroller.HeightUpTo(size.Width, limit)
-		place(scroller, text.Rect{W: size.Width, H: height})
-		return height
-	}, scroller)
-}
-
 // Empty returns the view for when there is nothing to show: a picture, why, and what to do. It centres itself.
 func Empty(icon icons.Icon, title, advice string, buttons ...fyne.CanvasObject) *fyne.Container {
 	const picture, widest float32 = 48, 420
@@ -78,6 +54,14 @@ func Empty(icon icons.Icon, title, advice string, buttons ...fyne.CanvasObject) 
 		place(content, text.Rect{X: (size.Width - width) / 2, Y: (size.Height - height) / 2, W: width, H: height})
 		return height
 	}, content)
+}
+
+// Heading is a row of a list that names those below it.
+func Heading(title string) text.Row {
+	return func(sheet *text.Sheet, width float32) {
+		sheet.Height = theme.Gap + text.CopySize
+		sheet.Line(text.Rect{X: theme.Wide, Y: theme.Gap, W: width - 2*theme.Wide, H: text.CopySize}, text.Left, text.Caption.Of(title))
+	}
 }
 
 // Note is a row of a list that explains something.

@@ -19,6 +19,14 @@ func ShortPath(path string) string {
 	return path
 }
 
+// PathFrom leaves out the folder, if path is within it.
+func PathFrom(folder, path string) string {
+	if within, ok := strings.CutPrefix(path, folder+separator); ok && folder != "" {
+		return within
+	}
+	return ShortPath(path)
+}
+
 // FullPath is the reverse of ShortPath, for what the user typed. A relative path starts at the home folder.
 func FullPath(typed string) string {
 	typed = strings.Trim(strings.TrimSpace(typed), `"`) // Windows copies a path with its quotes

@@ -60,7 +60,7 @@ func (p *Picker) Key(key fyne.KeyName) bool {
 		p.moveBy(1)
 	case key == fyne.KeyUp:
 		p.moveBy(len(p.items) - 1)
-	case isEnter(key), key == fyne.KeyTab:
+	case IsEnter(key), key == fyne.KeyTab:
 		p.items[p.current].Pick()
 	default:
 		return false
@@ -71,7 +71,7 @@ func (p *Picker) Key(key fyne.KeyName) bool {
 func (p *Picker) moveBy(lines int) {
 	p.current = (p.current + lines) % len(p.items)
 	p.list.SetRows(len(p.items), 0)
-	p.list.Reveal(p.current, func(*text.Sheet) int { return -1 })
+	p.list.RevealRow(p.current)
 }
 
 func (p *Picker) row(index int, width float32) *text.Sheet {

@@ -70,15 +70,6 @@ func (s *Screen) ShowMenu(from fyne.CanvasObject, items ...*fyne.MenuItem) {
 	menu.ShowAtPosition(at)
 }
 
-// Choices returns a menu item for each value, with the current one ticked.
-func Choices[T comparable](values []T, current T, label func(T) string, choose func(T)) []*fyne.MenuItem {
-	items := make([]*fyne.MenuItem, len(values))
-	for i, value := range values {
-		items[i] = &fyne.MenuItem{Label: label(value), Checked: value == current, Action: func() { choose(value) }}
-	}
-	return items
-}
-
 // ShowIf shows or hides an object.
 func ShowIf(shown bool, object fyne.CanvasObject) {
 	if shown {

@@ -135,7 +135,8 @@ func (u *User) Text() string {
 	var all strings.Builder
 	var end fyne.Position
 	u.walk(func(object fyne.CanvasObject, at fyne.Position) {
-		if text, ok := object.(*canvas.Text); ok {
+		// Bold Chinese is drawn twice, the second time between pixels.
+		if text, ok := object.(*canvas.Text); ok && (!text.TextStyle.Bold || text.Position().X == float32(int(text.Position().X))) {
 			if max(at.X-end.X, end.X-at.X) > theme.Tight || max(at.Y-end.Y, end.Y-at.Y) > theme.Gap {
 				all.WriteString("\n")
 			}
