@@ -139,6 +139,8 @@ type Run struct {
 	// Result is its last reply: the plan or summary, or a review's own words.
 	Result   string    `json:"result"`
 	Findings []Finding `json:"findings"`
+	// Failure is set if its last request to the model failed.
+	Failure *Problem `json:"failure,omitempty"`
 }
 
 // Report is the result with its findings, as text.

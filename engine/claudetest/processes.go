@@ -3,6 +3,7 @@ package claudetest
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -19,8 +20,10 @@ func (p Process) String() string { return fmt.Sprintf("%d: %s", p.Pid, p.Command
 // Processes returns what runs in the sandbox's folders or names one of them, lowest id first.
 func (s *Sandbox) Processes() []Process {
 	const separator = string(os.PathSeparator)
+	// Without a home of its own the folder is a bare name, which any other program's arguments may hold.
+	sockets := s.KaiwuHome().SocketDir()
 	inside := func(text string) bool {
-		return strings.Contains(text, s.Root+separator) || strings.Contains(text, s.KaiwuHome().SocketDir())
+		return strings.Contains(text, s.Root+separator) || filepath.IsAbs(sockets) && strings.Contains(text, sockets)
 	}
 	var found []Process
 	pids, _ := process.Pids()

@@ -157,3 +157,24 @@ func TestCompatRepliesStreamIn(t *testing.T) {
 	s.Ask("followed")
 	follower.See("ECHO followed")
 }
+
+func TestEqualMessagesInARowAllArrive(t *testing.T) {
+	w := parallelWorld(t)
+	w.ClaudeSettings(allowBash)
+	s := w.Start()
+	same := slices.Repeat([]string{claudetest.Bash("echo again")}, 4)
+	for range 4 {
+		var sends []<-chan claudetest.Result
+		for _, text := range same {
+			sends = append(sends, kaiwuAfter(w, 0, "send", s.ID, text))
+		}
+		for _, send := range sends {
+			(<-send).OK()
+		}
+		now := s.Await("the messages to arrive or fail", func(now api.Session) bool {
+			return now.State == api.Idle && (len(now.Pending) == 0 || now.Pending[0].Problem != nil)
+		})
+		equal(t, "the number of messages that are left", len(now.Pending), 0)
+		w.Expect(same...)
+	}
+}

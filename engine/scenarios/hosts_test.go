@@ -1,13 +1,11 @@
 package scenarios
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
@@ -38,16 +36,7 @@ func TestHostsShareOneClaudeAndLeaveNothing(t *testing.T) {
 		h.See(hosts.DetachKey)
 
 		t.Log("keys work as in plain Claude")
-		h.Draft("one")
-		h.Press(claudetest.ShiftEnter)
-		h.SeeBox("one\n") // zellij 0.43 makes it an Enter if another key arrives in the same read
-		h.Type("to")
-		h.SeeBox("one\nto")
-		h.Press(claudetest.Ctrl('B'))
-		h.Type("w")
-		h.SeeBox("one\ntwo")
-		h.Press(claudetest.Enter)
-		w.Expect("one\ntwo")
+		submitTwoLines(w, h)
 		s.Idle()
 		h.Press(claudetest.ShiftTab)
 		s.Mode(api.ModeAcceptEdits)
@@ -178,11 +167,7 @@ func BenchmarkSendOnEveryHost(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, host := range kinds {
-			rest()
-			start := time.Now()
-			sessions[host].Begin(fmt.Sprint("message ", len(*times[host])))
-			times[host].add(start, w.LastPrompt().Time)
-			sessions[host].Idle()
+			timeSend(w, sessions[host], times[host])
 		}
 	}
 	for _, host := range kinds {

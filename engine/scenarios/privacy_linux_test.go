@@ -28,7 +28,7 @@ func TestAnotherUserReachesNothingInTheUsualFolders(t *testing.T) {
 	w := parallelWorld(t)
 	data := filepath.Join(w.Home, ".local", "share", "kaiwu")
 	w.Setenv(api.HomeVariable, data) // only the engine goes without, since the world finds its processes by this
-	checkPrivacy(t, w, "unset "+api.HomeVariable+" && kaiwu ls", "--worktree")
+	checkPrivacy(t, w, "unset "+api.HomeVariable+" && kaiwu ls")
 }
 
 func TestAnotherUserReachesNothingInAnOpenFolderTooLongForSockets(t *testing.T) {
@@ -37,21 +37,21 @@ func TestAnotherUserReachesNothingInAnOpenFolderTooLongForSockets(t *testing.T) 
 	checkPrivacy(t, w, "kaiwu ls")
 }
 
-func checkPrivacy(t *testing.T, w *claudetest.World, startEngine string, legacyFlags ...string) {
+func checkPrivacy(t *testing.T, w *claudetest.World, startEngine string) {
 	t.Helper()
 	commitProject(w)
 	w.Check(os.MkdirAll(filepath.Join(w.Home, ".local", "share"), 0o700))
 	w.Check(os.MkdirAll(filepath.Join(w.Home, ".config"), 0o700))
 	given := openUp(w)
 	w.Run("", "sh", "-c", "umask 0 && "+startEngine).OK() // the engine starts everything else
-	useEverything(w, legacyFlags)
+	useEverything(w)
 
 	home := w.KaiwuHome()
 	made := slices.DeleteFunc(append(pathsBelow(w, w.Root), pathsBelow(w, home.SocketDir())...), func(path string) bool {
 		return slices.Contains(given, path) || belongsToClaudeOrGit(w, path)
 	})
 	for _, kind := range []string{
-		"settings.toml", "kaiwu.db", "search.db", "profiles.json", "engine.log", "notes.txt", "mcp.json",
+		"settings.toml", "kaiwu.db", "search.db", "profiles.json", "engine.log", "notes.txt", "main.go", "mcp.json",
 		home.EngineSocket(), ".relay", ".tmux", ".z", ".view",
 	} {
 		if !slices.ContainsFunc(made, func(path string) bool { return strings.HasSuffix(path, kind) }) {
@@ -81,7 +81,7 @@ func openUp(w *claudetest.World) []string {
 }
 
 // useEverything leaves a turn running on each host and runtime, and makes each kind of file.
-func useEverything(w *claudetest.World, legacyFlags []string) {
+func useEverything(w *claudetest.World) {
 	w.Setenv("ANTHROPIC_AUTH_TOKEN", confidential+"-token")
 	w.Setenv("WORK_KEY", confidential+"-key")
 	w.Kaiwu("profile", "add", "work", "--base-url", w.Model.URL(), "--auth", "api-key", "--secret-env", "WORK_KEY")
@@ -93,7 +93,7 @@ func useEverything(w *claudetest.World, legacyFlags []string) {
 	var s *claudetest.Session
 	for _, flags := range [][]string{
 		{"--host", "tmux"}, {"--host", "zellij", "--profile", "work"}, {"--host", "console"},
-		append([]string{"--runtime", "legacy"}, legacyFlags...), {"--runtime", "sdk"},
+		{"--runtime", "legacy", "--worktree"}, {"--runtime", "sdk"},
 	} {
 		s = w.Session(w.Kaiwu(append([]string{"new", "--prompt", turn}, flags...)...))
 		w.Expect(turn)

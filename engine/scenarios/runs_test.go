@@ -49,6 +49,12 @@ func TestReviewIsHandedTheDiffAndCannotWrite(t *testing.T) {
 	contains(t, w.Kaiwu("run", "ls", s.ID), review, plan)
 }
 
+func TestRunThatEndsInAnAPIErrorHasFailed(t *testing.T) {
+	w := parallelWorld(t)
+	s := w.Start()
+	hasProblem(t, s.Agent(startRun(w, s, api.PlanRun, "@fail 400"), api.AgentFailed).Problem, api.NoticeAPIError)
+}
+
 func TestRunTakesMessagesUntilItIsStopped(t *testing.T) {
 	w := parallelWorld(t)
 	s := w.Start()

@@ -32,7 +32,7 @@ func BenchmarkSendToModelOnSDK(b *testing.B) {
 			defer func() { _, _ = input.Close(), plain.Wait() }()
 
 			var kaiwu, floor samples
-			round := func() {
+			afterAFirstTurn(b, &kaiwu, &floor, func() {
 				text := fmt.Sprint("message ", len(kaiwu))
 				rest()
 				start := time.Now()
@@ -47,13 +47,7 @@ func BenchmarkSendToModelOnSDK(b *testing.B) {
 				w.Check(err)
 				w.Expect(text)
 				floor.add(start, w.LastPrompt().Time)
-			}
-			round() // a first turn is slower
-			kaiwu, floor = nil, nil
-			for b.Loop() {
-				round()
-			}
-			reportAgainstFloor(b, kaiwu, floor)
+			})
 			b.ReportMetric(kaiwu.milliseconds(50)-floor.milliseconds(50), "added-ms")
 		})
 	}

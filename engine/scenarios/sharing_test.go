@@ -105,16 +105,7 @@ func TestKeysWorkThroughAttachAsInPlainClaude(t *testing.T) {
 	before := s.Show()
 
 	t.Log("Shift+Enter breaks the line and Ctrl+B moves back")
-	h.Draft("one")
-	h.Press(claudetest.ShiftEnter)
-	h.SeeBox("one\n")
-	h.Type("to")
-	h.SeeBox("one\nto")
-	h.Press(claudetest.Ctrl('B'))
-	h.Type("w")
-	h.SeeBox("one\ntwo")
-	h.Press(claudetest.Enter)
-	w.Expect("one\ntwo")
+	submitTwoLines(w, h)
 	h.See("ECHO one")
 	s.Idle()
 

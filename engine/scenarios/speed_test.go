@@ -41,6 +41,16 @@ func reportAgainstFloor(b *testing.B, kaiwu, floor samples) {
 	b.ReportMetric(kaiwu.milliseconds(50)/floor.milliseconds(50), "x-floor")
 }
 
+// afterAFirstTurn runs and reports the rounds, leaving out the first, which is slower.
+func afterAFirstTurn(b *testing.B, kaiwu, floor *samples, round func()) {
+	round()
+	*kaiwu, *floor = nil, nil
+	for b.Loop() {
+		round()
+	}
+	reportAgainstFloor(b, *kaiwu, *floor)
+}
+
 // rest lets Claude finish what follows a turn, so that it does not count against the next sample.
 func rest() { time.Sleep(300 * time.Millisecond) }
 
@@ -68,20 +78,14 @@ func BenchmarkSendToModel(b *testing.B) {
 				`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"true"}]}]}}`)
 			plain.SeeClaude()
 			var kaiwu, floor samples
-			round := func() {
+			afterAFirstTurn(b, &kaiwu, &floor, func() {
 				text := timeSend(w, s, &kaiwu, size.body)
 				rest()
 				start := time.Now()
 				plain.Press(claudetest.Paste(text) + claudetest.Enter)
 				contains(b, w.Take(1)[0], text)
 				floor.add(start, w.LastPrompt().Time)
-			}
-			round() // a first turn is slower
-			kaiwu, floor = nil, nil
-			for b.Loop() {
-				round()
-			}
-			reportAgainstFloor(b, kaiwu, floor)
+			})
 		})
 	}
 }

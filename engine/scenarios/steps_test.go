@@ -40,6 +40,20 @@ func attached(t *testing.T) (*claudetest.World, *claudetest.Session, *claudetest
 
 func detach(h *claudetest.Human) { h.Press(claudetest.Ctrl(hosts.DetachKey[len(hosts.DetachKey)-1])) }
 
+// submitTwoLines breaks a line with Shift+Enter and moves back with Ctrl+B, keys that a host might take.
+func submitTwoLines(w *claudetest.World, h *claudetest.Human) {
+	h.Draft("one")
+	h.Press(claudetest.ShiftEnter)
+	h.SeeBox("one\n") // zellij 0.43 makes it an Enter if another key arrives in the same read
+	h.Type("to")
+	h.SeeBox("one\nto")
+	h.Press(claudetest.Ctrl('B'))
+	h.Type("w")
+	h.SeeBox("one\ntwo")
+	h.Press(claudetest.Enter)
+	w.Expect("one\ntwo")
+}
+
 // allowBash lets Claude run commands without asking.
 const allowBash = `{"permissions":{"allow":["Bash"]}}`
 

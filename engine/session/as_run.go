@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"kaiwu/engine/api"
@@ -66,7 +67,11 @@ func (s *Session) noteResult(recorded, streaming []api.Entry) {
 	}
 	s.result = new(*s.record.Run)
 	s.result.Result, s.result.Findings = s.services.RunResult(log)
-	s.activity, s.lastActive = log[len(log)-1].Line(), log[len(log)-1].Time
+	last := log[len(log)-1]
+	if s.result.Failure = nil; last.Notice.Code == api.NoticeAPIError {
+		s.result.Failure = &last.Notice
+	}
+	s.activity, s.lastActive = last.Line(), last.Time
 }
 
 // keepResult stores the result between turns, and not at every streamed line.
@@ -92,8 +97,8 @@ func (s *Session) describeAsRun(view *api.Session) *runView {
 		agent.State = api.AgentWorking
 	case l != nil:
 		agent.State = api.AgentIdle
-	case record.Failed:
-		agent.State = api.AgentFailed
+	case record.Failed, record.Finished && record.Run.Failure != nil:
+		agent.State, agent.Problem = api.AgentFailed, cmp.Or(view.Problem, record.Run.Failure)
 	case record.Finished:
 		agent.State = api.AgentDone
 	}

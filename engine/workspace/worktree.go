@@ -40,6 +40,9 @@ func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, 
 	}
 	label := slug(cmp.Or(name, filepath.Base(r.dir))) + "-" + strings.ToLower(rand.Text()[:4])
 	w := &api.Worktree{Path: filepath.Join(parent, label), Branch: branchPrefix + label, Repository: filepath.FromSlash(shared)}
+	if err := os.MkdirAll(parent, 0o700); err != nil { // git would leave it as open as the umask allows
+		return nil, "", err
+	}
 	// Filters run here, as in any checkout: without them, files of git-lfs or git-crypt would be useless.
 	checkout := git{dir: r.dir, checksOut: true}
 	if _, err := checkout.run(ctx, "branch", "--no-track", w.Branch, base); err != nil {

@@ -29,9 +29,9 @@ var allowedOptions = []option{
 	{"additionalDirectories", `["../shared"]`, each("--add-dir")},
 	{"agent", `"reviewer"`, text("--agent")},
 	{"agents", `{"reviewer": {"description": "...", "prompt": "...", "mcpServers": ["name"]}}`, agents},
-	{"allowedTools", `["Bash(git log *)"]`, list("--allowedTools")},
+	{"allowedTools", `["Bash(git log *)"]`, toolRules("--allowedTools")},
 	{"betas", `["context-1m-2025-08-07"]`, list("--betas")},
-	{"disallowedTools", `["WebFetch"]`, list("--disallowedTools")},
+	{"disallowedTools", `["WebFetch"]`, toolRules("--disallowedTools")},
 	{"fallbackModel", `"sonnet"`, text("--fallback-model")},
 	{"maxBudgetUsd", `2.5`, positive("--max-budget-usd", false)},
 	{"maxTurns", `20`, positive("--max-turns", true)},
@@ -39,7 +39,7 @@ var allowedOptions = []option{
 	{"settingSources", `["user", "project", "local"]`, list("--setting-sources")},
 	{"strictMcpConfig", `true`, toggle("--strict-mcp-config")},
 	{"systemPrompt", `{"type": "preset", "preset": "claude_code", "append": "..."}`, systemPrompt},
-	{"tools", `["Read", "Grep"]`, list("--tools")},
+	{"tools", `["Read", "Grep"]`, toolRules("--tools")},
 }
 
 // ParseOptions reads a JSON object, or nothing. Keys may be in any letter case, with - or _ between words.
@@ -111,10 +111,12 @@ func text(flag string) func(*Options, json.RawMessage) bool {
 }
 
 func list(flag string) func(*Options, json.RawMessage) bool {
-	return typed(func(o *Options, values []string) bool {
-		o.add(flag, strings.Join(values, ","))
-		return !slices.Contains(values, "")
-	})
+	return typed(func(o *Options, values []string) bool { return o.addList(flag, values) })
+}
+
+func (o *Options) addList(flag string, values []string) bool {
+	o.add(flag, strings.Join(values, ","))
+	return !slices.Contains(values, "")
 }
 
 func each(flag string) func(*Options, json.RawMessage) bool {

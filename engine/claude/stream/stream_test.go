@@ -93,10 +93,11 @@ func TestOptionsBecomeFlags(t *testing.T) {
 		``:                           nil,
 		`{"agent": null}`:            nil,
 		`{"strictMcpConfig": false}`: nil,
-		`{"MAX_TURNS": 3.0, "max-budget-usd": 0.5}`: {"--max-turns=3", "--max-budget-usd=0.5"},
-		`{"tools": [], "agent": "--resume"}`:        {"--tools=", "--agent=--resume"},
-		`{"additionalDirectories": ["a,b", "丙"]}`:   {"--add-dir=a,b", "--add-dir=丙"},
-		`{"systemPrompt": {"append": "Hi"}}`:        {"--append-system-prompt=Hi"},
+		`{"MAX_TURNS": 3.0, "max-budget-usd": 0.5}`:                     {"--max-turns=3", "--max-budget-usd=0.5"},
+		`{"tools": [], "agent": "--resume"}`:                            {"--tools=", "--agent=--resume"},
+		`{"additionalDirectories": ["a,b", "丙"]}`:                       {"--add-dir=a,b", "--add-dir=丙"},
+		`{"disallowedTools": [" read", "BASH (rm *)", "mcp__a__read"]}`: {"--disallowedTools=Read,Bash(rm *),mcp__a__read"},
+		`{"systemPrompt": {"append": "Hi"}}`:                            {"--append-system-prompt=Hi"},
 	} {
 		options, err := ParseOptions(object)
 		if flags, _ := options.Flags(t.TempDir()); err != nil || !reflect.DeepEqual(flags, want) {

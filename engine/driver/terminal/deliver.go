@@ -95,6 +95,7 @@ func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 	c.update(func() {
 		size = c.frame.Grid
 		c.box.claim(h.keys, outline)
+		c.flights.notePaste(outline)
 		if c.box.enterSubmits {
 			text += " " // or Enter would complete a name, or break the line after a backslash
 		}

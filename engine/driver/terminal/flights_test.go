@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
 )
 
@@ -30,5 +31,18 @@ func TestOnlyAMessageThatCannotHaveRunComesBackFromADeadClaude(t *testing.T) {
 		if cameBack := len(fs.receipts) == 1 && fs.receipts[0].Fate == driver.Returned; cameBack != c.comesBack {
 			t.Errorf("%s: the receipts are %+v", name, fs.receipts)
 		}
+	}
+}
+
+func TestTheNextMessageInTheBoxIsNotTakenForAnEqualOneThatCameBack(t *testing.T) {
+	f := newFlight(driver.Message{ID: "m"}, "go on")
+	f.steered, f.accepted, f.left = true, true, true
+	c := &claude{view: screen.View{Box: &screen.Box{Text: "go on"}}}
+	c.flights.add(f)
+	if c.flights.notePaste(outlineOf("something else")); !c.cameBack(f) {
+		t.Error("a message that came back is missed")
+	}
+	if c.flights.notePaste(outlineOf("go on")); c.cameBack(f) {
+		t.Error("the next message counts as the last one, come back")
 	}
 }
