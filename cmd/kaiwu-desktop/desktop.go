@@ -72,6 +72,10 @@ func (d *desktop) run(trayPossible bool) {
 	})
 	d.fyne.Lifecycle().SetOnEnteredForeground(func() { d.setForeground(true) })
 	d.fyne.Lifecycle().SetOnExitedForeground(func() { d.setForeground(false) })
+	// Fyne 2.7 queues this hook while it closes the queue, and now and then waits for it for ever. It only saves preferences, and we keep none there.
+	if lifecycle, ok := d.fyne.Lifecycle().(interface{ SetOnStoppedHookExecuted(hook func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 	d.fyne.Run()
 }
 
