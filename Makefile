@@ -64,10 +64,11 @@ bin/kaiwu: $(ZELLIJ)
 	CGO_ENABLED=0 go build -o $@ ./cmd/kaiwu
 	@ln -sfn ../.tools/zellij bin/bundled
 
+# A blinking cursor repaints the whole window, which costs a tenth of a core without a graphics card.
 bin/kaiwu-desktop: bin/kaiwu
 	@$(INSTALL) fyne
 	@test -e $@ || echo 'The first build of the desktop app takes a few minutes.'
-	go build -o $@ ./cmd/kaiwu-desktop
+	go build -tags no_animations -o $@ ./cmd/kaiwu-desktop
 
 test: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop

@@ -15,7 +15,7 @@ CGO_ENABLED=0 go run ./installer/icons "$work/icons"
 # build FOLDER [LINKER FLAGS OF THE DESKTOP APP] builds both executables.
 build() {
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o "$1/" ./cmd/kaiwu
-	CGO_ENABLED=1 go build -ldflags "-s -w ${2:-}" -o "$1/" ./cmd/kaiwu-desktop
+	CGO_ENABLED=1 go build -tags no_animations -ldflags "-s -w ${2:-}" -o "$1/" ./cmd/kaiwu-desktop
 }
 
 # go_licenses FOLDER copies the licences of Go and of every module in the executables, with those of their fonts and C code.

@@ -213,9 +213,8 @@ type CommentEdit struct {
 type Worktree struct {
 	Path   string `json:"path"`
 	Branch string `json:"branch"`
-	// Repository is git's folder that it shares with the main checkout, and Base the commit it began at.
+	// Repository is git's folder that it shares with the main checkout.
 	Repository string `json:"repository"`
-	Base       string `json:"base"`
 }
 
 // WorktreeDecision removes a session. Its worktree and branch stay, unless Discard deletes them with all they hold.

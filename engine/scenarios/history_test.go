@@ -94,7 +94,10 @@ func TestAConversationThatIsOpenElsewhereIsMarkedAndNotResumed(t *testing.T) {
 }
 
 func TestAConversationWhoseFolderIsGoneResumesInAnother(t *testing.T) {
-	w := parallelWorld(t)
+	contract(t, resumeInAnotherFolder)
+}
+
+func resumeInAnotherFolder(t *testing.T, w *claudetest.World) {
 	dir := w.Folder("gone")
 	plainClaude(w, dir, "before the move")
 	w.Check(os.Remove(dir))
@@ -102,7 +105,10 @@ func TestAConversationWhoseFolderIsGoneResumesInAnother(t *testing.T) {
 	equal(t, "marked", hit.DirMissing, true)
 	fails(t, w.TryNew("--resume", hit.ID), api.ConversationFolderGone, dir)
 
-	w.Start(w.Project, "--resume", hit.ID).Ask("after the move")
+	s := w.Start(w.Project, "--resume", hit.ID)
+	s.UserRows("before the move")
+	s.Ask("after the move")
+	s.UserRows("before the move", "after the move")
 	w.Eventually("one conversation with both", func() bool {
 		text := w.Kaiwu("export", hit.ID)
 		return strings.Contains(text, "ECHO before the move") && strings.Contains(text, "ECHO after the move")

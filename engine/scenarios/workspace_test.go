@@ -117,3 +117,12 @@ func TestWorktreeOfAnUntrustedRepositoryRunsNoneOfItsPrograms(t *testing.T) {
 	w.New(dir, "--worktree")
 	hasFile(t, w, "ran")
 }
+
+func TestWorktreeAsksForTrustInItsRepository(t *testing.T) {
+	w := parallelWorld(t)
+	w.Project = w.Folder("downloaded")
+	commitProject(w)
+	s := w.New("--worktree")
+	s.Answer(s.Request(api.TrustRequest), api.Trust)
+	s.Ask("trusted now")
+}

@@ -4,6 +4,7 @@ package hooks
 
 import (
 	"encoding/json"
+	"os"
 	"slices"
 	"strings"
 
@@ -31,7 +32,8 @@ const (
 type Event struct {
 	Name         string `json:"hook_event_name"`
 	Conversation string `json:"session_id"`
-	Transcript   string `json:"transcript_path"`
+	// Transcript is empty if it has to be looked for.
+	Transcript string `json:"transcript_path"`
 	// Agent is empty for the lead.
 	Agent     string `json:"agent_id"`
 	AgentType string `json:"agent_type"`
@@ -65,6 +67,12 @@ type Event struct {
 func Parse(payload []byte) Event {
 	var event Event
 	_ = json.Unmarshal(payload, &event) // what could be read is used; an event with no name is ignored
+	if event.Name == SessionStart && event.Resumed() {
+		// Resumed in another folder, Claude names a file for that folder, and goes on writing the old one.
+		if _, err := os.Stat(event.Transcript); err != nil {
+			event.Transcript = ""
+		}
+	}
 	return event
 }
 

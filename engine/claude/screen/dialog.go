@@ -150,7 +150,7 @@ func kindOf(d *Dialog, asked string, numbered bool) DialogKind {
 }
 
 func namesTrust(text string) bool {
-	return hasWord(text, "trust") && (hasWord(text, "folder") || hasWord(text, "workspace"))
+	return hasWord(text, "trust") && (hasWord(text, "folder") || hasWord(text, "workspace") || hasWord(text, "repository"))
 }
 
 // slider returns the level under the mark:
