@@ -1,4 +1,9 @@
 // Command kaiwu is Kaiwu's command line. The same executable runs as the engine, the relay, the keeper and Claude's hook.
+//
+// It starts for every hook, so it spares itself the reading of a container's limits.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (

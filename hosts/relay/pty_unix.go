@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -19,9 +20,12 @@ import (
 // leftoverGrace lets what the program left behind end by itself.
 const leftoverGrace = 500 * time.Millisecond
 
-// backlogLooks is how often the slave must be seen empty. Linux counts only its 4 KB buffer, and refills that in the
-// background from a backlog of up to 64 KB. A poll finishes one refill, which the program may read before it is counted.
-const backlogLooks = 64
+// Linux counts only the input in the slave's small buffer, and refills that in the background from a backlog. A poll
+// finishes one refill, which the program may read before it is counted. So the slave must be seen empty once for each.
+const (
+	largestBacklog = 64 << 10
+	smallestRefill = 1 << 10
+)
 
 // pty is the program's terminal. Reading gives its output and writing its input.
 type pty struct {
@@ -29,6 +33,14 @@ type pty struct {
 	// slave stays open here to show how much input is unread.
 	slave *os.File
 	pid   int
+	// written counts all input, and read what is known to have been read.
+	written, read atomic.Int64
+}
+
+func (p *pty) Write(input []byte) (int, error) {
+	n, err := p.File.Write(input)
+	p.written.Add(int64(n))
+	return n, err
 }
 
 func openPTY(cols, rows int) (*pty, error) {
@@ -50,13 +62,17 @@ func (p *pty) unread() bool {
 	if err != nil {
 		return false
 	}
-	waiting := 0
+	waiting, written := 0, p.written.Load()
+	refills := min(written-p.read.Load(), largestBacklog) / smallestRefill
 	_ = slave.Control(func(fd uintptr) {
-		for look := 0; look < backlogLooks && waiting == 0; look++ {
+		for look := int64(0); look <= refills && waiting == 0; look++ {
 			_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
 			waiting, _ = unix.IoctlGetInt(int(fd), countUnread)
 		}
 	})
+	if waiting == 0 {
+		p.read.Store(written)
+	}
 	return waiting > 0
 }
 

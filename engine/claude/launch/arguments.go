@@ -3,11 +3,11 @@ package launch
 import (
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/pattern"
 )
 
 // Arguments returns the flags that start Claude with these controls, resuming conversation if it is not empty.
@@ -65,14 +65,14 @@ type UserArguments struct {
 func ReadArguments(args []string) UserArguments {
 	read := readArguments(args)
 	for i, arg := range read.Lasting {
-		if start := strings.Index(arg, "{"); start >= 0 && secretKeys.MatchString(arg) {
+		if start := strings.Index(arg, "{"); start >= 0 && secretKeys().MatchString(arg) {
 			read.Lasting[i], read.Withheld = arg[:start]+withoutSecrets(arg[start:]), true
 		}
 	}
 	return read
 }
 
-var secretKeys = regexp.MustCompile(`"(env|headers)"\s*:`)
+var secretKeys = pattern.Lazy(`"(env|headers)"\s*:`)
 
 // withoutSecrets removes those keys at any depth of a JSON object.
 func withoutSecrets(value string) string {
@@ -83,7 +83,7 @@ func withoutSecrets(value string) string {
 	delete(fields, "env")
 	delete(fields, "headers")
 	for name, field := range fields {
-		if secretKeys.Match(field) {
+		if secretKeys().Match(field) {
 			fields[name] = json.RawMessage(withoutSecrets(string(field)))
 		}
 	}

@@ -76,7 +76,7 @@ func (b Backend) Replace(env []string) []string {
 	set(b.ClaudeDir, "CLAUDE_CONFIG_DIR")
 	set(b.Model, "ANTHROPIC_MODEL")
 	// Subagents and errands ask for Claude's models by name, which another maker's backend does not have.
-	if !modelAlias.MatchString(b.Model) && !strings.Contains(b.Model, "claude") {
+	if !modelAlias().MatchString(b.Model) && !strings.Contains(b.Model, "claude") {
 		set(b.Model, "ANTHROPIC_DEFAULT_OPUS_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_HAIKU_MODEL")
 	}
 	set(b.FastModel, "ANTHROPIC_DEFAULT_HAIKU_MODEL")

@@ -1,9 +1,10 @@
 package prompt
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf16"
+
+	"kaiwu/engine/claude/pattern"
 
 	"github.com/rivo/uniseg"
 )
@@ -23,21 +24,21 @@ const (
 
 // endsBadly matches a paste that Claude 2.1.358 does not just insert. It tries to load what ends in
 // a picture's extension and inserts it later, out of order; "[I" and "[O" it drops as focus events.
-var endsBadly = regexp.MustCompile(`(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?$|\[[IO]$`)
+var endsBadly = pattern.Lazy(`(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?$|\[[IO]$`)
 
 var (
-	pictureLine = regexp.MustCompile(`(?im)\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf)['"]?\s*($| /)`)
-	chip        = regexp.MustCompile(`^\s*\[Pasted text #\d+[^\]]*\]\s*$`)
+	pictureLine = pattern.Lazy(`(?im)\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf)['"]?\s*($| /)`)
+	chip        = pattern.Lazy(`^\s*\[Pasted text #\d+[^\]]*\]\s*$`)
 )
 
 // Folds reports whether text is best sent as one paste, which Claude folds into a chip.
 // Not if it names pictures: Claude would take those lines out of it.
 func Folds(text string) bool {
-	return len(text) > longestUnwrapped && !pictureLine.MatchString(text) && !endsBadly.MatchString(text[len(text)-8:])
+	return len(text) > longestUnwrapped && !pictureLine().MatchString(text) && !endsBadly().MatchString(text[len(text)-8:])
 }
 
 // IsChip reports whether a box's text is one folded paste and nothing else.
-func IsChip(text string) bool { return chip.MatchString(text) }
+func IsChip(text string) bool { return chip().MatchString(text) }
 
 // Paste returns text as one bracketed paste.
 func Paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
@@ -76,5 +77,5 @@ func Pastes(text string, rows int) string {
 func completesBadEnd(piece, next string) bool {
 	const longestEnd = len(`.jpeg"`)
 	tail := piece[max(0, len(piece)-longestEnd):]
-	return strings.ContainsAny(tail, ".[") && endsBadly.MatchString(tail+next)
+	return strings.ContainsAny(tail, ".[") && endsBadly().MatchString(tail+next)
 }

@@ -3,7 +3,6 @@
 package prompt
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,15 +11,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/pattern"
 )
 
 // blank is what JavaScript calls white space, such as the full-width space of Chinese keyboards.
 const blank = `[\s\p{Z}\x{feff}]`
 
 var (
-	command   = regexp.MustCompile(`^` + blank + `*(/[A-Za-z0-9][A-Za-z0-9:_-]*)(` + blank + `|$)`)
-	control   = regexp.MustCompile(`(?is)^` + blank + `*/(model|effort)` + blank + `+(.+)`)
-	addressed = regexp.MustCompile(`^@([\w-]+)` + blank)
+	command   = pattern.Lazy(`^` + blank + `*(/[A-Za-z0-9][A-Za-z0-9:_-]*)(` + blank + `|$)`)
+	control   = pattern.Lazy(`(?is)^` + blank + `*/(model|effort)` + blank + `+(.+)`)
+	addressed = pattern.Lazy(`^@([\w-]+)` + blank)
 	exitWords = []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", "    ")
 )
@@ -44,7 +44,7 @@ func Prepare(text string, literal bool) string {
 
 // Addressee returns the name in a leading "@name ". If a teammate has it, Claude gives the text to that one.
 func Addressee(text string) string {
-	if match := addressed.FindStringSubmatch(text); match != nil {
+	if match := addressed().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	return ""
@@ -62,7 +62,7 @@ func dropInvisible(r rune) rune {
 
 // Command returns the "/name" that text begins with, if Claude takes it for a command.
 func Command(text string) string {
-	if match := command.FindStringSubmatch(text); match != nil {
+	if match := command().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	return ""
@@ -70,7 +70,7 @@ func Command(text string) string {
 
 // Controls reads "/model X" and "/effort X". Typed as they are, these would rewrite the user's defaults.
 func Controls(text string) (api.Controls, bool) {
-	switch match := control.FindStringSubmatch(strings.TrimSpace(strings.Map(dropInvisible, lineEnds.Replace(text)))); {
+	switch match := control().FindStringSubmatch(strings.TrimSpace(strings.Map(dropInvisible, lineEnds.Replace(text)))); {
 	case match == nil:
 		return api.Controls{}, false
 	case strings.EqualFold(match[1], "model"):

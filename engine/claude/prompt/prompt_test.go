@@ -79,7 +79,7 @@ func FuzzPastesCarryTheTextAndNeverFold(f *testing.F) {
 				t.Fatalf("Claude would fold %q", piece)
 			}
 			for line := range strings.SplitSeq(piece, "\n") {
-				if endsBadly.MatchString(line) {
+				if endsBadly().MatchString(line) {
 					t.Fatalf("Claude would not insert %q as it is", piece)
 				}
 			}

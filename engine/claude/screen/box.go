@@ -1,14 +1,13 @@
 package screen
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
 )
 
@@ -21,12 +20,7 @@ const (
 	boxMargin = 4
 )
 
-var chip = pattern(`\[(\.\.\.)?(Pasted|Truncated)\s+text\s+#\d+|\[Image\s+#\d+`)
-
-// pattern compiles on first use, since the same executable starts for every hook.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+var chip = pattern.Lazy(`\[(\.\.\.)?(Pasted|Truncated)\s+text\s+#\d+|\[Image\s+#\d+`)
 
 // frame is the screen cut at the rules of an input box:
 //

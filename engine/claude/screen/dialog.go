@@ -8,13 +8,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
 )
 
 var (
-	keyHint      = pattern(`(?i)(^|· |press )(esc|enter|tab|space) to \w`)
-	pickerEffort = pattern(`(?i)^\S (\w+) effort\b`)
-	secret       = pattern(`\b(sk-)[\w.…-]{8,}|((?:API_KEY|AUTH_TOKEN)[:=]\s*)[\w.…-]{8,}`)
+	keyHint      = pattern.Lazy(`(?i)(^|· |press )(esc|enter|tab|space) to \w`)
+	pickerEffort = pattern.Lazy(`(?i)^\S (\w+) effort\b`)
+	secret       = pattern.Lazy(`\b(sk-)[\w.…-]{8,}|((?:API_KEY|AUTH_TOKEN)[:=]\s*)[\w.…-]{8,}`)
 )
 
 // liveDialog reads a dialog that has the keys:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/pattern"
 )
 
 // markers are cut to what is left of them at 20 columns.
@@ -27,8 +28,8 @@ var draftlessHints = []string{"? for shortcuts", "esc to interrupt", "← for ag
 const vimInsert = "-- INSERT --"
 
 var (
-	effortHint   = pattern(`(?:^| )\S (\w+) · /effort$`)
-	effortHeader = pattern(`^▝▜.* with (\w+) effort`)
+	effortHint   = pattern.Lazy(`(?:^| )\S (\w+) · /effort$`)
+	effortHeader = pattern.Lazy(`^▝▜.* with (\w+) effort`)
 )
 
 // footer is what the rows under the box say:

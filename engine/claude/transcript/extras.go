@@ -1,17 +1,17 @@
 package transcript
 
 import (
-	"regexp"
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/pattern"
 )
 
 const extrasEnd = "\n</attached>"
 
 var (
-	extrasStart = regexp.MustCompile(`(?m)^ ?<attached to="([\w-]+)">\n`)
-	imageChips  = regexp.MustCompile(`^(\s*\[Image #\d+\])+ ?`)
+	extrasStart = pattern.Lazy(`(?m)^ ?<attached to="([\w-]+)">\n`)
+	imageChips  = pattern.Lazy(`^(\s*\[Image #\d+\])+ ?`)
 )
 
 // WithExtras returns a message as the model gets it. Its id stays in the transcript, where it leads back to the extras.
@@ -34,7 +34,7 @@ func WithExtras(id, text string, extras *api.Extras) string {
 }
 
 // WithoutChips removes the marks that stand for the images at the start of a prompt.
-func WithoutChips(text string) string { return imageChips.ReplaceAllString(text, "") }
+func WithoutChips(text string) string { return imageChips().ReplaceAllString(text, "") }
 
 // withoutTags returns a prompt that WithExtras made as plain text, and its id.
 func withoutTags(text string) (plain, id string) {
@@ -42,7 +42,7 @@ func withoutTags(text string) (plain, id string) {
 	if !tagged {
 		return text, ""
 	}
-	at := extrasStart.FindStringSubmatchIndex(WithoutChips(rest))
+	at := extrasStart().FindStringSubmatchIndex(WithoutChips(rest))
 	if at == nil {
 		return text, ""
 	}
