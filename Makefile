@@ -124,7 +124,8 @@ test-setup:
 
 bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop ripgrep
-	$(GO_TEST) -run '^$$' -bench . ./...
+	$(GO_TEST) -run '^$$' -bench . -benchtime 40x ./engine/scenarios
+	$(GO_TEST) -run '^$$' -bench . $$(go list ./... | grep -v /scenarios)
 
 # `make test` runs a short form.
 SEED := 1

@@ -30,6 +30,9 @@ func Open(setting func() string) *Catalog {
 	return &Catalog{localizer: sync.OnceValue(func() *i18n.Localizer { return load(choose(setting())) })}
 }
 
+// Preload reads the messages now, for a caller that has time to spare before it needs the first.
+func (c *Catalog) Preload() { c.localizer() }
+
 func choose(setting string) string {
 	if setting != "en" && setting != "zh-CN" {
 		setting, _ = locale.GetLanguage()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -45,6 +46,7 @@ type exit struct {
 func (e exit) Error() string { return e.text }
 
 func runCommandLine(args []string) int {
+	debug.SetGCPercent(400) // most commands end before their garbage matters
 	home, homeErr := api.FindHome()
 	program, programErr := os.Executable()
 	c := &cli{

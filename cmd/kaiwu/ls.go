@@ -11,6 +11,7 @@ import (
 func (c *cli) lsCommand() *cobra.Command {
 	var asJSON bool
 	cmd := c.command("ls", func([]string) error {
+		go c.words.Preload()
 		sessions, err := call(c, api.List, api.None{})
 		switch {
 		case err != nil:

@@ -35,6 +35,7 @@ func (c *cli) searchCommand() *cobra.Command {
 		if search.HistoryScope, err = c.historyScope(dir); err != nil {
 			return err
 		}
+		go c.words.Preload()
 		results, err := c.awaitSearch(search)
 		if err != nil {
 			return err

@@ -37,7 +37,7 @@ func literal(text string) string {
 }
 
 func oneLine(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(plain(text))
+	return strings.ReplaceAll(strings.ReplaceAll(plain(text), "\n", " "), "\t", " ")
 }
 
 func excerpt(text string) string { return ansi.Truncate(strings.TrimSpace(oneLine(text)), 60, "…") }

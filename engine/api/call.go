@@ -1,11 +1,14 @@
 package api
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"io"
 	"net"
 	"os"
+
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 // SessionVariable is set, to the session's id, in the environment of every Claude that Kaiwu starts.
@@ -96,10 +99,13 @@ func exchange[Out any](conn net.Conn, call Call, more func(Out) bool) error {
 	if err := json.NewEncoder(conn).Encode(call); err != nil {
 		return EngineGone.Because(err)
 	}
-	results := json.NewDecoder(conn)
-	for {
+	for results := bufio.NewReaderSize(conn, 64<<10); ; {
 		var result Result[Out]
-		if err := results.Decode(&result); err != nil {
+		line, err := results.ReadBytes('\n')
+		if err == nil {
+			err = fastjson.Unmarshal(line, &result) // long lists and conversations would spend most of their time here
+		}
+		if err != nil {
 			return EngineGone.Because(err)
 		}
 		if result.Problem != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	chunkBytes = 8 << 10
+	chunkBytes = 4 << 10
 	// separator ends each message of a chunk. No search text holds it, so no match runs from one into the next.
 	separator = "\x00"
 )

@@ -80,11 +80,13 @@ func (x *index) use(step func(*database) error) (err error) {
 // want drops the transcripts that are gone, and returns the tasks after which the index has these conversations.
 func (x *index) want(conversations []*Conversation) (tasks []*task, err error) {
 	err = x.use(func(db *database) error {
-		if err := dropDeleted(db, conversations); err != nil {
-			return err
-		}
+		present := 0
 		for _, c := range conversations {
-			if db.files[c.Path].Stamp == c.Stamp {
+			file, known := db.files[c.Path]
+			if known {
+				present++
+			}
+			if file.Stamp == c.Stamp {
 				continue
 			}
 			// One that has begun may have missed the latest lines.
@@ -97,6 +99,9 @@ func (x *index) want(conversations []*Conversation) (tasks []*task, err error) {
 		if len(x.queue) > 0 && !x.working {
 			x.working = true
 			x.workers.Go(x.work)
+		}
+		if present < len(db.files) {
+			return dropDeleted(db, conversations)
 		}
 		return nil
 	})

@@ -25,9 +25,8 @@ type Library struct {
 	index *index
 	pages pages
 
-	mu sync.Mutex
-	// described holds the conversations of each Claude folder by path, as of the last look.
-	described map[string]map[string]*Conversation
+	mu      sync.Mutex
+	listings map[string]listing // by Claude folder
 }
 
 // Conversation is one state of a transcript. It is never changed.
@@ -49,7 +48,7 @@ type Scope struct {
 // New returns a Library that keeps its index in the file at path, and builds it anew when another version of
 // Kaiwu wrote it. indexer is the command that runs IndexerMain.
 func New(path, version string, indexer []string) *Library {
-	return &Library{index: newIndex(path, version, indexer), described: map[string]map[string]*Conversation{}}
+	return &Library{index: newIndex(path, version, indexer), listings: map[string]listing{}}
 }
 
 // Close stops the indexing. What was indexed so far is kept.
@@ -72,42 +71,14 @@ func (l *Library) look(scope Scope) (conversations []*Conversation, skipped []ap
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, claudeDir := range scope.ClaudeDirs {
-		files, failures := transcript.Files(claudeDir)
-		for _, failure := range failures {
-			skipped = append(skipped, *unreadable(failure.Path, failure))
-		}
-		before, now := l.described[claudeDir], make(map[string]*Conversation, len(files))
-		for _, file := range files {
-			c := before[file.Path]
-			if c == nil || c.Stamp != file.Stamp {
-				about, err := transcript.Describe(file)
-				if err != nil {
-					if !errors.Is(err, fs.ErrNotExist) {
-						skipped = append(skipped, *unreadable(file.Path, err))
-					}
-					continue
-				}
-				c = &Conversation{file, about, claudeDir}
-			}
-			if now[file.Path] = c; !c.Empty && within(c.Dir, scope.Dir) {
-				conversations = append(conversations, c)
-			}
-		}
-		l.described[claudeDir] = now
+		var problems []api.Problem
+		l.listings[claudeDir], problems = l.listings[claudeDir].refresh(claudeDir)
+		conversations, skipped = append(conversations, l.listings[claudeDir].said...), append(skipped, problems...)
 	}
-	slices.SortFunc(conversations, func(a, b *Conversation) int {
-		if order := b.Updated.Compare(a.Updated); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Path, b.Path)
-	})
-	// A copied or linked folder holds the same conversations again.
-	seen := make(map[string]bool, len(conversations))
-	return slices.DeleteFunc(conversations, func(c *Conversation) bool {
-		again := seen[c.ID]
-		seen[c.ID] = true
-		return again
-	}), skipped
+	if len(scope.ClaudeDirs) > 1 {
+		conversations = newestOfEach(conversations)
+	}
+	return slices.DeleteFunc(conversations, func(c *Conversation) bool { return !within(c.Dir, scope.Dir) }), skipped
 }
 
 func within(path, dir string) bool {

@@ -23,12 +23,15 @@ type query struct {
 	words  [][]byte
 	phrase []byte
 	hashes []uint32
-	folded []byte // reused for each chunk
+	// caseless: no character of it has another case, as in Chinese, so the text needs no folding.
+	caseless bool
+	folded   []byte // reused for each chunk
 }
 
 func newQuery(text string) *query {
 	q := &query{words: bytes.FieldsFunc(fold(nil, []byte(text)), isBlank)}
 	q.phrase = bytes.Join(q.words, []byte(" "))
+	q.caseless = !bytes.ContainsFunc(q.phrase, func(r rune) bool { return unicode.SimpleFold(r) != r })
 	for _, word := range q.words {
 		eachRun(word, func(hash uint32) { q.hashes = append(q.hashes, hash) })
 	}
@@ -44,13 +47,18 @@ func (q *query) allIn(folded []byte) bool {
 // matches yields the messages of a chunk that hold every word, last first.
 func (q *query) matches(text []byte, labels string) iter.Seq[api.Match] {
 	return func(yield func(api.Match) bool) {
-		if q.folded = fold(q.folded[:0], text); !q.allIn(q.folded) {
+		all := text
+		if !q.caseless {
+			q.folded = fold(q.folded[:0], text)
+			all = q.folded
+		}
+		if !q.allIn(all) {
 			return
 		}
 		for end, labelEnd := len(text)-1, len(labels)-1; end >= 0 && labelEnd >= 0; {
 			start := bytes.LastIndexByte(text[:end], separator[0]) + 1
 			labelStart := strings.LastIndexByte(labels[:labelEnd], separator[0]) + 1
-			if folded := q.folded[start:end]; q.allIn(folded) {
+			if folded := all[start:end]; q.allIn(folded) {
 				match := readLabel(labels[labelStart:labelEnd])
 				match.Snippet, match.Marks = q.snippet(text[start:end], folded)
 				if !yield(match) {
@@ -87,10 +95,10 @@ func (q *query) snippet(text, folded []byte) (string, []api.Span) {
 
 func (q *query) marks(folded []byte) []api.Span {
 	var marks []api.Span
-	for at := range folded {
+	for at, first := range folded {
 		for _, word := range q.words {
 			switch last := len(marks) - 1; {
-			case !bytes.HasPrefix(folded[at:], word):
+			case word[0] != first || !bytes.HasPrefix(folded[at:], word):
 			case last >= 0 && marks[last].End >= at:
 				marks[last].End = max(marks[last].End, at+len(word))
 			default:

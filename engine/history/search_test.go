@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -231,5 +232,18 @@ func TestASecondSearchSharesTheWorkThatHasBegun(t *testing.T) {
 	conversations, _ = s.look(s.scope)
 	if later := must(s.index.want(conversations)); later[0] == first[0] {
 		t.Error("a task that may have missed the new lines was shared")
+	}
+}
+
+func TestFoldingIsTheSameWhereverACharacterStands(t *testing.T) {
+	var text []byte
+	for b := range byte(utf8.RuneSelf) {
+		text = append(text, b)
+	}
+	text = append(text, "ÄB登录CDEFGHIJKΩ"...)
+	for from := range 8 {
+		if got, want := fold(nil, text[from:]), bytes.ToLower(text[from:]); !bytes.Equal(got, want) {
+			t.Errorf("%q is folded to %q", text[from:], got)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 )
@@ -24,9 +25,12 @@ func sign(folded []byte) signature {
 	return s
 }
 
+// admits moves a hash that is missing to the front: it is likely to rule out the next chunk too.
 func (s signature) admits(hashes []uint32) bool {
-	for _, hash := range hashes {
+	for i, hash := range hashes {
 		if at, bit := s.place(hash); s[at]&bit == 0 {
+			copy(hashes[1:], hashes[:i])
+			hashes[0] = hash
 			return false
 		}
 	}
@@ -66,8 +70,11 @@ func eachRun(text []byte, visit func(hash uint32)) {
 func fold(into, text []byte) []byte {
 	into = append(into, text...)
 	folded := into[len(into)-len(text):]
-	for i, b := range folded {
-		switch {
+	for i := 0; i < len(folded); i++ {
+		if i = foldPlainRun(folded, i); i == len(folded) {
+			break
+		}
+		switch b := folded[i]; {
 		case b-'A' < 26:
 			folded[i] = b + 'a' - 'A'
 		case b < 0xC0, b >= 0xE3 && b <= 0xE9: // the rest of ASCII, later bytes of a character, and Chinese
@@ -79,4 +86,18 @@ func fold(into, text []byte) []byte {
 		}
 	}
 	return into
+}
+
+// foldPlainRun folds eight bytes at a time for as long as they are all ASCII, and returns where it stopped.
+func foldPlainRun(text []byte, at int) int {
+	const each, high = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += 8 {
+		word := binary.LittleEndian.Uint64(text[at:])
+		if word&high != 0 {
+			break
+		}
+		capitals := (word + each*(0x80-'A')) &^ (word + each*(0x7F-'Z')) & high
+		binary.LittleEndian.PutUint64(text[at:], word|capitals>>2)
+	}
+	return at
 }

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -62,8 +63,19 @@ func (h historyBench) forgetIndex() claudetest.Process {
 	return h.Engine()
 }
 
+// once is for what takes too long to repeat.
+func once(b *testing.B) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for first := true; b.Loop(); first = false {
+			if first {
+				yield(0)
+			}
+		}
+	}
+}
+
 func (h historyBench) firstIndex(b *testing.B) {
-	for b.Loop() {
+	for range once(b) {
 		engine, start, indexerPeak := h.forgetIndex(), time.Now(), 0.0
 		h.Check(api.SearchHistory.Each(b.Context(), h.Client(), api.Search{HistoryScope: h.scope}, func(results api.SearchResults) bool {
 			if results.Progress.Done == 0 {
@@ -156,7 +168,7 @@ func (h historyBench) sendWhileIndexing(b *testing.B) {
 			}))
 		return complete
 	}
-	for b.Loop() {
+	for range once(b) {
 		h.forgetIndex()
 		for range 8 {
 			timeSend(h.World, s, &quiet)

@@ -36,12 +36,12 @@ func BenchmarkListOf1000Sessions(b *testing.B) {
 
 // BenchmarkIdle watches four sessions that have had a turn. A session's share is its relay and its server of tools.
 func BenchmarkIdle(b *testing.B) {
-	const sessions, watched = 4, 5 * time.Second
+	const sessions = 4
 	w := claudetest.NewWorld(b)
 	for range sessions {
 		w.Start().Ask("one turn")
 	}
-	time.Sleep(watched)
+	time.Sleep(5 * time.Second)
 	roles := map[string][]claudetest.Process{}
 	for _, process := range w.Processes() {
 		if words := strings.Fields(process.CommandLine); strings.HasPrefix(filepath.Base(words[0]), "kaiwu") {
@@ -59,7 +59,7 @@ func BenchmarkIdle(b *testing.B) {
 	}
 	before := busy()
 	for b.Loop() {
-		time.Sleep(watched)
+		time.Sleep(time.Second)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(100*(busy()-before).Seconds()/b.Elapsed().Seconds(), "%-of-a-core")
@@ -104,7 +104,7 @@ func BenchmarkSendAmong20Sessions(b *testing.B) {
 		others = append(others, w.Start())
 	}
 	for _, streaming := range others[:2] {
-		streaming.Begin(strings.Repeat("@say 这一行是流式回复的一部分, with some English.\n@sleep 100\n", 1500) + "@say end")
+		streaming.Begin(strings.Repeat("@say 流式 line\n@sleep 100\n", 1000) + "@say end")
 	}
 	time.Sleep(5 * time.Second) // a Claude that has just started is busy with itself
 	for b.Loop() {

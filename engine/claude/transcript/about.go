@@ -9,9 +9,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"kaiwu/engine/api"
 )
@@ -32,36 +35,54 @@ type File struct {
 
 // Files lists the lead's transcripts of every project. It goes on past a folder that it cannot read.
 func Files(claudeDir string) (files []File, failures []*fs.PathError) {
-	list := func(dir string) (infos []fs.FileInfo) {
-		folder, err := os.Open(dir)
-		if err == nil {
-			defer folder.Close()
-			infos, err = folder.Readdir(0) // every search comes here, and this is quicker than a Stat for each path
-		}
+	projects := filepath.Join(claudeDir, "projects")
+	folders, err := listFolder(projects)
+	found, errs := make([][]File, len(folders)), make([]error, len(folders))
+	// Every search comes here, and most of its time is the system's.
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, folder := range folders {
+		workers.Go(func() error {
+			found[i], errs[i] = filesIn(filepath.Join(projects, folder.Name()))
+			return nil
+		})
+	}
+	_ = workers.Wait()
+	for _, err := range append(errs, err) {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrPermission) {
 			failures = append(failures, failure)
 		}
-		return infos
 	}
-	projects := filepath.Join(claudeDir, "projects")
-	for _, project := range list(projects) {
-		dir := filepath.Join(projects, project.Name())
-		for _, info := range list(dir) {
-			id, isTranscript := strings.CutSuffix(info.Name(), extension)
-			if !isTranscript {
-				continue
-			}
-			path := dir + string(filepath.Separator) + info.Name()
-			var err error
-			if info.Mode()&fs.ModeSymlink != 0 {
-				info, err = os.Stat(path)
-			}
-			if err == nil && info.Mode().IsRegular() {
-				files = append(files, File{ID: id, Path: path, Stamp: StampOf(info)})
-			}
+	return slices.Concat(found...), failures
+}
+
+func filesIn(dir string) (files []File, err error) {
+	infos, err := listFolder(dir)
+	for _, info := range infos {
+		id, isTranscript := strings.CutSuffix(info.Name(), extension)
+		if !isTranscript {
+			continue
+		}
+		path := dir + string(filepath.Separator) + info.Name()
+		var broken error
+		if info.Mode()&fs.ModeSymlink != 0 {
+			info, broken = os.Stat(path)
+		}
+		if broken == nil && info.Mode().IsRegular() {
+			files = append(files, File{ID: id, Path: path, Stamp: StampOf(info)})
 		}
 	}
-	return files, failures
+	return files, err
+}
+
+// listFolder is quicker than a Stat for each path.
+func listFolder(dir string) ([]fs.FileInfo, error) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	return folder.Readdir(0)
 }
 
 // About is what a list shows of a conversation.
