@@ -25,7 +25,7 @@ type Library struct {
 	index *index
 	pages pages
 
-	mu      sync.Mutex
+	mu       sync.Mutex
 	listings map[string]listing // by Claude folder
 }
 
