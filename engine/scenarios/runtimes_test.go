@@ -132,6 +132,44 @@ func TestMessageForAClaudeThatWasStillStartingIsHeldAgain(t *testing.T) {
 	s.UserRows("first", "second")
 }
 
+func TestMessageThatRanOffTheRecordIsNotHeldAgain(t *testing.T) {
+	w := sdkWorld(t)
+	wrapClaude(w, `[ -e mute ] && exec $claude --no-session-persistence "$@"; exec $claude "$@"`)
+	s := w.Start()
+	s.Ask("first")
+	w.WriteFile(w.Path("mute"), "")
+
+	t.Log("the session is stopped in the middle of its turn")
+	s.Do("restart")
+	cutOff := s.Send("@gate never")
+	w.Expect("@gate never")
+	s.Do("stop")
+	s.Pending(cutOff, api.Unconfirmed)
+	s.Queue("rm", cutOff)
+
+	t.Log("the engine is killed after its turn")
+	s.Do("resume")
+	answered := s.Send("second")
+	w.Expect("second")
+	s.Pending(answered, api.Unconfirmed)
+	w.Check(w.Engine().Kill())
+	equal(t, "its state", s.Ended().Pending[0].State, api.Unconfirmed)
+}
+
+func TestMessageBehindAClearThatNoEngineSawIsNotHeldAgain(t *testing.T) {
+	w := sdkWorld(t)
+	s := w.Start()
+	s.Work("turn")
+	s.Send("/clear")
+	s.Pending(s.Send("after"), api.Queued)
+	engine := w.Engine()
+	w.Check(engine.Suspend())
+	w.Model.Open("turn")
+	w.Expect("after")
+	w.Check(engine.Kill())
+	equal(t, "its state", s.Ended().Pending[1].State, api.Unconfirmed)
+}
+
 func TestTrustIsInheritedAsClaudeInheritsIt(t *testing.T) {
 	w := sdkWorld(t)
 	asks := func(dir string) {

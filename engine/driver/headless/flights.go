@@ -149,9 +149,11 @@ func (c *Claude) returnUnrun() {
 	whole := c.record.reader != nil && c.record.reader.Closed()
 	ended := tether.EndedInOrder(c.lockFile())
 	for _, f := range c.Flights() {
-		unrecorded := whole && (f.enqueued || ended.After(f.began)) && f.Command == "" && !f.doubtful
+		unrecorded := whole && (f.enqueued || ended.After(f.began)) && f.Command == "" && !f.doubtful && !c.workedOffRecord(f.began)
 		if unrecorded || (c.acknowledges && !f.Started) {
 			c.Land(f, driver.Returned, nil)
+		} else if f.Command != "" {
+			whole = false // after one such as /clear, the later messages are in another transcript
 		}
 	}
 }

@@ -70,9 +70,29 @@ func (c *Claude) endTurn() {
 	if c.turn.running {
 		c.turn.running, c.turn.unanswered = false, time.Time{}
 		c.turn.ended++
+		_ = os.WriteFile(c.turnEndFile(), nil, 0o600)
 		_ = os.Remove(c.turnFile())
 	}
 }
 
+// workedOffRecord reports whether Claude has been in a turn since that moment and has not touched the transcript,
+// as with --no-session-persistence. Its last record is then an earlier Claude's, and proves nothing.
+func (c *Claude) workedOffRecord(since time.Time) bool {
+	worked := !modified(c.turnFile()).IsZero() || modified(c.turnEndFile()).After(since)
+	return worked && modified(c.Status.Transcript).Before(since)
+}
+
+// modified returns the zero time for a file that is missing.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // turnFile exists while a turn runs, so that a later engine can tell that one was cut off.
 func (c *Claude) turnFile() string { return filepath.Join(c.Files, "turn") }
+
+// turnEndFile has the date of the last turn's end.
+func (c *Claude) turnEndFile() string { return filepath.Join(c.Files, "turn-end") }

@@ -181,7 +181,8 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 // prompt hook, which Claude waits for. A missing record proves nothing: even a Claude that ends in order may still ask the model.
 func (fs *flights) returnUnrun() {
 	for _, f := range slices.Clone(fs.list) {
-		unheard := f.armed && !f.accepted && !f.steered && time.Since(f.submitted) < hooks.GuardTime
+		// Not since submitted: after a stall of the engine, that is later than the keys.
+		unheard := f.armed && !f.accepted && !f.steered && time.Since(f.began) < hooks.GuardTime
 		if unheard && f.command == "" && f.teammate == "" && !f.lost && !f.doubtful {
 			fs.land(f, driver.Returned, nil)
 		}

@@ -18,12 +18,12 @@ func TestOnlyAMessageThatCannotHaveRunComesBackFromADeadClaude(t *testing.T) {
 		"the prompt hook never had it":    {"hello", func(*flights, *flight) {}, true},
 		"the prompt hook let it pass":     {"hello", func(fs *flights, _ *flight) { fs.check("hello", "", 0) }, false},
 		"the prompt hook had other words": {"hello", func(fs *flights, _ *flight) { fs.check("hullo", "", 0) }, false},
-		"the hook may have given up":      {"hello", func(_ *flights, f *flight) { f.submitted = time.Now().Add(-hooks.GuardTime) }, false},
+		"the hook may have given up":      {"hello", func(_ *flights, f *flight) { f.began = time.Now().Add(-hooks.GuardTime) }, false},
 		"it went into a running turn":     {"hello", func(_ *flights, f *flight) { f.steered = true }, false},
 		"a command meets no prompt hook":  {"/clear", func(*flights, *flight) {}, false},
 	} {
 		var fs flights
-		f := newFlight(driver.Message{ID: "m"}, c.text)
+		f := newFlight(driver.Message{ID: "m", Began: time.Now()}, c.text)
 		f.armed = true
 		fs.add(f)
 		c.before(&fs, f)
