@@ -3,14 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/history"
 )
 
@@ -116,29 +114,4 @@ func (e *engine) cards(conversation string) ([]api.Entry, error) {
 		cards = append(cards, slices.DeleteFunc(entries, func(entry api.Entry) bool { return entry.Kind != api.RoutedEntry })...)
 	}
 	return cards, nil
-}
-
-// createInPlace gives a session that resumes a conversation its whole id, and its own folder unless one is named.
-func (e *engine) createInPlace(ctx context.Context, in api.NewSession) (api.Session, error) {
-	if in.Conversation == "" {
-		return e.createWithWorktree(ctx, in)
-	}
-	conversation, err := history.Find(e.scope(api.HistoryScope{Caller: in.Caller}).ClaudeDirs, in.Conversation)
-	switch {
-	case api.UnknownHistory.Is(err), err == nil && !transcript.Resumable(conversation.Path):
-		return api.Session{}, api.UnknownConversation.With(api.Args{Value: in.Conversation})
-	case err != nil:
-		return api.Session{}, err
-	}
-	if in.Conversation = conversation.ID; in.Dir == "" {
-		in.Dir = conversation.Dir
-		if _, err := os.Stat(in.Dir); err != nil {
-			return api.Session{}, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
-		}
-	}
-	started, err := e.createWithWorktree(ctx, in)
-	if api.UnknownConversation.Is(err) {
-		err = api.ConversationElsewhere.With(api.Args{Value: conversation.ID, Path: conversation.ClaudeDir})
-	}
-	return started, err
 }

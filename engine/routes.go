@@ -54,7 +54,7 @@ func (e *engine) engineRoutes(r routes) {
 		}
 		return api.None{}, settings.Set(e.home.SettingsFile(), setting.Key, setting.Value)
 	})
-	method(r, api.New, e.createInPlace)
+	method(r, api.New, e.createOrContinue)
 	method(r, api.List, func(context.Context, api.None) ([]api.Session, error) {
 		sessions, _ := e.list()
 		views := make([]api.Session, len(sessions))

@@ -79,6 +79,14 @@ func Parse(payload []byte) Event {
 // Typed reports whether somebody submitted the prompt; Claude also prompts itself.
 func (e Event) Typed() bool { return !strings.HasPrefix(e.Prompt, "<task-notification>") }
 
+// AgentName is empty for the lead.
+func (e Event) AgentName() string {
+	if e.Agent != "" && e.AgentType != "" {
+		return e.AgentType
+	}
+	return e.Agent
+}
+
 // Resumed reports whether a SessionStart opens a conversation that existed before.
 func (e Event) Resumed() bool { return e.Source == "resume" }
 

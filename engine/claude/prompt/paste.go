@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"kaiwu/engine/claude/pattern"
-
 	"github.com/rivo/uniseg"
+
+	"kaiwu/engine/claude/pattern"
 )
 
 const (

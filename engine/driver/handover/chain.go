@@ -87,8 +87,8 @@ func (c *chain) Deliver(ctx context.Context, message driver.Message) error {
 	return c.process().Deliver(ctx, message)
 }
 
-func (c *chain) Interrupt(ctx context.Context, takeBack bool) error {
-	return c.process().Interrupt(ctx, takeBack)
+func (c *chain) Interrupt(ctx context.Context, forMessage bool) error {
+	return c.process().Interrupt(ctx, forMessage)
 }
 
 func (c *chain) Answer(ctx context.Context, answer api.Answer) error {

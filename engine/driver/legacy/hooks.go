@@ -1,7 +1,6 @@
 package legacy
 
 import (
-	"cmp"
 	"context"
 
 	"kaiwu/engine/api"
@@ -31,10 +30,7 @@ func (c *claude) Hook(ctx context.Context, payload []byte) []byte {
 // ask keeps the hook waiting until there is an answer. With none, Claude denies the call.
 func (c *claude) ask(ctx context.Context, event hooks.Event) []byte {
 	call := permission.Call{Tool: event.Tool, Input: event.ToolInput, Suggestions: event.Suggestions}
-	request := call.Request("")
-	if event.Agent != "" {
-		request.Agent = cmp.Or(event.AgentType, event.Agent)
-	}
+	request := call.Request(event.AgentName())
 	output := make(chan []byte, 1)
 	c.Update(func() {
 		c.Ask(request.ID, request, func(_ context.Context, answer api.Answer) error {

@@ -61,17 +61,7 @@ func recordPrefix(message string) string {
 func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 	if forMessage {
 		c.AwaitAsked(ctx)
-	}
-	var waiting []*headless.Flight
-	c.Update(func() { waiting = c.Flights() })
-	// Newest first: if the turn ends meanwhile, those that run are still in order.
-	for _, f := range slices.Backward(waiting) {
-		if !forMessage {
-			break
-		}
-		if taken, _ := ask(ctx, c, stream.TakeBack(f.ID)); taken.Done {
-			c.Update(func() { c.Land(f, driver.Returned, nil) })
-		}
+		c.takeBackQueue(ctx)
 	}
 	ended := 0
 	c.Update(func() { ended = c.TurnsEnded() })
@@ -79,4 +69,15 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 		return err
 	}
 	return c.Await(ctx, answerPatience, func() bool { return c.TurnsEnded() > ended || !c.InTurn() })
+}
+
+func (c *claude) takeBackQueue(ctx context.Context) {
+	var waiting []*headless.Flight
+	c.Update(func() { waiting = c.Flights() })
+	// Newest first: if the turn ends meanwhile, those that run are still in order.
+	for _, f := range slices.Backward(waiting) {
+		if taken, _ := ask(ctx, c, stream.TakeBack(f.ID)); taken.Done {
+			c.Update(func() { c.Land(f, driver.Returned, nil) })
+		}
+	}
 }

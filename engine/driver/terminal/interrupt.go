@@ -20,9 +20,9 @@ const (
 )
 
 // Interrupt implements driver.Process.
-func (c *claude) Interrupt(ctx context.Context, takeBack bool) error {
+func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 	return c.withKeys(ctx, func(h *hand) error {
-		if takeBack {
+		if forMessage {
 			if look(c, c.atDialog) {
 				return driver.ErrNotNow // a message must not dismiss a dialog
 			}

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -27,12 +26,7 @@ type askedByHook struct {
 // ask keeps the hook waiting until there is an answer. Nothing else ever makes it print one.
 func (c *claude) ask(ctx context.Context, event hooks.Event) []byte {
 	call := permission.Call{Tool: event.Tool, Input: event.ToolInput, Suggestions: event.Suggestions}
-	asked := &askedByHook{call: call, agent: event.Agent, output: make(chan []byte, 1)}
-	agentName := ""
-	if event.Agent != "" {
-		agentName = cmp.Or(event.AgentType, event.Agent)
-	}
-	asked.request = call.Request(agentName)
+	asked := &askedByHook{request: call.Request(event.AgentName()), call: call, agent: event.Agent, output: make(chan []byte, 1)}
 	c.update(func() {
 		asked.toolUse = c.tools.claim(event)
 		c.asked = append(c.asked, asked)
