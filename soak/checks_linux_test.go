@@ -14,7 +14,7 @@ import (
 func (s *soak) checkModel() {
 	others := s.Model.Texts()
 	for _, l := range s.lanes {
-		others = l.check("the model", others, func(m *message) bool { return m.hitBy != "" })
+		others = l.check("the model", others, func(m *message) bool { return m.hitBy != "" || m.abortable })
 	}
 	for _, text := range others {
 		s.t.Errorf("the model got %q, which nobody sent", text)
@@ -73,7 +73,11 @@ func (s *soak) checkUnconfirmed() {
 	for _, v := range []victim{theEngine, theClaude, theRelay, theHost} {
 		s.t.Logf("of %d messages, killing %s hit %d and left %d unconfirmed", s.sent, v, hit[v], unconfirmed[v])
 	}
-	if s.sent >= enoughToJudge && unconfirmed[theEngine]*100 > hit[theEngine] {
+	allowed := hit[theEngine] / 100
+	if s.sent < enoughToJudge {
+		allowed = 1
+	}
+	if unconfirmed[theEngine] > allowed {
 		s.t.Error("killing the engine left more than 1% unconfirmed")
 	}
 }

@@ -32,6 +32,8 @@ type message struct {
 	delivery api.Delivery
 	// pause comes before it is sent.
 	pause time.Duration
+	// abortable: on legacy the next steer ends its turn, and a stalled Claude then has it only in the conversation.
+	abortable bool
 
 	// hitBy is the victim of its round's kill, if it had not reached the model by then or was left unconfirmed.
 	hitBy       victim
@@ -70,6 +72,9 @@ func (s *soak) compose(l *lane, withDialogs bool) []*message {
 		}
 		burst = append(burst, &message{text: text, delivery: delivery, pause: s.within(burstTime / 3)})
 	}
+	for _, m := range burst[:len(burst)-1] {
+		m.abortable = l.name == string(api.Legacy) && delivery == api.Steer
+	}
 	return l.add(burst...)
 }
 
@@ -83,7 +88,7 @@ func (l *lane) send(burst []*message) {
 	}
 }
 
-// suffer notes what a kill has hit, and waits for the end of a terminal that it has cost.
+// suffer notes what a kill has hit, and waits for the end of a Claude that it has cost.
 func (l *lane) suffer(b blow) {
 	if l.struck = ""; !slices.Contains(b.lanes, l) {
 		return
@@ -94,8 +99,11 @@ func (l *lane) suffer(b blow) {
 			m.hitBy = b.victim
 		}
 	}
-	if b.victim != theEngine && l.human != nil {
-		l.Ended()
+	if b.victim == theEngine || l.name == string(api.Legacy) { // a legacy Claude may just have finished its turn
+		return
+	}
+	l.Ended()
+	if l.human != nil {
 		l.human.Close()
 		l.human = nil
 	}
@@ -115,7 +123,8 @@ func (l *lane) submit(typed string) {
 // settle does what a user would until the session is idle: resume it, deny its requests and discard what is unconfirmed.
 func (l *lane) settle() {
 	onItsWay := func(p api.Pending) bool { return p.State != api.Unconfirmed && p.State != api.Undelivered }
-	for {
+	const mostSteps = 30
+	for range mostSteps {
 		now := l.Await("something to do in "+l.name, func(now api.Session) bool {
 			return !now.State.Live() || len(now.Requests) > 0 || now.State == api.Idle && !slices.ContainsFunc(now.Pending, onItsWay)
 		})
@@ -136,6 +145,7 @@ func (l *lane) settle() {
 			return
 		}
 	}
+	l.s.t.Fatalf("%s does not come to rest", l.name)
 }
 
 func (l *lane) deny(request api.Request) {

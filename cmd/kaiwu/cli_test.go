@@ -65,7 +65,7 @@ func (b *bench) serve(conn io.ReadWriteCloser) {
 	}
 	b.lock.Lock()
 	b.inputs[call.Method] = append(b.inputs[call.Method], call.Input)
-	answer := connection{results: []byte(`{"problem": {"code": "error.unknown_method"}}`)}
+	answer := connection{results: []byte(`{"problem": {"code": "error.unknown_method"}}` + "\n")}
 	if waiting := b.answers[call.Method]; len(waiting) > 0 {
 		answer, b.answers[call.Method] = waiting[0], waiting[1:]
 	}
@@ -82,7 +82,7 @@ func streams[In, Out any](b *bench, stream api.Stream[In, Out], hangUp bool, out
 		if err != nil {
 			b.t.Fatal(err)
 		}
-		answer.results = append(answer.results, line...)
+		answer.results = append(append(answer.results, line...), '\n')
 	}
 	b.lock.Lock()
 	defer b.lock.Unlock()

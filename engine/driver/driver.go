@@ -119,4 +119,6 @@ type Message struct {
 	Conversation string
 	// Began tells this attempt from others, and Claude's record of it from older records of the same text.
 	Began time.Time
+	// TwinDelivered is when an equal message was last delivered. A record from before that is no receipt for this one.
+	TwinDelivered time.Time
 }

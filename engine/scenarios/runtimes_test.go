@@ -170,6 +170,22 @@ func TestMessageBehindAClearThatNoEngineSawIsNotHeldAgain(t *testing.T) {
 	equal(t, "its state", s.Ended().Pending[1].State, api.Unconfirmed)
 }
 
+func TestRecordOfOneMessageIsNoReceiptForAnEqualOne(t *testing.T) {
+	w := sdkWorld(t)
+	s := w.Start()
+	s.Ask("first")
+	claude, same := s.Claude(), claudetest.Steps("@say working", "@gate never")
+	w.Check(claude.Suspend())
+	s.Send(same)
+	second := s.Send(same)
+	s.Pending(second, api.Typed)
+	w.Check(claude.Resume())
+	s.Await("the first to be delivered", func(now api.Session) bool { return len(now.Pending) < 2 })
+	w.Expect(same)
+	w.Check(w.Engine().Kill())
+	equal(t, "the number of pending messages", len(s.Ended().Pending), 1)
+}
+
 func TestTrustIsInheritedAsClaudeInheritsIt(t *testing.T) {
 	w := sdkWorld(t)
 	asks := func(dir string) {

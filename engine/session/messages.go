@@ -109,9 +109,12 @@ func (s *Session) receive(receipt driver.Receipt) {
 	case driver.Delivered:
 		if m.passedOn = m.forTeammate(); !m.passedOn {
 			s.outbox.finish(m)
+			s.outbox.noteDelivered(m)
 		}
 	case driver.Returned:
-		m.hold()
+		if m.State != api.Unconfirmed { // the user may have sent it anew by now
+			m.hold()
+		}
 	case driver.PulledBack:
 		s.outbox.finish(m)
 		s.notify(api.NoticePulledBack.With(api.Args{Detail: m.Text}))

@@ -37,7 +37,7 @@ func (m *message) hold() { m.State, m.Problem = api.Held, nil }
 func (m *message) withClaude() bool { return m.State == api.Typed || m.State == api.Queued }
 
 func (m *message) attempt(conversation string) driver.Message {
-	attempt := driver.Message{ID: m.ID, Text: m.Text, Extras: m.Extras, Literal: m.Literal, Conversation: conversation, Began: m.Began}
+	attempt := driver.Message{ID: m.ID, Text: m.Text, Extras: m.Extras, Literal: m.Literal, Conversation: conversation, Began: m.Began, TwinDelivered: m.TwinDelivered}
 	if m.forTeammate() {
 		attempt.To = m.To
 	}
@@ -95,6 +95,15 @@ func (o *outbox) hasRelayWaiting() bool {
 func (o *outbox) finish(m *message) {
 	o.messages = slices.DeleteFunc(o.messages, func(other *message) bool { return other == m })
 	o.finished = append(o.finished, m.ID)
+}
+
+// noteDelivered keeps a later engine from taking this message's record for that of an equal one.
+func (o *outbox) noteDelivered(delivered *message) {
+	for _, m := range o.messages {
+		if m.withClaude() && m.Text == delivered.Text {
+			m.TwinDelivered = time.Now().Round(0)
+		}
+	}
 }
 
 // move puts m at a position counted from 1, or at the nearer end.

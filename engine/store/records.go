@@ -92,4 +92,6 @@ type Message struct {
 	Stale bool `json:"stale,omitempty"`
 	// Began is the time of the latest attempt to deliver it.
 	Began time.Time `json:"began,omitzero"`
+	// TwinDelivered is when an equal message was last delivered while this one was on its way.
+	TwinDelivered time.Time `json:"twin_delivered,omitzero"`
 }

@@ -26,6 +26,7 @@ func (c *Claude) End(exit driver.Exit) {
 	ctx, cancel := context.WithTimeout(c.ctx, gonePatience)
 	defer cancel()
 	c.awaitGone(ctx)
+	gone := ctx.Err() == nil
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -34,7 +35,9 @@ func (c *Claude) End(exit driver.Exit) {
 	}
 	c.Follow(c.Status.Conversation, c.Status.Transcript)
 	c.read()
-	c.returnUnrun()
+	if gone {
+		c.returnUnrun()
+	}
 	c.Settle()
 	c.MarkIfCutOff()
 	if !exit.Unusable { // the next runtime gets the same arguments, which may name a file there

@@ -23,8 +23,8 @@ type Flight struct {
 	// Started is true once Claude has begun to run it.
 	Started bool
 
-	outline prompt.Outline
-	began   time.Time
+	outline              prompt.Outline
+	began, twinDelivered time.Time
 	// behind: it was sent during a turn. queued: Claude's output has said that it waits. enqueued: the transcript has.
 	behind, queued, enqueued bool
 	lost                     bool
@@ -40,7 +40,7 @@ func NewFlight(message driver.Message) *Flight {
 	text := stream.Prepare(transcript.WithExtras(message.ID, message.Text, message.Extras), message.Literal)
 	return &Flight{
 		Message: message.ID, Text: text, Command: prompt.Command(text), outline: prompt.OutlineOf(text),
-		began: message.Began.Truncate(time.Millisecond),
+		began: message.Began.Truncate(time.Millisecond), twinDelivered: message.TwinDelivered,
 	}
 }
 
@@ -110,7 +110,7 @@ func (c *Claude) findReceipt(event transcript.Event) {
 	}
 	withText := func(text string) func(*Flight) bool {
 		outline := prompt.OutlineOf(text)
-		return func(f *Flight) bool { return recent(f) && f.outline == outline }
+		return func(f *Flight) bool { return recent(f) && f.outline == outline && !event.Time.Before(f.twinDelivered) }
 	}
 	switch event.Kind {
 	case transcript.Enqueued:

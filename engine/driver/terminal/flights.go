@@ -19,6 +19,7 @@ type flight struct {
 	command          string // its leading /name
 	teammate         string
 	began, submitted time.Time
+	twinDelivered    time.Time
 
 	// keys is the count of the user's keys when it was submitted, and unseen says that part of the box was out of sight.
 	keys   uint64
@@ -52,7 +53,7 @@ type flights struct {
 func newFlight(message driver.Message, text string) *flight {
 	return &flight{
 		id: message.ID, conversation: message.Conversation, teammate: message.To, text: text, outline: outlineOf(text), command: prompt.Command(text),
-		began: message.Began, submitted: time.Now(),
+		began: message.Began, submitted: time.Now(), twinDelivered: message.TwinDelivered,
 	}
 }
 
@@ -147,7 +148,7 @@ func (fs *flights) record(event transcript.Event, keys uint64) {
 			fs.theirs = append(fs.theirs, outline)
 		}
 	case transcript.Prompted:
-		if f := find(same); f != nil {
+		if f := find(func(f *flight) bool { return same(f) && !event.Time.Before(f.twinDelivered) }); f != nil {
 			fs.land(f, driver.Delivered, nil)
 		}
 	case transcript.PulledBack:
