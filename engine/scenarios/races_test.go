@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -176,6 +177,25 @@ func TestCompatSendsRacingAPermissionDialogApproveNothing(t *testing.T) {
 		noFile(t, w, "approved")
 	}
 	s.Ask("that was all")
+}
+
+// A long text is pasted in pieces, and taken out in bursts of keys. A dialog that opens meanwhile swallows some of them.
+func TestLongSendsRacingAPermissionDialogLeaveNothingInTheBox(t *testing.T) {
+	w := parallelWorld(t)
+	s := w.Start()
+	d := newDice()
+	long := strings.Repeat("one of many lines\n", 100) + "the last"
+	for round := range 15 {
+		gate := fmt.Sprint("round", round)
+		s.Work(gate, claudetest.Bash("touch approved"))
+		send := kaiwuAfter(w, d.between(0, 100*time.Millisecond), "send", s.ID, long)
+		w.Model.Open(gate)
+		(<-send).OK()
+		s.Answer(s.Request(api.PermissionRequest), api.Deny)
+		w.Expect(long)
+		s.Idle()
+	}
+	noFile(t, w, "approved")
 }
 
 // From default, the way to plan leads through acceptEdits, in which the write would need no approval.

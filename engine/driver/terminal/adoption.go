@@ -35,19 +35,27 @@ func readMark(mark string) (submittedUpTo time.Time, tookBack bool) {
 }
 
 // settleAdopted returns the message that the last engine did not get to submit. The relay has taken its text back out.
-func (fs *flights) settleAdopted(mark string) {
+func (fs *flights) settleAdopted(mark string) (returned []*flight) {
 	submittedUpTo, tookBack := readMark(mark)
 	for _, f := range slices.Clone(fs.list) {
 		f.recalled = tookBack
 		if f.began.After(submittedUpTo) {
 			fs.land(f, driver.Returned, nil)
+			returned = append(returned, f)
 		}
 	}
+	return returned
 }
 
 // catchUp settles what happened while no engine was listening.
 func (c *claude) catchUp() {
-	c.flights.settleAdopted(c.frame.Mark)
+	for _, f := range c.flights.settleAdopted(c.frame.Mark) {
+		// A dialog may have kept the relay from taking it out. With no key since, what is left of it is not the user's.
+		if c.frame.LastKey.Before(f.began) {
+			c.box.claim(c.frame.Keys, probe, probe+probe)
+			c.box.unsubmitted = f.outline
+		}
+	}
 	now := c.files.status
 	if c.conversation != "" {
 		c.openConversation(c.conversation, c.transcriptPath)

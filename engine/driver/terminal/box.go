@@ -36,6 +36,8 @@ type boxMemory struct {
 	finding finding
 	// own are the latest texts that Kaiwu put into the box, in full and as they were shown.
 	own []prompt.Outline
+	// unsubmitted is the latest of them until it is submitted. A dialog can swallow the end of its paste, or some of the keys that undo it.
+	unsubmitted prompt.Outline
 	// writing is true while what the box shows is Kaiwu's work in progress.
 	writing bool
 	// littered means that one of them may have been left there, and should go without waiting for the next message.
@@ -61,7 +63,9 @@ const (
 	holdsTheirs
 )
 
-func (b *boxMemory) note(keys uint64, found finding) { b.keys, b.finding = keys, found }
+func (b *boxMemory) note(keys uint64, found finding) {
+	b.keys, b.finding, b.unsubmitted = keys, found, ""
+}
 
 // claim notes that what the box is about to show is Kaiwu's, to be taken out again if it stays.
 func (b *boxMemory) claim(keys uint64, texts ...prompt.Outline) {
@@ -82,12 +86,21 @@ func shows(box screen.Box, text prompt.Outline) bool {
 	return !box.Shell && shown != "" && (shown == text || (box.Partial && shown.Ends(text)))
 }
 
+// showsStartOf is shows for a text whose end may be missing.
+func showsStartOf(box screen.Box, text prompt.Outline) bool {
+	shown := prompt.OutlineOf(box.Text)
+	return !box.Shell && shown != "" && (shown.Begins(text) || (box.Partial && shown.Within(text)))
+}
+
 func looksEmpty(box screen.Box) bool { return box.Content != screen.Draft }
 
 // holdsOwnText reports whether the box holds a text of Kaiwu's, with no key of the user's since.
 func (c *claude) holdsOwnText() bool {
-	return c.view.Box != nil && c.box.knows(c.frame.Keys, wasEmpty, wasDisturbed) &&
-		slices.ContainsFunc(c.box.own, func(own prompt.Outline) bool { return shows(*c.view.Box, own) })
+	box := c.view.Box
+	if box == nil || !c.box.knows(c.frame.Keys, wasEmpty, wasDisturbed) {
+		return false
+	}
+	return showsStartOf(*box, c.box.unsubmitted) || slices.ContainsFunc(c.box.own, func(own prompt.Outline) bool { return shows(*box, own) })
 }
 
 // draft returns the user's text in the box, if there is any.

@@ -95,6 +95,7 @@ func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 	c.update(func() {
 		size = c.frame.Grid
 		c.box.claim(h.keys, outline)
+		c.box.unsubmitted = outline
 		c.flights.notePaste(outline)
 		if c.box.enterSubmits {
 			text += " " // or Enter would complete a name, or break the line after a backslash
@@ -115,6 +116,7 @@ func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 	shown := prompt.OutlineOf(box.Text)
 	if errors.Is(err, errNoEcho) && outline.Within(shown) {
 		// Text that is not ours came into the box, so take out no more than ours.
+		c.update(func() { c.box.unsubmitted = "" })
 		h.reviseUndo(prompt.Bursts(prompt.Backspace, uniseg.GraphemeClusterCount(text))...)
 	}
 	if err == nil && box.Partial && shown.Within(outline[:len(outline)-1]) {
@@ -149,7 +151,7 @@ func (h *hand) submit(f *flight, box screen.Box) error {
 	c.update(func() {
 		running, f.steered = true, c.busy()
 		c.flights.add(f)
-		c.box.littered = false
+		c.box.littered, c.box.unsubmitted = false, ""
 		if c.box.enterSubmits {
 			keys = prompt.Enter
 		}
