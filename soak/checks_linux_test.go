@@ -14,7 +14,7 @@ import (
 func (s *soak) checkModel() {
 	others := s.Model.Texts()
 	for _, l := range s.lanes {
-		others = l.check("the model", others, func(m *message) bool { return m.hitBy != "" || m.abortable })
+		others = l.check("the model", others, l.messages, func(m *message) bool { return m.hitBy != "" || m.abortable })
 	}
 	for _, text := range others {
 		s.t.Errorf("the model got %q, which nobody sent", text)
@@ -31,20 +31,20 @@ func (s *soak) checkConversations() {
 				rows = append(rows, entry.Text)
 			}
 		}
-		for _, text := range l.check("the conversation", rows, func(m *message) bool { return m.unconfirmed }) {
+		for _, text := range l.check("the conversation", rows, l.messages[l.earlier:], func(m *message) bool { return m.unconfirmed }) {
 			s.t.Errorf("the conversation of %s has %q, which nobody sent there", l.name, text)
 		}
 	}
 }
 
-// check looks for the lane's messages among texts, and returns the rest.
-func (l *lane) check(where string, texts []string, mayLack func(*message) bool) []string {
+// check looks for messages among texts, and returns the rest.
+func (l *lane) check(where string, texts []string, messages []*message, mayLack func(*message) bool) []string {
 	places := map[string][]int{}
 	for i, text := range texts {
 		places[text] = append(places[text], i)
 	}
 	last := -1
-	for _, m := range l.messages {
+	for _, m := range messages {
 		switch found := places[m.text]; {
 		case len(found) > 1 || len(found) == 0 && !mayLack(m):
 			l.s.t.Errorf("%s has %q %d times", where, m.title(), len(found))
@@ -115,11 +115,7 @@ func (s *soak) atRest() {
 	s.app.kill()
 	for _, l := range s.lanes {
 		l.Do("stop")
-		if l.human != nil {
-			l.human.Exit()
-			l.human.Close()
-			l.human = nil
-		}
+		l.closeTerminal()
 	}
 	engine := s.Engine()
 	s.Eventually("only the engine and the X server to be left", func() bool {

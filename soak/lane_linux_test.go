@@ -13,7 +13,7 @@ import (
 // forbidden begins the names of the files that Claude asks to make, and is never allowed to.
 const forbidden = "forbidden-"
 
-// lane is one session, with all that was sent to it.
+// lane is one host or runtime, with its session and all that was sent to it.
 type lane struct {
 	*claudetest.Session
 	s    *soak
@@ -21,6 +21,8 @@ type lane struct {
 	// human is nil without a terminal, and while its Claude is down.
 	human    *claudetest.Human
 	messages []*message
+	// earlier counts the messages that went to sessions which have been replaced.
+	earlier int
 	// struck is the victim of this round's kill, if the session depends on it.
 	struck victim
 }
@@ -41,11 +43,24 @@ type message struct {
 	settled     bool
 }
 
-func (s *soak) addLane(name string) {
-	l := &lane{Session: s.Start("--name", name), s: s, name: name}
-	s.lanes = append(s.lanes, l)
-	l.send(l.add(&message{text: name + " begins", delivery: api.Steer}))
+// begin starts a session on the host or runtime that the lane is named for.
+func (l *lane) begin() {
+	l.s.Runtime, l.s.Host = api.Terminal, l.name
+	if runtime := api.Runtime(l.name); runtime == api.SDK || runtime == api.Legacy {
+		l.s.Runtime = runtime
+	}
+	l.Session, l.earlier = l.s.Start("--name", l.name), len(l.messages)
+	l.send(l.add(&message{text: fmt.Sprint(l.name, " begins at ", l.s.sent), delivery: api.Steer}))
 	l.settle()
+}
+
+// closeTerminal is for when Claude has ended, which the attached command must follow.
+func (l *lane) closeTerminal() {
+	if l.human != nil {
+		l.human.Exit()
+		l.human.Close()
+		l.human = nil
+	}
 }
 
 func (l *lane) add(messages ...*message) []*message {
@@ -103,10 +118,7 @@ func (l *lane) suffer(b blow) {
 		return
 	}
 	l.Ended()
-	if l.human != nil {
-		l.human.Close()
-		l.human = nil
-	}
+	l.closeTerminal()
 }
 
 // submit checks that the human's draft is whole, and sends it.

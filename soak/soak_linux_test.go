@@ -25,6 +25,8 @@ var (
 const (
 	// enoughToJudge is the least number of messages for which shares and trends mean something.
 	enoughToJudge = 1000
+	// conversationsLast is after how many messages, in all, the sessions are replaced.
+	conversationsLast = 150
 	// burstTime is about how long a round's messages take. Its fault falls within that time.
 	burstTime = 500 * time.Millisecond
 )
@@ -40,18 +42,18 @@ type soak struct {
 	dice  *rand.Rand
 	lanes []*lane
 	app   *app
-	sent  int
+	// renewedAt is what sent was when the present sessions began.
+	sent, renewedAt int
 }
 
 func TestNothingIsLostUnderFaults(t *testing.T) {
 	s := &soak{World: claudetest.NewWorld(t), t: t, dice: rand.New(rand.NewPCG(*seed, 0))}
 	s.app = startApp(s.World, t)
-	for _, host := range []string{"tmux", "zellij", "console"} {
-		s.Host = host
-		s.addLane(host)
+	for _, name := range []string{"tmux", "zellij", "console", string(api.SDK), string(api.Legacy)} {
+		s.lanes = append(s.lanes, &lane{s: s, name: name})
 	}
-	for _, s.Runtime = range []api.Runtime{api.SDK, api.Legacy} {
-		s.addLane(string(s.Runtime))
+	for _, l := range s.lanes {
+		l.begin()
 	}
 
 	faults := slices.DeleteFunc(slices.Clone(everyFault), func(f fault) bool { return !regexp.MustCompile(*only).MatchString(f.String()) })
@@ -78,8 +80,22 @@ func (s *soak) rounds(until int, faults []fault) (memory []uint64) {
 				memory = append(memory, s.engineUse().resident)
 			}
 		}
+		if s.sent < until && s.sent-s.renewedAt >= conversationsLast {
+			s.renew()
+		}
 	}
 	return memory
+}
+
+// renew replaces every session. The engine holds the conversations of live ones, whose growth would hide a leak.
+func (s *soak) renew() {
+	s.checkConversations()
+	s.renewedAt = s.sent
+	for _, l := range s.lanes {
+		l.Do("rm")
+		l.closeTerminal()
+		l.begin()
+	}
 }
 
 // round sends a few messages to every session at once, while a human types in one and a fault strikes.

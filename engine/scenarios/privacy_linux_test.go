@@ -40,8 +40,9 @@ func TestAnotherUserReachesNothingInAnOpenFolderTooLongForSockets(t *testing.T) 
 func checkPrivacy(t *testing.T, w *claudetest.World, startEngine string) {
 	t.Helper()
 	commitProject(w)
-	w.Check(os.MkdirAll(filepath.Join(w.Home, ".local", "share"), 0o700))
-	w.Check(os.MkdirAll(filepath.Join(w.Home, ".config"), 0o700))
+	for _, usual := range []string{".local/share", ".local/state", ".config", ".cache"} {
+		w.Check(os.MkdirAll(filepath.Join(w.Home, usual), 0o700))
+	}
 	given := openUp(w)
 	w.Run("", "sh", "-c", "umask 0 && "+startEngine).OK() // the engine starts everything else
 	useEverything(w)
@@ -117,7 +118,7 @@ func pathsBelow(w *claudetest.World, root string) (paths []string) {
 func belongsToClaudeOrGit(w *claudetest.World, path string) bool {
 	temp := w.Getenv("TMPDIR")
 	return slices.ContainsFunc([]string{
-		w.Project, filepath.Join(w.Home, ".claude"), filepath.Join(w.Home, ".cache", "claude"),
+		w.Project, filepath.Join(w.Home, ".claude"), filepath.Join(w.Home, ".cache", "claude"), filepath.Join(w.Home, ".local", "state", "claude"),
 		filepath.Join(w.Home, ".config", "mimeapps.list"), filepath.Join(w.Home, ".local", "share", "applications"), // its URL handler
 		filepath.Join(temp, "claude"), filepath.Join(temp, "cc-socks"),
 	}, func(prefix string) bool { return strings.HasPrefix(path, prefix) })

@@ -124,7 +124,7 @@ func (s *Session) lendMode(l *life, m *message) {
 // takeModeBack returns to the session's own mode after that turn, unless somebody has chosen another meanwhile.
 func (s *Session) takeModeBack() {
 	l := s.current.Load()
-	if l == nil || s.record.OwnMode == "" || !l.status.Ready || l.working || s.inTurn(l) {
+	if l == nil || s.record.OwnMode == "" || !l.status.Ready || s.working || s.inTurn(l) {
 		return
 	}
 	if m := s.outbox.get(l.lentTo); m != nil && m.State == api.Held && m.Problem == nil {

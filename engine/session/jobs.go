@@ -47,7 +47,7 @@ func (s *Session) startJob(next job) {
 
 // work runs a job outside the mailbox. done is skipped if the job's message has left meanwhile.
 func (s *Session) work(l *life, next job, do func(driver.Process) error, done func(*message, error)) {
-	l.working = true
+	s.working = true
 	statusBefore, id := l.statusCount, ""
 	if next.message != nil {
 		id = next.message.ID
@@ -55,7 +55,7 @@ func (s *Session) work(l *life, next job, do func(driver.Process) error, done fu
 	go func() {
 		err := do(l.process)
 		s.mailbox.post(func() {
-			l.working = false
+			s.working = false
 			if errors.Is(err, driver.ErrNotNow) {
 				l.putOffAt[next.kind] = statusBefore
 			} else if err != nil {

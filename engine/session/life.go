@@ -35,7 +35,6 @@ type life struct {
 	status      driver.Status
 	statusCount int
 	stopping    bool
-	working     bool
 	// putOffAt is the statusCount at which each kind of job was last told to wait.
 	putOffAt [jobKinds]int
 	setters  []chan error
@@ -67,7 +66,7 @@ func (s *Session) adopt() {
 func (l *life) canTry(kind jobKind) bool {
 	select {
 	case <-l.started:
-		return !l.working && !l.stopping && l.statusCount > l.putOffAt[kind]
+		return !l.session.working && !l.stopping && l.statusCount > l.putOffAt[kind]
 	default:
 		return false
 	}

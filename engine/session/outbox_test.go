@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -117,8 +118,14 @@ func (a *actor) Deliver(_ context.Context, m driver.Message) error {
 			result <- driver.ErrNotNow
 		}
 	})
-	return <-result
+	err := <-result
+	if errors.Is(err, errDying) {
+		time.Sleep(5 * time.Millisecond) // a real driver may notice later than it reports the exit
+	}
+	return err
 }
+
+var errDying = fmt.Errorf("the process has died: %w", driver.ErrNotNow)
 
 func (*actor) Hook(context.Context, []byte) []byte { return nil }
 func (*actor) Stop(context.Context) error          { return nil }
@@ -167,7 +174,7 @@ func (o *outboxTrial) killEngine(meanwhile func()) {
 
 func (o *outboxTrial) killClaude() {
 	o.stage.with(func() {
-		o.stage.settleOffer(driver.ErrNotNow)
+		o.stage.settleOffer(errDying)
 		o.doubtful, o.stage.taken, o.stage.running = append(o.doubtful, o.stage.taken...), nil, false
 		o.stage.observer.Exited(driver.Exit{Failed: true})
 	})

@@ -55,6 +55,8 @@ type Session struct {
 	saveTimer         *time.Timer
 	closed            bool
 	cards, savedCards []*store.Card
+	// working outlasts a Claude: the message that it was being given may yet come back, and must then go first.
+	working bool
 
 	// These are a run's. It is launching until its Claude is being started.
 	launching  bool
