@@ -198,6 +198,24 @@ func TestLongSendsRacingAPermissionDialogLeaveNothingInTheBox(t *testing.T) {
 	noFile(t, w, "approved")
 }
 
+// A resize makes the box unreadable for a moment, so the paste is taken out again.
+func TestLongSendsRacingAResizeLeaveTheTypistAlone(t *testing.T) {
+	w, s, h := attached(t)
+	d := newDice()
+	long := strings.Repeat("one of many lines\n", 100) + "the last"
+	for round := range 20 {
+		send, typed := kaiwuAfter(w, 0, "send", s.ID, long), fmt.Sprint("key", round)
+		time.Sleep(d.between(20*time.Millisecond, 100*time.Millisecond))
+		h.Type(typed)
+		h.Resize(uint16(80+d.IntN(60)), uint16(24+20*(round%2)))
+		(<-send).OK()
+		h.SeeBox(typed)
+		h.Press(claudetest.Enter)
+		expectInAnyOrder(t, w, long, typed)
+		s.Idle()
+	}
+}
+
 // From default, the way to plan leads through acceptEdits, in which the write would need no approval.
 func TestModeChangesRacingAWriteApproveNothing(t *testing.T) {
 	w := parallelWorld(t)

@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-// leaseTime is how long a lease lasts without a write.
-const leaseTime = 5 * time.Second
+const (
+	// leaseTime is how long a lease lasts without a write.
+	leaseTime = 5 * time.Second
+	// burstGap lets a program that reads for as long as there is input finish with one burst before the next.
+	burstGap = 15 * time.Millisecond
+)
 
 // connection is the relay's side of one Client.
 type connection struct {
@@ -183,6 +187,7 @@ func (c *connection) bursts() []entry {
 	entries := make([]entry, len(c.rollback))
 	for i, burst := range c.rollback {
 		entries[i] = clientEntry(burst)
+		entries[i].settle = burstGap
 	}
 	return entries
 }

@@ -29,6 +29,9 @@ const mostClearingRounds = 400
 
 const mostOwnTexts = 32
 
+// redrawTime is how long the box may be unreadable after a resize.
+const redrawTime = time.Second
+
 // boxMemory is what is known about the input box beyond what the screen shows. It holds until the user's next key.
 type boxMemory struct {
 	// keys is the count of the user's keys when finding was made.
@@ -138,8 +141,25 @@ func (c *claude) write(ctx context.Context, work func(*hand) error) error {
 				return err
 			}
 		}
-		return work(h)
+		err := work(h)
+		if err != nil {
+			h.takeOutUnsubmitted()
+		}
+		return err
 	})
+}
+
+// takeOutUnsubmitted undoes a paste while watching the box, before the user's keys go on. The
+// relay's rollback is blind, and a busy Claude drops some of its keys, so that is the last resort.
+func (h *hand) takeOutUnsubmitted() {
+	c, shown := h.c, false
+	_ = h.awaitFor(redrawTime, func() bool {
+		shown = c.box.unsubmitted != "" && !c.atDialog() && c.holdsOwnText()
+		return shown || c.box.unsubmitted == "" || c.view.Dialog != nil || c.leadIsAsking()
+	})
+	if shown && h.clear() == nil {
+		_ = h.proveEmpty() // it shows that Claude has caught up, and leaves its own undo if it fails
+	}
 }
 
 // proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and spaces behind the caret.
