@@ -10,16 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"time"
 
 	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/socket"
 )
-
-// serverGrace lets the server see its attached terminals off.
-const serverGrace = time.Second
 
 // Start starts a server, and returns when its command is ready. After an error the Server is still to be closed.
 func Start(ctx context.Context, options Options) (Server, error) {
@@ -50,7 +46,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 	defer cancel()
 	cmd := exec.CommandContext(client, s.Executable, args...)
 	// tmux needs the locale where the system has neither C.UTF-8 nor en_US.UTF-8.
-	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", process.Locale(options.Env), serverGrace
+	cmd.Dir, cmd.Env, cmd.WaitDelay = "/", process.Locale(options.Env), relay.ServerGrace
 	process.Detach(cmd)
 	var complaint bytes.Buffer
 	cmd.Stderr = &complaint
@@ -62,7 +58,7 @@ func (s *Server) start(ctx context.Context, options Options) error {
 		return err
 	}
 	// Even when ctx ends, the server gets a moment to say who it is, so that it can be closed.
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(serverGrace, func() { _ = output.Close() }) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(relay.ServerGrace, func() { _ = output.Close() }) })()
 	var serverPID, panePID int
 	_, unnamed := fmt.Fscanln(output, &serverPID, &panePID)
 	s.Process, s.Pane = process.Identify(serverPID), process.Identify(panePID)
@@ -90,10 +86,6 @@ func (s *Server) start(ctx context.Context, options Options) error {
 
 // Close ends the command and the server, and removes the socket. When ctx ends, it kills instead of waiting.
 func (s Server) Close(ctx context.Context) error {
-	s.Process.Signal(syscall.SIGCONT)
-	s.Pane.End(ctx, relay.EndTime)
-	if !process.Await(ctx, serverGrace, s.Process) {
-		s.Process.End(ctx, serverGrace)
-	}
+	relay.EndWithServer(ctx, s.Pane, s.Process)
 	return socket.Remove(s.Socket)
 }

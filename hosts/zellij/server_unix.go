@@ -13,8 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
@@ -26,9 +24,6 @@ import (
 
 //go:embed config.kdl
 var config []byte
-
-// serverGrace lets the server see its attached terminals off.
-const serverGrace = time.Second
 
 // Start starts a server, and returns when its command is ready. After an error the Server is still to be closed.
 //
@@ -90,11 +85,7 @@ func (s Server) Close(ctx context.Context) error {
 	if s.Process.PID == 0 {
 		s.killSession(ctx)
 	}
-	s.Process.Signal(syscall.SIGCONT)
-	s.Pane.End(ctx, relay.EndTime)
-	if !process.Await(ctx, serverGrace, s.Process) {
-		s.Process.End(ctx, serverGrace)
-	}
+	relay.EndWithServer(ctx, s.Pane, s.Process)
 	return os.RemoveAll(s.Dir)
 }
 
