@@ -67,6 +67,7 @@ const (
 	ForMode         Reason = "mode"
 	ForStarting     Reason = "starting"
 	ForStopped      Reason = "stopped"
+	ForLink         Reason = "link"         // Claude runs, but Kaiwu cannot reach its terminal
 	ForConversation Reason = "conversation" // it was written for an earlier conversation
 )
 

@@ -37,6 +37,8 @@ type Status struct {
 	Controls     api.Controls
 	Conversation string
 	Transcript   string
+	// Dir is the folder that Claude works in, or empty until it has said so.
+	Dir string
 	// SwitchedByMessage means that one of the session's own messages, such as /clear, led to this conversation.
 	SwitchedByMessage bool
 }

@@ -72,11 +72,7 @@ func (s *Session) remember(start Start, controls api.Controls) {
 		s.moveCards(record.Conversation, "")
 		record.Conversation, record.Transcript, record.Usage = "", "", api.Usage{}
 	}
-	for _, m := range s.outbox.messages {
-		if m.State == api.Held {
-			m.Problem, m.interrupted, m.anyMode = nil, false, false
-		}
-	}
+	s.claudeStarts()
 }
 
 // Environment returns that of the running Claude, or nil if it is not known.

@@ -136,3 +136,15 @@ func (s *Session) onTheirWay() []driver.Message {
 	slices.SortFunc(attempts, func(a, b driver.Message) int { return a.Began.Compare(b.Began) })
 	return attempts
 }
+
+// conversationLeft holds back what was written for the conversation that the user has left.
+func (s *Session) conversationLeft() { s.outbox.markStale() }
+
+// claudeStarts gives the held messages a fresh start too.
+func (s *Session) claudeStarts() {
+	for _, m := range s.outbox.messages {
+		if m.State == api.Held {
+			m.Problem, m.interrupted, m.anyMode = nil, false, false
+		}
+	}
+}

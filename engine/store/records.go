@@ -72,26 +72,3 @@ type Card struct {
 	Conversation string    `json:"conversation"`
 	Entry        api.Entry `json:"entry"`
 }
-
-// Message is a message in a session's outbox.
-type Message struct {
-	ID       string `json:"id"`
-	Position int    `json:"position"`
-	To       string `json:"to"`
-	// Agent is the id of the teammate that To names.
-	Agent    string       `json:"agent,omitempty"`
-	Text     string       `json:"text"`
-	Extras   *api.Extras  `json:"extras,omitempty"`
-	Literal  bool         `json:"literal,omitempty"`
-	Delivery api.Delivery `json:"delivery"`
-	Mode     api.Mode     `json:"mode,omitempty"`
-
-	State   api.MessageState `json:"state"`
-	Problem *api.Problem     `json:"problem,omitempty"`
-	// Stale means that the conversation it was written for is no longer the present one.
-	Stale bool `json:"stale,omitempty"`
-	// Began is the time of the latest attempt to deliver it.
-	Began time.Time `json:"began,omitzero"`
-	// TwinDelivered is when an equal message was last delivered while this one was on its way.
-	TwinDelivered time.Time `json:"twin_delivered,omitzero"`
-}

@@ -34,6 +34,7 @@ type Event struct {
 	Conversation string `json:"session_id"`
 	// Transcript is empty if it has to be looked for.
 	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
 	// Agent is empty for the lead.
 	Agent     string `json:"agent_id"`
 	AgentType string `json:"agent_type"`

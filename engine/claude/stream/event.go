@@ -28,6 +28,8 @@ type Event struct {
 	Usage api.Usage
 	// Limited says that a limit on turns or money ended the turn, and LoggedOut that Claude has no valid login.
 	Limited, LoggedOut bool
+	// Aborted says that the turn was interrupted.
+	Aborted bool
 }
 
 // Kind says what happened.

@@ -30,6 +30,7 @@ type line struct {
 	AgentType   string    `json:"subagent_type"`
 	Error       string    `json:"error"`
 	Errors      []string  `json:"errors"`
+	Reason      string    `json:"terminal_reason"`
 	Cost        float64   `json:"total_cost_usd"`
 	UsedByModel map[string]struct {
 		Window int `json:"contextWindow"`
@@ -92,7 +93,8 @@ func (p *parser) parse(data []byte) Event {
 	case "result":
 		return Event{
 			Kind: TurnEnded, Text: strings.Join(l.Errors, "\n"), Limited: strings.HasPrefix(l.Subtype, "error_max_"),
-			Usage: api.Usage{CostUSD: l.Cost, ContextWindow: l.UsedByModel[p.model].Window},
+			Aborted: strings.HasPrefix(l.Reason, "aborted"),
+			Usage:   api.Usage{CostUSD: l.Cost, ContextWindow: l.UsedByModel[p.model].Window},
 		}
 	case "command_lifecycle":
 		return Event{Kind: map[string]Kind{"queued": Queued, "started": Started}[l.State], ID: l.Command}

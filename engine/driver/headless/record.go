@@ -6,6 +6,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
+	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/transcript"
 )
 
@@ -62,35 +63,17 @@ func (c *Claude) read() {
 			slog.Warn("reading a transcript", "session", c.Launch.Session, "error", err)
 		}
 		c.record.entries = reader.Entries()
-		if reader.Has(c.turn.lastRecord) {
-			c.turn.lastRecord = ""
-		}
 		before := c.Status.Usage
 		c.Status.Usage = reader.Usage()
 		c.Status.Usage.ContextWindow, c.Status.Usage.CostUSD = before.ContextWindow, max(before.CostUSD, c.Status.Usage.CostUSD)
-		// The conversation shows a message before the message stops being pending.
-		c.tellLog()
-		for _, event := range events {
-			c.findReceipt(event)
-		}
+		c.takeIn(events)
 	}
 	c.tellLog()
 }
 
-func (c *Claude) tellLog() {
-	var streaming []api.Entry
-	// No reply shows before its prompt.
-	if !c.anyFlight(func(f *Flight) bool { return f.Started && !f.lost && f.Command == "" }) {
-		streaming = c.replies.unrecorded(c.record)
+// FollowHook takes in what a hook says of where Claude is.
+func (c *Claude) FollowHook(event hooks.Event) {
+	if event.Name == hooks.SessionStart && event.Agent == "" {
+		c.Follow(event.Conversation, event.Transcript)
 	}
-	c.Observer.Log(c.record.entries, streaming)
-}
-
-// Settle gives up waiting for the transcript: what it lacks now, it may never get.
-func (c *Claude) Settle() {
-	c.Follow(c.Status.Conversation, "")
-	c.read()
-	c.turn.lastRecord, c.replies = "", replies{}
-	c.settleFlights()
-	c.tellLog()
 }

@@ -5,6 +5,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/driver/headless"
@@ -33,7 +34,10 @@ func (c *claude) learnCommands(command string) {
 	})
 }
 
-func (c *claude) refuseCommand(t *turn) []byte {
+func (c *claude) guardCommand(t *turn, text string) []byte {
+	if prompt.Command(text) != t.flight.Command {
+		return nil
+	}
 	unknown := api.UnknownCommand.With(api.Args{Value: t.flight.Command})
 	c.Update(func() { c.Land(t.flight, driver.Refused, unknown) })
 	return hooks.BlockPrompt(c.Runtime.Say(unknown))

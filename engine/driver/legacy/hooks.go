@@ -6,23 +6,26 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/permission"
-	"kaiwu/engine/claude/prompt"
 )
 
 // Hook implements driver.Process.
 func (c *claude) Hook(ctx context.Context, payload []byte) []byte {
 	event := hooks.Parse(payload)
 	var t *turn
-	c.Update(func() { t = c.turn })
+	c.Update(func() {
+		if t = c.turn; t != nil {
+			c.FollowHook(event)
+		}
+	})
 	switch {
 	case t == nil:
 	case event.Name == hooks.PermissionRequest:
 		return c.ask(ctx, event)
 	case event.Agent != "":
 	case event.Name == hooks.SessionStart:
-		c.Update(func() { t.hooksHeard = true; c.Follow(event.Conversation, event.Transcript) })
-	case event.Name == hooks.UserPromptSubmit && prompt.Command(event.Prompt) == t.flight.Command:
-		return c.refuseCommand(t)
+		c.Update(func() { t.hooksHeard = true })
+	case event.Name == hooks.UserPromptSubmit:
+		return c.guardCommand(t, event.Prompt)
 	}
 	return nil
 }

@@ -131,8 +131,6 @@ func (c *claude) hear(event stream.Event) {
 
 // Hook implements driver.Process. The one hook says where the transcript will be, which the output never does.
 func (c *claude) Hook(_ context.Context, payload []byte) []byte {
-	if event := hooks.Parse(payload); event.Name == hooks.SessionStart && event.Agent == "" {
-		c.Update(func() { c.Follow(event.Conversation, event.Transcript) })
-	}
+	c.Update(func() { c.FollowHook(hooks.Parse(payload)) })
 	return nil
 }

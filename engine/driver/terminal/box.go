@@ -47,6 +47,8 @@ type boxMemory struct {
 	littered bool
 	// restUntil delays the next write after one that failed.
 	restUntil time.Time
+	// problem says why Kaiwu cannot work the box at all.
+	problem *api.Problem
 	// failures counts the writes in a row that never showed.
 	failures int
 	// enterSubmits is true once Claude has shown that it does not know the safer submit keys.

@@ -31,6 +31,7 @@ type claude struct {
 
 	// From the relay. relay is nil until the first frame.
 	relay   *relay.Client
+	link    link
 	process process.ID
 	frame   relay.State
 	frames  int
@@ -67,35 +68,6 @@ func (r *Runtime) newClaude(session string, observer driver.Observer) *claude {
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.clock.ring = func() { c.update(func() {}) }
 	return c
-}
-
-// follow takes the relay's frames until the process ends. first runs with the first frame.
-func (c *claude) follow(client *relay.Client, first func()) {
-	defer client.Close()
-	for {
-		frame, err := client.Next(c.ctx)
-		if err != nil || frame.Exit != nil || (c.adopted && frame.PID == 0) {
-			c.finish(frame.Exit)
-			return
-		}
-		if frame.PID == 0 {
-			continue
-		}
-		view := screen.Read(frame.Grid)
-		c.update(func() {
-			typed := frame.Keys != c.frame.Keys
-			c.frame, c.view = frame, view
-			c.frames++
-			if c.relay == nil {
-				c.relay, c.process = client, process.Identify(frame.PID)
-				c.watchStatus()
-				first()
-			} else if typed {
-				c.handHiddenRequestsToTerminal()
-			}
-			c.readControlsOnScreen()
-		})
-	}
 }
 
 // update makes a change, draws the conclusions, and tells whoever waits.

@@ -72,7 +72,7 @@ func (h *hand) deliver(message driver.Message, text string) error {
 	if err != nil {
 		return err
 	}
-	return h.submit(newFlight(message, text), box)
+	return h.submit(message, text, box)
 }
 
 // textOf returns what is typed for a message. Claude gives a prompt that begins with a teammate's name to that teammate.
@@ -144,13 +144,12 @@ func (h *hand) awaitLastPiece(patience time.Duration, arrived func(screen.Box) b
 }
 
 // submit presses the submit keys, once. It fails only if the message is certain not to have been submitted.
-func (h *hand) submit(f *flight, box screen.Box) error {
+func (h *hand) submit(message driver.Message, text string, box screen.Box) error {
 	c, keys, undo := h.c, prompt.Submit, h.undo
-	f.keys, f.unseen, f.armed = h.keys, box.Partial, true
 	running := false
 	c.update(func() {
-		running, f.steered = true, c.busy()
-		c.flights.add(f)
+		running = true
+		c.submitting(message, text, h.keys, box.Partial)
 		c.box.littered, c.box.unsubmitted = false, ""
 		if c.box.enterSubmits {
 			keys = prompt.Enter
@@ -159,20 +158,20 @@ func (h *hand) submit(f *flight, box screen.Box) error {
 	if !running {
 		return driver.ErrNotNow
 	}
-	withdraw := func() { c.flights.drop(f); c.box.littered = true }
-	if err := h.pressMarked(keys, mark(f.began, false), nil); errors.Is(err, driver.ErrNotNow) {
+	withdraw := func() { c.withdraw(message); c.box.littered = true }
+	if err := h.pressMarked(keys, mark(message.Began, false), nil); errors.Is(err, driver.ErrNotNow) {
 		c.update(withdraw)
 		return err
 	}
 	// Not "until it is empty": a draft that the user has stashed comes straight back.
-	taken := func() bool { return !f.armed || c.view.Box == nil || c.view.Box.Text != box.Text }
+	taken := func() bool { return c.hookHasSeen(message) || c.view.Box == nil || c.view.Box.Text != box.Text }
 	if h.awaitFor(submitTime, taken) != nil && h.provesIgnored(box, taken) {
 		c.update(func() { withdraw(); c.box.enterSubmits = !c.box.enterSubmits })
-		_ = h.pressMarked(prompt.End, mark(f.began.Add(-time.Nanosecond), false), undo)
+		_ = h.pressMarked(prompt.End, mark(message.Began.Add(-time.Nanosecond), false), undo)
 		return errNoEcho
 	}
 	c.update(func() {
-		f.submitted = time.Now()
+		c.submitted(message)
 		c.box.note(h.keys, wasEmpty)
 	})
 	return nil

@@ -82,8 +82,7 @@ func (c *claude) finish(exit *relay.Exit) {
 		c.openConversation(c.conversation, c.transcriptPath)
 	}
 	c.readTranscript()
-	c.flights.returnUnrun()
-	c.tellReceipts()
+	c.settleAtExit()
 	c.observer.Exited(c.describeExit(exit))
 	c.cancel()
 	c.files.close()

@@ -1,15 +1,16 @@
 package terminal
 
 import (
-	"cmp"
 	"log/slog"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
+	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
 )
 
 // files follows Claude's status file and transcript.
@@ -18,6 +19,8 @@ type files struct {
 	statusPath string
 	reader     *transcript.Reader
 	recorded   []api.Entry
+	// dir is the folder that Claude works in, once it has said so.
+	dir string
 
 	stopStatus, stopTranscript func()
 }
@@ -114,29 +117,23 @@ func (c *claude) readTranscript() {
 
 func (c *claude) tellLog() { c.observer.Log(c.files.recorded, c.streams.entries()) }
 
-// record takes in one of the transcript's events.
-func (c *claude) record(event transcript.Event) {
-	c.flights.record(event, c.frame.Keys)
-	if event.Time.Before(c.handle.Started) {
-		return // history that a resume brought along
-	}
-	c.streams.record(event)
-	switch event.Kind {
-	case transcript.Prompted, transcript.Woken:
-		c.turn.begin(event.Time)
-		c.turn.prompted = later(c.turn.prompted, event.Time)
-	case transcript.Replied:
-		c.controls.Model = cmp.Or(c.controls.Model, event.Controls.Model) // older versions' hooks may never say
-	case transcript.Interrupted:
-		c.turn.end(event.Time)
-	case transcript.TurnEnded:
-		// This is written before the Stop hooks run, so it only stands in for one that no engine heard.
-		if c.adopted && c.turn.stopped.IsZero() {
-			c.turn.end(event.Time)
+func (c *claude) enterConversation(event hooks.Event) {
+	if event.Resumed() && event.Conversation != c.conversation {
+		if pid := status.Holder(c.handle.ClaudeDir, event.Conversation, c.frame.PID); pid != 0 {
+			c.end(driver.Exit{Failed: true, Problem: api.ConversationOpen.With(api.Args{Count: pid})})
+			return
 		}
-	case transcript.ToolDone:
-		c.toolDone(event.Text)
-	case transcript.Blocked:
-		c.box.littered = c.box.littered || c.flights.justRefused
+	}
+	c.ready, c.hooksHeard = true, true
+	c.openConversation(event.Conversation, event.Transcript)
+}
+
+// pid is the process id of Claude itself.
+func (c *claude) pid() int { return c.frame.PID }
+
+// followHook takes in what every hook says of where Claude is.
+func (c *claude) followHook(event hooks.Event) {
+	if event.Agent == "" && event.Name == hooks.SessionStart {
+		c.files.dir = event.Dir
 	}
 }

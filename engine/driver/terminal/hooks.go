@@ -19,6 +19,7 @@ func (c *claude) Hook(ctx context.Context, payload []byte) (output []byte) {
 	event := hooks.Parse(payload)
 	// An engine that has just started may not have heard from the relay yet.
 	c.await(context.WithoutCancel(ctx), hooks.GuardTime, func() bool { return c.relay != nil })
+	c.update(func() { c.followHook(event) })
 	switch event.Name {
 	case hooks.PermissionRequest:
 		return c.ask(ctx, event)
@@ -65,17 +66,6 @@ func (c *claude) hear(event hooks.Event) {
 	case hooks.Stop, hooks.StopFailure:
 		c.turnStopped(event)
 	}
-}
-
-func (c *claude) enterConversation(event hooks.Event) {
-	if event.Resumed() && event.Conversation != c.conversation {
-		if pid := status.Holder(c.handle.ClaudeDir, event.Conversation, c.frame.PID); pid != 0 {
-			c.end(driver.Exit{Failed: true, Problem: api.ConversationOpen.With(api.Args{Count: pid})})
-			return
-		}
-	}
-	c.ready, c.hooksHeard = true, true
-	c.openConversation(event.Conversation, event.Transcript)
 }
 
 func (c *claude) turnStopped(event hooks.Event) {

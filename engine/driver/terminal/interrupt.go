@@ -3,7 +3,6 @@ package terminal
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -38,28 +37,17 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 // Up pulls everything into the box, so it leaves them if the user has a draft or a queued prompt too.
 func (h *hand) takeBackQueue() error {
 	c := h.c
-	var queued []*flight
 	var text string
 	var cols int
 	c.update(func() {
-		c.readTranscript()
-		queued = slices.DeleteFunc(slices.Clone(c.flights.list), func(f *flight) bool { return !f.enqueued })
-		if !c.view.Queued || c.view.Box == nil || c.view.Box.Content != screen.Empty || len(c.flights.theirs) > 0 {
-			queued = nil
+		if c.view.Queued && c.view.Box != nil && c.view.Box.Content == screen.Empty {
+			text, cols = c.beginRecall(), c.frame.Grid.Cols
 		}
-		for _, f := range queued {
-			f.recalled, text = true, text+f.text+"\n"
-		}
-		cols = c.frame.Grid.Cols
 	})
-	if len(queued) == 0 {
+	if text == "" {
 		return nil
 	}
-	defer c.update(func() {
-		for _, f := range queued {
-			f.recalled = false
-		}
-	})
+	defer c.update(c.endRecall)
 	if err := h.pressMarked(prompt.Up, mark(time.Now(), true), prompt.Bursts(prompt.KillBack, 2*prompt.Rows(text, cols))); err != nil {
 		return err
 	}
@@ -70,9 +58,7 @@ func (h *hand) takeBackQueue() error {
 	if err := h.clear(); err != nil {
 		return err
 	}
-	return h.await(func() bool {
-		return !slices.ContainsFunc(queued, func(f *flight) bool { return slices.Contains(c.flights.list, f) })
-	})
+	return h.await(c.recallIsRecorded)
 }
 
 // abortTurn presses Esc until the turn is over, and at most once more than is seen to be needed:

@@ -96,9 +96,7 @@ func (r *Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driv
 	_ = json.Unmarshal(adoption.Handle, &c.handle) // an unreadable handle leads to no relay
 	c.adopted, c.controls = true, adoption.Controls
 	c.conversation, c.transcriptPath = adoption.Conversation, adoption.Transcript
-	for _, message := range adoption.OnTheirWay {
-		c.flights.adopt(message, c.handle.Started)
-	}
+	c.adoptMessages(adoption)
 	go func() {
 		client, err := c.handle.Terminal.Dial(c.ctx)
 		if err != nil {

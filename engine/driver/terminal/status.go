@@ -45,7 +45,7 @@ func (c *claude) status() driver.Status {
 	obstacle := c.obstacle()
 	now := driver.Status{
 		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.deciding(), Requests: c.requests(),
-		Problem: c.problem, PID: c.frame.PID, Host: string(c.handle.Terminal.Kind), Controls: c.controls,
+		Problem: cmp.Or(c.link.problem, c.problem, c.box.problem), Dir: c.files.dir, PID: c.pid(), Host: string(c.handle.Terminal.Kind), Controls: c.controls,
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
 		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
 	}
@@ -62,6 +62,8 @@ func (c *claude) status() driver.Status {
 func (c *claude) obstacle() api.Reason {
 	_, hasDraft := c.draft()
 	switch {
+	case c.link.problem != nil:
+		return api.ForLink
 	case !c.takesInput() && c.view.Dialog == nil:
 		return api.ForStarting
 	case c.steering:
