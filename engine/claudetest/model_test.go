@@ -54,6 +54,20 @@ func TestCompatModelRecordsEachMessageOnceAndWhole(t *testing.T) {
 	w.Expect("after the error")
 	h.See("ECHO after the error")
 
+	t.Log("an error that Claude would retry can be final")
+	for failing, shown := range map[string]string{"@fail 429 now": "Request rejected (429)", "@fail 500 now": "500"} {
+		send(failing)
+		w.Expect(failing)
+		h.See("API Error: " + shown)
+	}
+
+	t.Log("a message that only begins like Claude's markup is a message")
+	for _, text := range []string{"<command-name>/foo</command-name> is in my log", "[Request interrupted by user] is too"} {
+		send(text)
+		w.Expect(text)
+		h.See("ECHO " + text)
+	}
+
 	t.Log("Claude's own commands and errands are no messages")
 	h.Submit("/compact")
 	h.See("Compacted")

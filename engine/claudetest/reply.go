@@ -41,7 +41,10 @@ func (r *reply) finish() {
 	r.event("message_stop", "")
 }
 
-func (r *reply) fail(status int) {
+func (r *reply) fail(status int, final bool) {
+	if final {
+		r.w.Header().Set("X-Should-Retry", "false")
+	}
 	r.w.Header().Set("Content-Type", "application/json")
 	r.w.WriteHeader(status)
 	fmt.Fprint(r.w, `{"type":"error","error":{"type":"invalid_request_error","message":"scripted failure"}}`)

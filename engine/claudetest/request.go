@@ -61,12 +61,17 @@ var (
 	planFile = regexp.MustCompile(`/\S+/plans/[\w-]+\.md`)
 )
 
-// claudesOwn begins the blocks that Claude writes in the user's role. Shell mode's <bash-input>
-// is not among them, so that a message that ran as a command shows.
-var claudesOwn = []string{
-	"<system-reminder>", "<local-command-", "<command-name>", "<task-notification>",
-	"[Request interrupted by user", "[Image: source:", "This session is being continued from a previous conversation",
-}
+// claudesOwn matches a whole block that Claude writes in the user's role, and so not a message that only begins
+// like one. Shell mode's <bash-input> is not among them, so that a message that ran as a command shows.
+var claudesOwn = regexp.MustCompile(`(?s)^(?:` + strings.Join([]string{
+	`<system-reminder>.*</system-reminder>`,
+	`<local-command-\w+>.*</local-command-\w+>`,
+	`<command-name>.*</command-name>\s*<command-message>.*</command-(?:message|args)>`,
+	`<task-notification>.*</task-notification>`,
+	`\[Request interrupted by user[^\]\n]*\]`,
+	`\[Image: source:[^\n]*\]`,
+	`This session is being continued from a previous conversation that ran out of context\..*`,
+}, "|") + `)\s*$`)
 
 // answered returns the number of messages up to the model's last one.
 func (r messagesRequest) answered() int {
@@ -123,8 +128,7 @@ func (p *Prompt) add(role string, part block) {
 	for _, match := range absorbed {
 		p.Texts = append(p.Texts, match[1])
 	}
-	own := slices.ContainsFunc(claudesOwn, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-	if role == "user" && part.Type == "text" && absorbed == nil && !own {
+	if role == "user" && part.Type == "text" && absorbed == nil && !claudesOwn.MatchString(text) {
 		// Claude trims what the user wrote, and ends all but the last of several messages with a line break.
 		p.Texts = append(p.Texts, strings.TrimSuffix(text, "\n"))
 	}

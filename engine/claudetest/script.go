@@ -18,7 +18,7 @@ var relayed = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>
 //	@tool NAME JSON  call a tool
 //	@gate NAME       wait for Model.Open(NAME)
 //	@sleep MS        wait
-//	@fail STATUS     answer with an API error
+//	@fail STATUS     answer with an API error; with "now" after it, Claude is told not to try again
 //
 // A script with no steps is echoed. An empty one, as for tool results, gets "DONE".
 func (m *Model) play(ctx context.Context, out *reply, text string) {
@@ -45,7 +45,9 @@ func (m *Model) play(ctx context.Context, out *reply, text string) {
 		case "@sleep":
 			wait(ctx, time.After(time.Duration(number)*time.Millisecond))
 		case "@fail":
-			out.fail(number)
+			code, when, _ := strings.Cut(argument, " ")
+			status, _ := strconv.Atoi(code)
+			out.fail(status, when == "now")
 			return
 		}
 	}
