@@ -22,6 +22,7 @@ type Model struct {
 	arrived chan struct{} // closed and replaced at every request
 	gates   map[string]chan struct{}
 	calls   int
+	quota   Quota
 	// unanswered holds the texts of the last request at each point of each conversation.
 	unanswered map[string][]string
 }
@@ -37,6 +38,8 @@ type Prompt struct {
 	Effort      string
 	// ThinkingBudget is 0 unless the request sets one.
 	ThinkingBudget int
+	// ThinkingDisplay is "summarized" if Claude asks to be shown the thinking.
+	ThinkingDisplay string
 	// Images counts those that came with the user's messages.
 	Images int
 	// System is the system prompt, and Tools are the names of those on offer.
@@ -114,20 +117,24 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	m.calls++
 	out := &reply{w: w, id: fmt.Sprintf("%d_%d", received.UnixNano(), m.calls), model: request.Model}
+	limited := m.quota.report(w.Header(), received)
 	if !errand {
-		prompt.Texts = m.withoutHistory(request.position(), prompt.Texts, strings.Contains(script, "@fail "))
+		prompt.Texts = m.withoutHistory(request.position(), prompt.Texts, limited || strings.Contains(script, "@fail "))
 		m.prompts = append(m.prompts, prompt)
 		close(m.arrived)
 		m.arrived = make(chan struct{})
 	}
 	m.mu.Unlock()
 
-	if errand {
+	switch {
+	case limited:
+		out.refuse(http.StatusTooManyRequests, "rate_limit_error")
+	case errand:
 		out.say(errandReply)
 		out.finish()
-		return
+	default:
+		m.play(r.Context(), out, script)
 	}
-	m.play(r.Context(), out, script)
 }
 
 // withoutHistory leaves out messages that an earlier request brought and that got no reply, as after

@@ -64,26 +64,31 @@ func Main(m *testing.M) {
 }
 
 // buildKaiwu builds the executable once for all tests of a package.
-var buildKaiwu = sync.OnceValues(func() (string, error) {
+var buildKaiwu = sync.OnceValues(func() (string, error) { return build("./cmd/kaiwu") })
+
+var makeBuildDir = sync.OnceValue(func() (err error) {
+	buildDir, err = os.MkdirTemp("", "kaiwu-build")
+	return err
+})
+
+// build builds one of the module's programs, and returns its path.
+func build(pkg string) (string, error) {
 	root, err := ModuleRoot()
 	if err != nil {
 		return "", err
 	}
-	if err := dependOnSources(root); err != nil {
+	if err := errors.Join(dependOnSources(root), makeBuildDir()); err != nil {
 		return "", err
 	}
-	if buildDir, err = os.MkdirTemp("", "kaiwu-build"); err != nil {
-		return "", err
-	}
-	program := filepath.Join(buildDir, "kaiwu")
-	build := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", program, "./cmd/kaiwu")
-	build.Dir = root
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building kaiwu: %w\n%s", err, output)
+	program := filepath.Join(buildDir, filepath.Base(pkg))
+	compiler := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", program, pkg)
+	compiler.Dir = root
+	compiler.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := compiler.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 	}
 	return program, nil
-})
+}
 
 // dependOnSources opens every source folder. `go test` notes that, and so does not
 // reuse a cached pass after a change to code that the test runs but does not import.

@@ -45,9 +45,13 @@ func (r *reply) fail(status int, final bool) {
 	if final {
 		r.w.Header().Set("X-Should-Retry", "false")
 	}
+	r.refuse(status, "invalid_request_error")
+}
+
+func (r *reply) refuse(status int, kind string) {
 	r.w.Header().Set("Content-Type", "application/json")
 	r.w.WriteHeader(status)
-	fmt.Fprint(r.w, `{"type":"error","error":{"type":"invalid_request_error","message":"scripted failure"}}`)
+	fmt.Fprint(r.w, `{"type":"error","error":{"type":`+quote(kind)+`,"message":"scripted failure"}}`)
 }
 
 func (r *reply) openBlock(block string) {

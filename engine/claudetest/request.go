@@ -24,7 +24,8 @@ type messagesRequest struct {
 		UserID string `json:"user_id"`
 	} `json:"metadata"`
 	Thinking struct {
-		Budget int `json:"budget_tokens"`
+		Budget  int    `json:"budget_tokens"`
+		Display string `json:"display"`
 	} `json:"thinking"`
 	OutputConfig struct {
 		Effort string `json:"effort"`
@@ -95,7 +96,9 @@ func (r messagesRequest) position() string {
 }
 
 func (r messagesRequest) prompt(received time.Time) Prompt {
-	prompt := Prompt{Model: r.Model, Effort: r.OutputConfig.Effort, ThinkingBudget: r.Thinking.Budget, Time: received}
+	prompt := Prompt{
+		Model: r.Model, Effort: r.OutputConfig.Effort, ThinkingBudget: r.Thinking.Budget, ThinkingDisplay: r.Thinking.Display, Time: received,
+	}
 	for _, part := range r.System {
 		prompt.System += part.Text
 	}

@@ -87,12 +87,9 @@ func (w *World) Trust(dirs ...string) {
 	for _, dir := range dirs {
 		projects[dir] = json.RawMessage(`{"hasTrustDialogAccepted":true}`)
 	}
-	var err error
-	state["projects"], err = json.Marshal(projects)
+	data, err := json.Marshal(projects)
 	w.Check(err)
-	data, err := json.Marshal(state)
-	w.Check(err)
-	w.WriteFile(w.claudeState(), string(data))
+	w.SetClaudeState("projects", string(data))
 }
 
 // ClaudeSettings replaces the user's own settings for Claude with this JSON.
