@@ -15,12 +15,15 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Tool   Tool      `json:"tool,omitzero"`
 	Notice Problem   `json:"notice,omitzero"`
-	// Message and Extras are set for one of Kaiwu's messages that had any. Outside its session, Text lists them instead.
+	// Message is the id of the message of Kaiwu's that this is the record of. Outside its session, only a message
+	// with Extras has its id, and Text lists the extras.
 	Message string  `json:"message,omitempty"`
 	Extras  *Extras `json:"extras,omitempty"`
 	// To and Route are set for a RoutedEntry.
 	To    string `json:"to,omitempty"`
 	Route *Route `json:"route,omitempty"`
+	// Outcome is set on the last entry of a turn that has ended.
+	Outcome Outcome `json:"outcome,omitempty"`
 	// Streaming marks a reply that is not in Claude's transcript yet. It is replaced, under another id, once it is.
 	Streaming bool `json:"streaming,omitempty"`
 }
@@ -46,6 +49,18 @@ const (
 	ThinkingEntry  EntryKind = "thinking"
 	ToolEntry      EntryKind = "tool"
 	NoticeEntry    EntryKind = "notice"
+)
+
+// Outcome is how a turn ended.
+type Outcome string
+
+// The outcomes of a turn.
+const (
+	Completed Outcome = "completed"
+	// Interrupted is a turn that was stopped before its end: by the user, by a limit, or because Claude itself ended.
+	Interrupted Outcome = "interrupted"
+	// Errored is a turn that ended in an API error.
+	Errored Outcome = "error"
 )
 
 // Tool is a tool call and, once it is Done, its result.

@@ -21,6 +21,7 @@ type meaning struct {
 	rows    []row
 	events  []Event
 	results []block
+	step    step
 }
 
 type row struct {

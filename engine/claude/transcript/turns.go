@@ -1,0 +1,53 @@
+package transcript
+
+import (
+	"cmp"
+
+	"kaiwu/engine/api"
+)
+
+// step is what one record does to the turn that it is in.
+type step struct {
+	kind stepKind
+	// outcome is how the turn has ended if nothing follows an answer.
+	outcome api.Outcome
+}
+
+type stepKind uint8
+
+const (
+	aside stepKind = iota
+	// prompting begins a turn, or joins the prompts before it if those have no answer yet.
+	prompting
+	// beginning is a command, or a turn that nobody typed.
+	beginning
+	// answering is anything that carries the turn on, or ends it.
+	answering
+)
+
+// turnMarker follows a conversation from its start, and puts each turn's outcome on its last entry.
+type turnMarker struct {
+	// first is the index of the present turn's first entry.
+	first    int
+	answered bool
+	outcome  api.Outcome
+}
+
+// take is given the entries that come before the record.
+func (t *turnMarker) take(s step, before []api.Entry) {
+	switch {
+	case s.kind == answering:
+		t.answered, t.outcome = true, s.outcome
+	case s.kind == beginning, s.kind == prompting && t.answered:
+		t.outcome = cmp.Or(t.outcome, api.Interrupted) // Claude has gone on to something else
+		t.finish(before)
+		*t = turnMarker{first: len(before), answered: s.outcome != "", outcome: s.outcome}
+	}
+}
+
+// finish marks the last turn if its records have an ending. Only a running Claude can tell whether more will follow.
+func (t *turnMarker) finish(entries []api.Entry) {
+	if len(entries) > t.first {
+		entries[len(entries)-1].Outcome = t.outcome
+	}
+}
