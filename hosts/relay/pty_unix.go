@@ -102,10 +102,12 @@ func (p *pty) wait(ctx context.Context, grace time.Duration) int {
 	case <-ctx.Done():
 		// Where orphans are not adopted, this is the last chance to see whose they are.
 		family = process.Descendants(p.pid)
+		launched := process.Launched(p.pid)
 		program.Signal(syscall.SIGTERM, syscall.SIGCONT)
 		kill := time.AfterFunc(grace, func() { program.Signal(syscall.SIGKILL) })
 		code = <-exited
 		kill.Stop()
+		process.AskToEnd(grace, launched...) // a launcher script does not pass the request on
 	}
 	process.EndAll(leftoverGrace, func() []process.ID {
 		return append(append(process.Descendants(os.Getpid()), process.Session(p.pid)...), family...)

@@ -109,8 +109,10 @@ func endFamily(program process.ID) {
 	program.Signal(syscall.SIGSTOP)
 	keeper := process.Identify(os.Getpid())
 	family := process.Descendants(keeper.PID)
+	launched := process.Launched(program.PID)
 	program.Signal(syscall.SIGTERM, syscall.SIGCONT)
 	process.Await(context.Background(), grace, program)
+	process.AskToEnd(grace, launched...) // a launcher script does not pass the request on
 	process.EndAll(leftoverGrace, func() []process.ID {
 		all := slices.Concat(family, process.Descendants(keeper.PID), process.Session(keeper.PID))
 		return slices.DeleteFunc(all, func(id process.ID) bool { return id == keeper })
