@@ -78,23 +78,23 @@ func run(ctx context.Context, version string, serving func()) error {
 	defer lock.Close()
 	startLog(home)
 
-	listener, err := socket.Listen(home.EngineSocket())
+	entrance, err := openEntrance(home)
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	defer entrance.close()
 	if engine, err = open(ctx, home, version); err != nil {
 		return err
 	}
 	defer engine.close()
 	slog.Info("engine started", "version", version, "pid", os.Getpid())
 	serving()
-	engine.serve(ctx, listener)
+	engine.serve(ctx, entrance)
 	return nil
 }
 
 func lockHome(ctx context.Context, home api.Home, version string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(home.Data, "engine.lock"))
+	lock := flock.New(home.EngineLock())
 	for deadline := time.Now().Add(otherEnginePatience); time.Now().Before(deadline); time.Sleep(otherEngineCheck) {
 		if !newerEngineIsDue(home, version) {
 			if locked, err := lock.TryLock(); locked || err != nil {

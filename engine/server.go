@@ -25,12 +25,12 @@ type handler func(ctx context.Context, input json.RawMessage, out *json.Encoder)
 type routes map[string]handler
 
 // serve returns when ctx ends or a client stops the engine.
-func (e *engine) serve(ctx context.Context, listener net.Listener) {
+func (e *engine) serve(ctx context.Context, entrance *entrance) {
 	ctx, e.stop = context.WithCancel(ctx)
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	context.AfterFunc(ctx, entrance.close)
 	routes := e.routes()
 	for {
-		conn, err := listener.Accept()
+		conn, err := entrance.accept()
 		switch {
 		case ctx.Err() != nil:
 			return

@@ -74,10 +74,15 @@ func (e *engine) quiet() bool {
 
 // needsThisEngine reports whether replacing the engine now would cut something off.
 func needsThisEngine(s *api.Session) bool {
-	endsWithEngine := s.State.Live() && !s.Can.Attach
-	working := func(agent api.Agent) bool {
-		return (agent.Run != nil && agent.State.Active()) || (endsWithEngine && agent.State == api.AgentWorking)
+	if slices.ContainsFunc(s.Agents, func(agent api.Agent) bool { return agent.Run != nil && agent.State.Active() }) {
+		return true
 	}
+	// This engine can do nothing for a Claude that it cannot reach, and the next one may.
+	if s.Problem != nil && (s.Problem.Code == api.LinkLost || s.Problem.Code == api.RelayTooNew) {
+		return false
+	}
+	endsWithEngine := s.State.Live() && !s.Can.Attach
+	working := func(agent api.Agent) bool { return endsWithEngine && agent.State == api.AgentWorking }
 	onItsWay := func(message api.Pending) bool {
 		return message.State == api.Typed || (endsWithEngine && (message.State == api.Held || message.State == api.Queued))
 	}

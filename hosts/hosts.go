@@ -2,10 +2,13 @@
 package hosts
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 
 	"kaiwu/hosts/console"
+	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tmux"
@@ -62,12 +65,25 @@ type Command struct {
 	Env, Unset []string
 }
 
-// Dial connects to the relay, in place of any earlier Client.
-func (t Terminal) Dial(ctx context.Context) (*relay.Client, error) { return relay.Dial(ctx, t.Socket) }
+// Relay returns the relay's process, which lives as long as the program does.
+func (t Terminal) Relay() process.ID { return cmp.Or(t.Tmux.Pane, t.Zellij.Pane, t.Console.Process) }
+
+// Dial connects to the relay, in place of any earlier Client. From then on the terminal's sockets outlast being deleted.
+func (t Terminal) Dial(ctx context.Context) (*relay.Client, error) {
+	client, err := relay.Dial(ctx, t.Socket)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range []string{t.Socket, relay.Presence(t.Socket), cmp.Or(t.Tmux.Socket, t.Zellij.Dir, t.Console.Socket)} {
+		_ = socket.Keep(path) // on a full disk, a terminal without spares is better than none
+	}
+	return client, nil
+}
 
 // Attach returns the command that joins the terminal. It ends on DetachKey, or when the program does.
 // On tmux and the console Ctrl+Z suspends its whole process group, as it would any job.
 func (t Terminal) Attach() (command Command) {
+	_ = socket.Restore(filepath.Dir(t.Socket)) // if it fails, the command names the socket that it misses
 	switch t.Kind {
 	case Tmux:
 		command.Argv, command.Env = t.Tmux.Attach()
@@ -91,7 +107,7 @@ func (t Terminal) Close(ctx context.Context) (err error) {
 	case Console:
 		err = t.Console.Close(ctx)
 	}
-	if err != nil {
+	if err != nil || t.Socket == "" {
 		return err
 	}
 	return errors.Join(socket.Remove(t.Socket), socket.Remove(relay.Presence(t.Socket)))

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"os"
 	"strconv"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
@@ -32,6 +34,10 @@ func (c *cli) engineCommand() *cobra.Command {
 // stopEngine returns once the process is gone, so that the next command meets a new engine and not a dying one.
 func (c *cli) stopEngine() error {
 	engine, err := api.EngineStatus.Call(c.ctx, c.runningEngine(), api.None{})
+	if api.EngineNotRunning.Is(err) && isLocked(c.runningEngine().Home.EngineLock()) {
+		// An engine runs without its socket. This waits for it to answer, as any other command would.
+		engine, err = call(c, api.EngineStatus, api.None{})
+	}
 	if err == nil {
 		_, err = api.EngineStop.Call(c.ctx, c.runningEngine(), api.None{})
 	}
@@ -42,4 +48,11 @@ func (c *cli) stopEngine() error {
 		return c.failure("engine.still_running", api.Args{Name: strconv.Itoa(engine.PID)})
 	}
 	return nil
+}
+
+func isLocked(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
 }

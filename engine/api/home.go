@@ -47,5 +47,16 @@ func (h Home) SessionDir(id string) string { return filepath.Join(h.Data, "sessi
 // SocketDir holds the sockets of the engine, the relays and the hosts.
 func (h Home) SocketDir() string { return socket.Dir(filepath.Join(h.Data, "run")) }
 
+// EngineLock is the file that the home's engine holds locked.
+func (h Home) EngineLock() string { return filepath.Join(h.Data, "engine.lock") }
+
+// IsCopyOf is for records that name the data folder they were made in. It reports whether that is another one,
+// which still exists: this home was then copied from there, and not moved or reached by a second name.
+func (h Home) IsCopyOf(data string) bool {
+	theirs, err := os.Stat(data)
+	ours, _ := os.Stat(h.Data)
+	return err == nil && !os.SameFile(theirs, ours)
+}
+
 // EngineSocket is where the engine listens.
 func (h Home) EngineSocket() string { return filepath.Join(h.SocketDir(), "engine") }

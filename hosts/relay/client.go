@@ -12,7 +12,7 @@ import (
 	"kaiwu/hosts/socket"
 )
 
-// Client is a connection to a relay, safe for concurrent use. A relay serves only its newest one.
+// Client is a connection to a relay, safe for concurrent use. A relay serves only its newest Client.
 type Client struct {
 	conn    net.Conn
 	lastID  atomic.Uint64
@@ -42,6 +42,7 @@ func Dial(ctx context.Context, path string) (*Client, error) {
 func NewClient(conn net.Conn) *Client {
 	c := &Client{conn: conn}
 	c.alive, c.hangUp = context.WithCancelCause(context.Background())
+	c.post(request{ID: c.lastID.Add(1), Op: opClaim})
 	go c.transmit()
 	go func() {
 		err := c.receive()

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
@@ -14,6 +15,8 @@ const (
 	leaseTime = 5 * time.Second
 	// burstGap lets a program that reads for as long as there is input finish with one burst before the next.
 	burstGap = 15 * time.Millisecond
+	// acceptAgain is the pause after a failure such as running out of file descriptors.
+	acceptAgain = 100 * time.Millisecond
 )
 
 // connection is the relay's side of one Client.
@@ -32,37 +35,49 @@ type connection struct {
 	expiry   <-chan time.Time
 }
 
-// serveClients serves the newest connection. It returns when the listener is closed and that one has ended.
+// serveClients returns when the listener is closed and all connections have ended.
 func (r *relay) serveClients(listener net.Listener) {
-	var current sync.WaitGroup
-	defer current.Wait()
-	var previous net.Conn
+	var connections sync.WaitGroup
+	defer connections.Wait()
 	for {
 		conn, err := listener.Accept()
-		if err != nil {
+		if errors.Is(err, net.ErrClosed) {
 			return
+		} else if err != nil {
+			time.Sleep(acceptAgain)
+			continue
 		}
-		if previous != nil {
-			_ = previous.Close()
-			current.Wait()
-		}
-		previous = conn
-		current.Go((&connection{relay: r, conn: conn, encoder: json.NewEncoder(conn)}).serve)
+		connections.Go((&connection{relay: r, conn: conn, encoder: json.NewEncoder(conn)}).serve)
 	}
 }
 
 func (c *connection) serve() {
 	c.send(message{Version: version})
 	ctx, cancel := context.WithCancel(context.Background())
-	requests := make(chan request, 64)
-	var helpers sync.WaitGroup
-	helpers.Go(func() { c.push(ctx) })
-	helpers.Go(func() { c.work(ctx, requests) })
+	requests, spoken := make(chan request, 64), make(chan struct{})
+	read := background(func() {
+		defer cancel()
+		c.read(requests, sync.OnceFunc(func() { close(spoken) }))
+	})
+	if c.relay.seat.take(ctx, c.conn, spoken) {
+		defer c.relay.seat.leave()
+		pushed := background(func() { c.push(ctx) })
+		c.work(ctx, requests)
+		_ = c.conn.Close()
+		<-pushed
+	}
+	_ = c.conn.Close()
+	<-read
+}
+
+// read returns when the connection ends, or brings something that is no request.
+func (c *connection) read(requests chan<- request, spoke func()) {
 	for decoder := json.NewDecoder(c.conn); ; {
 		var req request
-		if decoder.Decode(&req) != nil {
-			break
+		if decoder.Decode(&req) != nil || req.Op == "" {
+			return
 		}
+		spoke()
 		if req.Op == opStop { // never behind a write that waits
 			c.relay.stop()
 			c.send(message{ID: req.ID})
@@ -70,9 +85,6 @@ func (c *connection) serve() {
 		}
 		requests <- req
 	}
-	cancel()
-	_ = c.conn.Close()
-	helpers.Wait()
 }
 
 func (c *connection) send(msg message) {
@@ -135,6 +147,8 @@ func (c *connection) answer(req request, err error) {
 
 func (c *connection) handle(ctx context.Context, req request) error {
 	switch req.Op {
+	case opClaim:
+		return nil
 	case opStart:
 		return c.relay.start(req.Program)
 	case opHold:

@@ -67,7 +67,7 @@ func Main(args []string) int {
 	return 0
 }
 
-// Presence names a socket that answers while the relay at path runs. Connecting to path itself would drop the relay's client.
+// Presence names a socket that answers while the relay at path runs. Connecting to path itself would drop an older relay's client.
 func Presence(path string) string { return path + ".up" }
 
 // Run is the life of a relay's process, on any terminal.

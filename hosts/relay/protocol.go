@@ -13,6 +13,8 @@ const version = 1
 type operation string
 
 const (
+	// opClaim does nothing. Like any request, it takes the relay from its present client. Older relays refuse it.
+	opClaim    operation = "claim"
 	opStart    operation = "start"
 	opStop     operation = "stop"
 	opHold     operation = "hold"

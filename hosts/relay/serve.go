@@ -39,6 +39,7 @@ type relay struct {
 	state    watched[State]
 	mirror   *mirror
 	keyboard *keyboard
+	seat     seat
 
 	stop    context.CancelFunc
 	running context.Context // ends with the program

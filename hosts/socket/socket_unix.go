@@ -4,6 +4,7 @@ package socket
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -34,16 +35,16 @@ func Listen(path string) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(context.Background(), "unix", path)
 }
 
-// Remove deletes the socket at path, if there is one.
-func Remove(path string) error {
-	if err := os.Remove(path); !os.IsNotExist(err) {
-		return err
+// Dial connects to the socket at path, also one that was kept and has been deleted.
+func Dial(ctx context.Context, path string) (net.Conn, error) {
+	conn, err := dial(ctx, path)
+	if errors.Is(err, os.ErrNotExist) && hasSpare(path) && Restore(filepath.Dir(path)) == nil {
+		return dial(ctx, path)
 	}
-	return nil
+	return conn, err
 }
 
-// Dial connects to the socket at path.
-func Dial(ctx context.Context, path string) (net.Conn, error) {
+func dial(ctx context.Context, path string) (net.Conn, error) {
 	if err := checkPrivate(filepath.Dir(path)); err != nil {
 		return nil, err
 	}

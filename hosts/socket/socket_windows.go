@@ -17,6 +17,15 @@ func Dir(wanted string) string { return wanted }
 // MakeDir makes the folder that pipes are named after.
 func MakeDir(dir string) error { return os.MkdirAll(dir, 0o700) }
 
+// AreFiles is false: nobody can delete a pipe under its server.
+const AreFiles = false
+
+// Keep has nothing to do.
+func Keep(string) error { return nil }
+
+// Restore has nothing to do.
+func Restore(string) error { return nil }
+
 // Remove has nothing to do: a pipe goes with its server.
 func Remove(string) error { return nil }
 

@@ -26,6 +26,9 @@ func Start(ctx context.Context, options Options) (Server, error) {
 	if err := os.WriteFile(options.ConfigFile, []byte(config()), 0o600); err != nil {
 		return Server{}, err
 	}
+	if err := socket.Remove(options.Socket); err != nil {
+		return Server{}, err
+	}
 	server := Server{Executable: options.Executable, Socket: options.Socket}
 	err := server.start(ctx, options)
 	return server, err

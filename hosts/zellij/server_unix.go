@@ -32,7 +32,7 @@ var config []byte
 func Start(ctx context.Context, options Options) (Server, error) {
 	s := Server{Executable: options.Executable, Dir: options.Dir}
 	layoutFile := filepath.Join(s.Dir, "layout.kdl")
-	if err := socket.MakeDir(s.Dir); err != nil {
+	if err := errors.Join(socket.Remove(s.Dir), socket.MakeDir(s.Dir)); err != nil {
 		return s, err
 	}
 	if err := errors.Join(os.WriteFile(s.configFile(), config, 0o600), os.WriteFile(layoutFile, layout(options.Command), 0o600)); err != nil {
@@ -86,7 +86,7 @@ func (s Server) Close(ctx context.Context) error {
 		s.killSession(ctx)
 	}
 	relay.EndWithServer(ctx, s.Pane, s.Process)
-	return os.RemoveAll(s.Dir)
+	return socket.Remove(s.Dir)
 }
 
 // killSession ends a server whose command never said which process that is.

@@ -42,12 +42,11 @@ func (c *claude) end(exit driver.Exit) {
 		ctx, cancel := context.WithTimeout(c.ctx, stopPatience)
 		defer cancel()
 		var client *relay.Client
-		if c.await(ctx, stopPatience, func() bool { client = c.relay; return client != nil }) {
-			_ = client.Stop(ctx) // the exit arrives like any other
+		c.await(ctx, stopPatience, func() bool { client = c.relay; return client != nil || c.link.problem != nil })
+		if client != nil && client.Stop(ctx) == nil {
+			<-ctx.Done() // the exit arrives like any other
 		}
-		if <-ctx.Done(); c.ctx.Err() == nil {
-			c.finish(nil)
-		}
+		c.finish(nil)
 	}()
 }
 
@@ -59,8 +58,22 @@ func (c *claude) Leave() {
 	c.files.close()
 }
 
-// finish reports the end of the process. exit is nil if the relay did not say how it ended.
-func (c *claude) finish(exit *relay.Exit) {
+// disown ends the session in this home, and touches neither its Claude nor its terminal, which are another home's.
+func (c *claude) disown() {
+	var exit driver.Exit
+	if c.handle.Terminal.Relay().Alive() {
+		exit.Problem = api.RunsElsewhere.Err()
+	}
+	_ = os.RemoveAll(c.runtime.Home.SessionDir(c.session))
+	c.observer.Exited(exit)
+	c.cancel()
+}
+
+// finish ends what is left of Claude and its terminal, and reports that. So it is only for a relay that has
+// ended, and for a stop that was asked for. exit is nil if the relay did not say how Claude ended.
+func (c *claude) finish(exit *relay.Exit) { c.link.finishing.Do(func() { c.windUp(exit) }) }
+
+func (c *claude) windUp(exit *relay.Exit) {
 	if c.ctx.Err() != nil {
 		return
 	}

@@ -6,6 +6,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -44,6 +45,14 @@ type handle struct {
 	ClaudeDir    string         `json:"claude_dir"`
 	Started      time.Time      `json:"started"`
 	LiveControls bool           `json:"live_controls"`
+	// Data is the data folder of the engine that started it. Version 0.1.0 left it out.
+	Data string `json:"data,omitempty"`
+}
+
+// copiedInto reports whether the handle is another home's, and came into this one with a copy of its data folder.
+func (h handle) copiedInto(home api.Home) bool {
+	sockets := filepath.Dir(h.Terminal.Socket)
+	return sockets != home.SocketDir() && home.IsCopyOf(cmp.Or(h.Data, filepath.Dir(sockets)))
 }
 
 func (r *Runtime) exitFile(session string) string {
@@ -67,7 +76,7 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 		return nil, explainStart(err, l.Host, r.Home.Data)
 	}
 	c := r.newClaude(l.Session, observer)
-	c.handle = handle{Terminal: terminal, ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now(), LiveControls: l.LiveControls}
+	c.handle = handle{Terminal: terminal, ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now(), LiveControls: l.LiveControls, Data: r.Home.Data}
 	stored, _ := json.Marshal(c.handle)
 	if err = l.Remember(stored); err == nil {
 		err = client.Start(ctx, relay.Program{
@@ -86,7 +95,7 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 	if terminal.WhyNotZellij != nil {
 		observer.Notice(fallbackNotice(terminal))
 	}
-	go c.follow(client, func() {})
+	go c.keepLinked(client)
 	return c, nil
 }
 
@@ -96,15 +105,12 @@ func (r *Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driv
 	_ = json.Unmarshal(adoption.Handle, &c.handle) // an unreadable handle leads to no relay
 	c.adopted, c.controls = true, adoption.Controls
 	c.conversation, c.transcriptPath = adoption.Conversation, adoption.Transcript
+	if c.handle.copiedInto(r.Home) {
+		c.disown()
+		return c
+	}
 	c.adoptMessages(adoption)
-	go func() {
-		client, err := c.handle.Terminal.Dial(c.ctx)
-		if err != nil {
-			c.finish(nil)
-			return
-		}
-		c.follow(client, c.catchUp)
-	}()
+	go c.keepLinked(nil)
 	return c
 }
 
