@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -58,6 +59,9 @@ func stillShared(t *testing.T, w *claudetest.World, s *claudetest.Session, h *cl
 
 func TestStrayConnectionsAndDeletedSocketsCostNothing(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, w *claudetest.World) {
+		if w.Host == "console" { // a path so long that the sockets are elsewhere
+			w.Setenv(api.HomeVariable, filepath.Join(w.Home, strings.Repeat("很长", 10)))
+		}
 		s := w.Start()
 		h, claude, engine := s.Attach(), s.Show().PID, w.Engine().Pid
 		h.Draft("mine")
@@ -135,6 +139,35 @@ func TestClaudeOutOfReachLivesUntilItIsStopped(t *testing.T) {
 	equal(t, "Claude runs", process.Alive(claude), false)
 }
 
+// inACopy takes the steps with another engine, on a copy of the data folder.
+func inACopy(w *claudetest.World, steps func()) {
+	original, copied := w.KaiwuHome().Data, filepath.Join(w.Root, "copy")
+	w.Run("", "cp", "-Rp", original, copied) // some systems complain of the sockets
+	w.Setenv(api.HomeVariable, copied)
+	defer w.Setenv(api.HomeVariable, original)
+	steps()
+	w.Kaiwu("engine", "stop")
+}
+
+func TestACopyOfTheDataFolderLeavesAHeadlessTurnAlone(t *testing.T) {
+	for _, runtime := range []api.Runtime{api.SDK, api.Legacy} {
+		t.Run(string(runtime), func(t *testing.T) {
+			w := parallelWorld(t)
+			w.Runtime = runtime
+			s := w.Start()
+			s.Work("copy", "@say finished")
+			inACopy(w, func() {
+				s.Ended()
+				fails(t, s.Try("resume"), api.ConversationOpen)
+				s.Do("rm")
+			})
+			w.Model.Open("copy")
+			s.Entry(api.AssistantEntry, "finished")
+			s.Ask("after")
+		})
+	}
+}
+
 func TestACopyOfTheDataFolderLeavesTheOriginalAlone(t *testing.T) {
 	onEveryHost(t, func(t *testing.T, w *claudetest.World) {
 		commitProject(w)
@@ -143,16 +176,12 @@ func TestACopyOfTheDataFolderLeavesTheOriginalAlone(t *testing.T) {
 		h, before := s.Attach(), s.Show()
 		h.Draft("mine")
 
-		original, copied := w.KaiwuHome().Data, filepath.Join(w.Root, "copy")
-		w.Run("", "cp", "-Rp", original, copied) // some systems complain of the sockets
-		w.Setenv(api.HomeVariable, copied)
-		hasProblem(t, s.Ended().Problem, api.RunsElsewhere)
-		fails(t, s.Try("resume"), api.ConversationOpen)
-		s.Do("stop")
-		s.Do("rm")
-		w.Kaiwu("engine", "stop")
-
-		w.Setenv(api.HomeVariable, original)
+		inACopy(w, func() {
+			hasProblem(t, s.Ended().Problem, api.RunsElsewhere)
+			fails(t, s.Try("resume"), api.ConversationOpen)
+			s.Do("stop")
+			s.Do("rm")
+		})
 		equal(t, "the worktree's branch", runGit(w, before.Dir, "branch", "--show-current"), before.Worktree.Branch)
 		stillShared(t, w, s, s.Attach(), before.PID)
 	})

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -17,13 +18,14 @@ var ErrAlreadyRunning = errors.New("already running")
 
 // Instance is the claim to be the only copy of the app.
 type Instance struct {
+	address  string
 	lock     *flock.Flock
 	listener net.Listener
 }
 
 // ClaimInstance makes this process the one copy that listens at address, or returns ErrAlreadyRunning.
 func ClaimInstance(ctx context.Context, address string) (*Instance, error) {
-	if err := socket.MakeDir(filepath.Dir(address)); err != nil {
+	if err := cmp.Or(socket.MakeDir(filepath.Dir(address)), socket.Restore(filepath.Dir(address))); err != nil {
 		return nil, err
 	}
 	lock := flock.New(address + ".lock")
@@ -37,7 +39,8 @@ func ClaimInstance(ctx context.Context, address string) (*Instance, error) {
 			if err != nil {
 				return nil, errors.Join(err, lock.Unlock())
 			}
-			return &Instance{lock: lock, listener: listener}, nil
+			_ = errors.Join(socket.Keep(address), socket.Keep(lock.Path())) // without spares, only a deletion lets a second copy run
+			return &Instance{address: address, lock: lock, listener: listener}, nil
 		}
 		conn, err := socket.Dial(ctx, address)
 		if err == nil {
@@ -67,5 +70,6 @@ func (i *Instance) OnLaunch(launched func()) {
 // Release lets another copy run.
 func (i *Instance) Release() {
 	_ = i.listener.Close()
+	_ = socket.Remove(i.address)
 	_ = i.lock.Unlock()
 }

@@ -3,15 +3,18 @@
 package relay_test
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"time"
 
 	ht "kaiwu/hosts/internal/hoststest"
 	"kaiwu/hosts/relay"
+	"kaiwu/hosts/socket"
 )
 
 func probed(t *testing.T) (*rig, *ht.Probe) {
@@ -196,4 +199,37 @@ func TestWritesNeverSplitOrLoseTheHumansKeys(t *testing.T) {
 	if rest := strings.NewReplacer(keys[0], "", keys[1], "", keys[2], "", ours, "").Replace(got); rest != "" {
 		t.Fatalf("keys were split: %q", rest)
 	}
+}
+
+func TestOnlyARequestTakesTheRelayFromItsClient(t *testing.T) {
+	r, probe := probed(t)
+	connect := func(words string) *bufio.Reader {
+		conn, err := socket.Dial(ht.Context(t), r.socket)
+		ht.Must(t, err)
+		t.Cleanup(func() { _ = conn.Close() })
+		ht.Must(t, conn.SetDeadline(time.Now().Add(ht.Patience)))
+		lines := bufio.NewReader(conn)
+		_, err = lines.ReadString('\n') // the version
+		ht.Must(t, err)
+		_, err = io.WriteString(conn, words)
+		ht.Must(t, err)
+		return lines
+	}
+	lease := r.hold()
+	r.write(lease, "text", "undo")
+	silent := connect("")
+	for _, words := range []string{"GET / HTTP/1.0\r\n\r\n", "{}\n"} {
+		_, err := connect(words).ReadByte()
+		fails(t, err, io.EOF)
+	}
+	r.write(lease, "more", "undo")
+	ht.Must(t, lease.Release())
+	probe.Reads("text", "more")
+
+	t.Log("a client that waits for a State before it speaks is served once the relay is free")
+	r.client.Close()
+	if line, err := silent.ReadString('\n'); err != nil || !strings.Contains(line, `"mark":"m"`) {
+		t.Fatalf("got %.100q, %v", line, err)
+	}
+	r.dial().hold()
 }

@@ -34,7 +34,7 @@ func hasSpare(path string) bool {
 	return err == nil
 }
 
-// Keep makes a spare of the socket at path. For a folder it does so for the files in it and the sockets below it.
+// Keep makes a spare of the socket or file at path. For a folder it does so for the files in it and the sockets below it.
 func Keep(path string) error {
 	sparing.Lock()
 	defer sparing.Unlock()
@@ -42,7 +42,7 @@ func Keep(path string) error {
 		return err
 	}
 	return linkMissing(path, spareOf(path), func(file string, entry fs.DirEntry) bool {
-		return entry.Type() == fs.ModeSocket || filepath.Dir(file) == path
+		return entry.Type() == fs.ModeSocket || file == path || filepath.Dir(file) == path
 	})
 }
 
