@@ -119,7 +119,7 @@ func (s Spec) start(ctx context.Context, choice Choice, up *relayUp) (_ Terminal
 		t.Zellij, err = zellij.Start(ctx, zellij.Options{
 			Executable: choice.Program, Dir: s.path("z"),
 			Command: append([]string{s.Kaiwu, "relay"}, withStatus.Args()...), Ready: up.ready, Processes: up.processes,
-			Env: env, Cols: cols, Rows: rows + 1,
+			Env: env, Cols: cols, Rows: rows + 1, Title: s.Title,
 		})
 	default:
 		t.Console, err = console.Start(ctx, console.Options{

@@ -11,6 +11,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
 	"kaiwu/hosts/process"
+	"kaiwu/hosts/tty"
 )
 
 // exitNoticed is how long the engine may take to learn that Claude has ended.
@@ -44,6 +45,7 @@ func (c *cli) startAndAttach(args []string) error {
 	}
 	attach, attachErr := call(c, api.Attach, ref(session.ID))
 	if attachErr == nil {
+		tty.SetTitle(session.Name)
 		attachErr = c.ended(runChild(attach.Argv, attachEnvironment(os.Environ(), attach)), attach.Argv[0])
 	}
 

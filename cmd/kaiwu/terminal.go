@@ -10,6 +10,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/hosts/process"
+	"kaiwu/hosts/tty"
 )
 
 func (c *cli) attachCommand() *cobra.Command {
@@ -26,6 +27,9 @@ func (c *cli) attachCommand() *cobra.Command {
 		}
 		if !onTerminal() {
 			return c.failure("attach.no_terminal", api.Args{Name: id})
+		}
+		if session, err := call(c, api.Show, ref(id)); err == nil {
+			tty.SetTitle(session.Name)
 		}
 		return c.ended(become(attach.Argv, attachEnvironment(os.Environ(), attach)), attach.Argv[0])
 	})

@@ -87,6 +87,8 @@ func (t *statusTerminal) Write(output []byte) (int, error) {
 			out = append(out, t.region(number(params, 0, 0), number(params, 1, 0))...)
 		case final == 'h' && params == "?9001":
 			// ConPTY asks for Windows' own encoding of keys, in which Kaiwu's could not be recognised.
+		case setsTitle(token):
+			// The window is named after the session, on every host and however late it attaches.
 		case t.status.KeepCursor && params == "?25" && final == 'l':
 			out = append(out, ansi.SetCursorStyle(steadyBar)...)
 		case t.status.KeepCursor && params == "?25" && final == 'h':
@@ -105,6 +107,10 @@ func (t *statusTerminal) Write(output []byte) (int, error) {
 	}
 	_, err := t.Terminal.Write(out)
 	return len(output), err
+}
+
+func setsTitle(token []byte) bool {
+	return bytes.HasPrefix(token, []byte("\x1b]0;")) || bytes.HasPrefix(token, []byte("\x1b]2;"))
 }
 
 // startsAfresh recognises a reset and a change of screens, after which there may be no status and no region.

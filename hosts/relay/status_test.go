@@ -27,10 +27,10 @@ func TestOutputBelowAStatusLineIsWrittenInWholeSequences(t *testing.T) {
 	whole := new(recordedTerminal)
 	terminal := withStatus(t.Context(), whole, Status{Hint: "hint"})
 	whole.writes = nil
-	for _, b := range []byte("本\x1b]0;✳ 本\a\x1b]8;;x\x1b\\\x1b(B\x1b[?9001h\x1b[2;99r\x1b[1;31m") {
+	for _, b := range []byte("本\x1b]0;a title\a\x1b]9;✳ 本\a\x1b]8;;x\x1b\\\x1b(B\x1b[?9001h\x1b[2;99r\x1b[1;31m") {
 		_, _ = terminal.Write([]byte{b})
 	}
-	if got, want := strings.Join(whole.writes, "|"), "本|\x1b]0;✳ 本\a|\x1b]8;;x\x1b\\|\x1b(B|\x1b[2;4r|\x1b[1;31m"; got != want {
+	if got, want := strings.Join(whole.writes, "|"), "本|\x1b]9;✳ 本\a|\x1b]8;;x\x1b\\|\x1b(B|\x1b[2;4r|\x1b[1;31m"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -28,7 +28,8 @@ type Server struct {
 
 // attachScript is constant: paths reach it as variables. With -N tmux starts no server if ours has ended.
 // tmux 3.3 does not take COLORTERM as the sign of true colour, as Claude Code does.
-const attachScript = `exec "$KAIWU_TMUX" -u -N -f /dev/null -S "$KAIWU_TMUX_SOCKET" -T "256${COLORTERM:+,RGB}" attach-session`
+// It also takes a graphics query for the pane's title, which the servers of Kaiwu 0.1.0 would pass on to the window.
+const attachScript = `exec "$KAIWU_TMUX" -u -N -f /dev/null -S "$KAIWU_TMUX_SOCKET" -T "256${COLORTERM:+,RGB}" set -g set-titles off \; attach-session`
 
 // Attach returns the command that attaches, and the variables that it needs.
 func (s Server) Attach() (argv, env []string) {

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 )
 
@@ -43,3 +44,6 @@ func (t *Terminal) Suspend() {
 	}
 	_, _ = term.MakeRaw(syscall.Stdin)
 }
+
+// SetTitle names the window of the process's terminal. The title must have no control characters.
+func SetTitle(title string) { _, _ = os.Stdout.WriteString(ansi.SetIconNameWindowTitle(title)) }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/term"
@@ -66,3 +67,10 @@ func (t *Terminal) Read(keys []byte) (int, error) {
 
 // Suspend does nothing.
 func (*Terminal) Suspend() {}
+
+// SetTitle names the window of the process's console.
+func SetTitle(title string) {
+	if text, err := windows.UTF16PtrFromString(title); err == nil {
+		_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleTitleW").Call(uintptr(unsafe.Pointer(text)))
+	}
+}

@@ -35,7 +35,7 @@ func Start(ctx context.Context, options Options) (Server, error) {
 	if err := errors.Join(socket.Remove(s.Dir), socket.MakeDir(s.Dir)); err != nil {
 		return s, err
 	}
-	if err := errors.Join(os.WriteFile(s.configFile(), config, 0o600), os.WriteFile(layoutFile, layout(options.Command), 0o600)); err != nil {
+	if err := errors.Join(os.WriteFile(s.configFile(), config, 0o600), os.WriteFile(layoutFile, layout(options.Title, options.Command), 0o600)); err != nil {
 		return s, err
 	}
 	argv, env := s.command("--session", session, "--new-session-with-layout", layoutFile)
@@ -68,11 +68,11 @@ func Start(ctx context.Context, options Options) (Server, error) {
 	}
 }
 
-func layout(command []string) []byte {
+func layout(title string, command []string) []byte {
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	// zellij expands $NAME and ~ in the command, though not in its arguments.
 	var out bytes.Buffer
-	out.WriteString(`layout { pane name="Claude Code" borderless=true close_on_exit=true command="/bin/sh" { args "-c" "exec \"$@\"" "sh"`)
+	out.WriteString(`layout { pane name="` + quote.Replace(title) + `" borderless=true close_on_exit=true command="/bin/sh" { args "-c" "exec \"$@\"" "sh"`)
 	for _, word := range command {
 		out.WriteString(` "` + quote.Replace(word) + `"`)
 	}

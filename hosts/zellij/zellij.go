@@ -21,6 +21,8 @@ type Options struct {
 	// Env is the whole environment of the server and the command.
 	Env        []string
 	Cols, Rows int
+	// Title names the pane, so that zellij gives the window no title of the program's.
+	Title string
 }
 
 // Server is a started server, as data that can be stored.
