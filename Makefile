@@ -5,11 +5,15 @@ CLAUDE_VERSION := 2.1.358
 OLDER_CLAUDE_VERSIONS := 2.1.200 2.1.250
 LINTER_VERSION := v2.15.0
 NFPM_VERSION := v2.48.0
+# The tests upgrade from this release.
+RELEASED_VERSION := 0.1.0
+RELEASED_COMMIT := 06803484de8cadd4e42c46d7617e58c123870dae
 
 CLAUDE := .tools/claude-$(CLAUDE_VERSION)/claude
 OLDER_CLAUDES := $(OLDER_CLAUDE_VERSIONS:%=.tools/claude-%/claude)
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 NFPM := .tools/nfpm-$(NFPM_VERSION)/nfpm
+RELEASED := .tools/kaiwu-$(RELEASED_VERSION)/kaiwu
 ZELLIJ := .tools/zellij/bin/zellij
 INSTALL := sh installer/install-missing.sh
 
@@ -70,7 +74,7 @@ bin/kaiwu-desktop: bin/kaiwu
 	@test -e $@ || echo 'The first build of the desktop app takes a few minutes.'
 	go build -tags no_animations -o $@ ./cmd/kaiwu-desktop
 
-test: $(CLAUDE) $(ZELLIJ)
+test: $(CLAUDE) $(ZELLIJ) $(RELEASED)
 	@$(INSTALL) tmux fyne font test-desktop
 	$(GO_TEST) ./...
 
@@ -81,8 +85,8 @@ test-compat: $(OLDER_CLAUDES)
 		KAIWU_TEST_CLAUDE="$(CURDIR)/$$claude" $(GO_TEST) ./engine/scenarios -run Compat || failed=1; \
 	done; exit $$failed
 
-test-hosts: $(CLAUDE) $(ZELLIJ)
-	@$(INSTALL) tmux
+test-hosts: $(CLAUDE) $(ZELLIJ) $(RELEASED)
+	@$(INSTALL) tmux test-desktop
 	@failed=0; for host in zellij console; do \
 		echo "On $$host:"; \
 		KAIWU_TEST_HOST=$$host $(GO_TEST) ./engine/scenarios -skip TestHosts || failed=1; \
@@ -152,6 +156,15 @@ clean:
 # Kaiwu runs without zellij, so make goes on if there is none. The tests that need it then fail, and say so.
 $(ZELLIJ): installer/zellij.sums
 	-@sh installer/fetch-zellij.sh .tools/zellij
+
+$(RELEASED):
+	@git cat-file -e $(RELEASED_COMMIT) 2>/dev/null || { \
+		echo 'The tests build Kaiwu $(RELEASED_VERSION) from commit $(RELEASED_COMMIT), which is missing here.' >&2; \
+		echo 'Use a git clone with its whole history; in a shallow one, run: git fetch --unshallow' >&2; exit 1; }
+	@echo 'Building Kaiwu $(RELEASED_VERSION) into $(@D), to test the upgrade from it.'
+	@rm -rf $(@D) && mkdir -p $(@D)/source && git archive $(RELEASED_COMMIT) | tar -xf - -C $(@D)/source
+	@CGO_ENABLED=0 go build -C $(@D)/source -buildvcs=false -o ../kaiwu ./cmd/kaiwu
+	@rm -rf $(@D)/source
 
 $(NFPM):
 	@echo 'Installing nfpm $(NFPM_VERSION) into $(@D), with go install.'

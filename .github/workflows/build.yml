@@ -23,6 +23,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 } # the tests build the last release
       - uses: actions/setup-go@v5
         with: { go-version-file: go.mod }
       - uses: mamba-org/setup-micromamba@v2

@@ -12,18 +12,31 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
 	"kaiwu/hosts"
+	"kaiwu/hosts/process"
 )
 
 const nextVersion = "999.0.0"
 
 // installNext builds Kaiwu with a higher version in FyneApp.toml, into a folder of its own.
-func installNext(t *testing.T, w *claudetest.World) string {
+func installNext(t *testing.T, w *claudetest.World) string { return installChanged(t, w, nextRelease) }
+
+// sourceChange replaces the first occurrence of a text in one of Kaiwu's files.
+type sourceChange struct{ file, from, to string }
+
+var nextRelease = sourceChange{"FyneApp.toml", kaiwu.Version(), nextVersion}
+
+func installChanged(t *testing.T, w *claudetest.World, changes ...sourceChange) string {
 	root, err := claudetest.ModuleRoot()
 	w.Check(err)
-	dir, metadata := w.Folder("next version"), filepath.Join(root, "FyneApp.toml")
-	changed, overlay, program := filepath.Join(dir, "FyneApp.toml"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "kaiwu")
-	w.WriteFile(changed, strings.Replace(w.ReadFile(metadata), kaiwu.Version(), nextVersion, 1))
-	replacements, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{metadata: changed}})
+	dir, replace := w.Folder("next version"), map[string]string{}
+	overlay, program := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "kaiwu")
+	for _, change := range changes {
+		source := filepath.Join(root, change.file)
+		contains(t, w.ReadFile(source), change.from)
+		replace[source] = filepath.Join(dir, change.file)
+		w.WriteFile(replace[source], strings.Replace(w.ReadFile(source), change.from, change.to, 1))
+	}
+	replacements, err := json.Marshal(struct{ Replace map[string]string }{replace})
 	w.Check(err)
 	w.WriteFile(overlay, string(replacements))
 	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-overlay", overlay, "-o", program, "./cmd/kaiwu")
@@ -134,4 +147,38 @@ func TestUpgradeRefusesAProgramThatIsNotWhatItsClientSays(t *testing.T) {
 		w.Check(err)
 		equal(t, "the engine's process", status.PID, int(engine))
 	}
+}
+
+func TestRelayOfANewerVersionIsNamedAndLeftRunning(t *testing.T) {
+	w := parallelWorld(t)
+	next := installChanged(t, w, nextRelease, sourceChange{"hosts/relay/protocol.go", "const version = ", "const version = 1000 + "})
+	goBack := func(s *claudetest.Session) {
+		w.Kaiwu("engine", "stop")
+		hasProblem(t, s.Await("a problem", func(now api.Session) bool { return now.Problem != nil }).Problem, api.RelayTooNew)
+	}
+	awaitUpgrade(t, w, next)
+	s := w.Start()
+	s.Ask("before")
+	claude := s.Show().PID
+	s.Attach().Draft("mine")
+
+	goBack(s)
+	contains(t, s.Do("show"), wording("en", api.RelayTooNew))
+	s.Held(s.Send("waits"), api.ForLink)
+	h := s.Attach()
+	h.SeeBox("mine")
+
+	t.Log("the newer version takes over again, and delivers")
+	awaitUpgrade(t, w, next)
+	h.Press(claudetest.Enter)
+	w.Expect("mine", "waits")
+	equal(t, "Claude's process", s.Idle().PID, claude)
+
+	t.Log("this version can restart it, with the message that waits")
+	goBack(s)
+	s.Held(s.Send("after the restart"), api.ForLink)
+	s.Do("restart")
+	equal(t, "the first Claude runs", process.Alive(claude), false)
+	w.Expect("after the restart")
+	s.UserRows("before", "mine", "waits", "after the restart")
 }
