@@ -236,3 +236,6 @@ func (c *claude) tidyUp() {
 	c.box.littered = false
 	go func() { _ = c.write(c.ctx, func(*hand) error { return nil }) }()
 }
+
+// followBox draws the conclusions about the input box.
+func (c *claude) followBox() { c.tidyUp() }
