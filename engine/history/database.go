@@ -27,6 +27,9 @@ const schema = `
 	) STRICT;
 	CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, text BLOB NOT NULL, labels BLOB NOT NULL) STRICT;`
 
+// reading goes up whenever the same transcript comes to show other rows, so that every index is built anew.
+const reading = "2"
+
 var errOtherEdition = errors.New("another version of Kaiwu wrote the index")
 
 // database is the index file, and in memory all of it but the text. It is not safe for concurrent use.
@@ -90,7 +93,7 @@ func loadDatabase(path, version string) (*database, error) {
 		return nil, err
 	}
 	d.db.SetMaxOpenConns(1)
-	if err := d.load(crc32.ChecksumIEEE([]byte(version + schema))); err != nil {
+	if err := d.load(crc32.ChecksumIEEE([]byte(version + reading + schema))); err != nil {
 		d.close()
 		return nil, err
 	}

@@ -44,7 +44,7 @@ type Tail struct {
 
 // understood is what a tree needs of a line. The whole record would be most of a Tail's memory.
 type understood struct {
-	parent, logicalParent, subtype, reply string
+	parent, logicalParent, kind, subtype, reply string
 
 	meaning *meaning
 }
@@ -122,14 +122,15 @@ func (t *Tail) understand(r *record) understood {
 			m.rows[i].Tool.Input = ""
 		}
 	}
-	return understood{r.Parent, r.LogicalParent, r.Subtype, r.Message.ID, m}
+	return understood{r.Parent, r.LogicalParent, r.Type, r.Subtype, r.Message.ID, m}
 }
 
 func (t *Tail) entries() []api.Entry {
 	tree := newTree()
 	var r record
 	for _, line := range slices.Backward(t.read) {
-		r.UUID, r.Parent, r.LogicalParent, r.Subtype, r.Message.ID = line.meaning.id, line.parent, line.logicalParent, line.subtype, line.reply
+		r.UUID, r.Parent, r.LogicalParent = line.meaning.id, line.parent, line.logicalParent
+		r.Type, r.Subtype, r.Message.ID = line.kind, line.subtype, line.reply
 		tree.add(&r, line.meaning)
 	}
 	if !t.Whole() {

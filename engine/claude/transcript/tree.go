@@ -7,7 +7,8 @@ import (
 	"kaiwu/engine/api"
 )
 
-// tree links records by their parents. The conversation is the path to the newest leaf: a rewind starts a new branch.
+// tree links records by their parents. The conversation is the path to the newest leaf,
+// with all that hangs off it and was not rewound: a rewind starts a new branch.
 type tree struct {
 	byID    map[string]*node
 	written []*node // in file order
@@ -20,14 +21,51 @@ type node struct {
 	place    int
 	parent   *node
 	children []*node
+	role     role
 	// reply is the id that the blocks of one reply share.
-	reply     string
-	hasResult bool
-	rows      []row
+	reply string
+	step  step
+	rows  []row
 	// held are events that wait for those of the parent.
 	held    []Event
 	waiting bool
 }
+
+// role is what a record means for the branches of a tree.
+type role uint8
+
+const (
+	otherRole role = iota
+	// promptRole is what the user can rewind to.
+	promptRole
+	replyRole
+	// incidentalRole is for what Claude hangs anywhere, at any time.
+	incidentalRole
+)
+
+func roleOf(r *record, m *meaning) role {
+	typed := func(row row) bool { return row.Kind == api.UserEntry }
+	switch {
+	case r.Type == "user" && (m.step.kind == prompting || slices.ContainsFunc(m.rows, typed)):
+		return promptRole
+	case r.Type == "assistant":
+		return replyRole
+	case r.Type == "progress", r.Subtype == "api_error":
+		return incidentalRole
+	}
+	return otherRole
+}
+
+// rewound is for a node that is off the path. next is its sibling on the path, if there is one.
+// Parallel calls are off the path too, and so is a reply when the chain goes on from an error beside it.
+func (n *node) rewound(next *node) bool {
+	if n.role != replyRole || next == nil || n.sameReply(n.parent) || n.sameReply(next) {
+		return n.role == promptRole
+	}
+	return next.place > n.place && (next.role == promptRole || next.role == replyRole)
+}
+
+func (n *node) sameReply(other *node) bool { return n.reply != "" && n.reply == other.reply }
 
 type result struct {
 	text   string
@@ -49,14 +87,14 @@ func (t *tree) add(r *record, m *meaning) *node {
 	if n.place >= 0 {
 		return nil
 	}
-	n.place, n.rows, n.reply, n.hasResult = len(t.written), m.rows, r.Message.ID, len(m.results) > 0
+	n.place, n.rows, n.step, n.role, n.reply = len(t.written), m.rows, m.step, roleOf(r, m), r.Message.ID
 	t.written = append(t.written, n)
 	t.rows += len(m.rows)
 	if parent := cmp.Or(r.Parent, r.LogicalParent); parent != "" {
 		n.parent = t.node(parent)
 		n.parent.children = append(n.parent.children, n)
-	} else if r.Subtype == "compact_boundary" {
-		n.parent = &node{place: -1}
+	} else {
+		n.parent = &node{place: -1} // if the chain only starts again here, the path goes on with what came before
 	}
 	for _, part := range m.results {
 		t.results[part.ToolUseID] = result{text: part.Content.text(), failed: part.Failed}
@@ -80,9 +118,9 @@ func (t *tree) path(taken []bool) []*node {
 	return path
 }
 
-// leafBefore returns the last node written before place that no other follows, taken ones aside.
+// leafBefore returns the last node written before place that no other follows, taken and incidental ones aside.
 func (t *tree) leafBefore(place int, taken []bool) *node {
-	free := func(n *node) bool { return !taken[n.place] }
+	free := func(n *node) bool { return !taken[n.place] && n.role != incidentalRole }
 	for _, n := range slices.Backward(t.written[:place]) {
 		if free(n) && !slices.ContainsFunc(n.children, free) {
 			return n
@@ -94,9 +132,11 @@ func (t *tree) leafBefore(place int, taken []bool) *node {
 func (t *tree) entries() []api.Entry {
 	entries := make([]api.Entry, 0, t.rows)
 	taken := make([]bool, len(t.written))
-	var take func(n *node, reply string)
-	take = func(n *node, reply string) {
+	var turns turnMarker
+	var take func(n *node)
+	take = func(n *node) {
 		taken[n.place] = true
+		turns.take(n.step, entries)
 		for i := range n.rows {
 			entries = append(entries, n.rows[i].Entry)
 			if result, done := t.results[n.rows[i].call]; done && n.rows[i].call != "" {
@@ -104,15 +144,19 @@ func (t *tree) entries() []api.Entry {
 				tool.Done, tool.Result, tool.Failed = true, result.text, result.failed
 			}
 		}
-		// The path runs through the parallel call that finished last. The calls after it hang off to the side.
+		var next *node
+		if i := slices.IndexFunc(n.children, func(child *node) bool { return taken[child.place] }); i >= 0 {
+			next = n.children[i]
+		}
 		for _, child := range n.children {
-			if reply != "" && !taken[child.place] && (child.reply == reply || child.hasResult) {
-				take(child, reply)
+			if !taken[child.place] && !child.rewound(next) {
+				take(child)
 			}
 		}
 	}
 	for _, n := range slices.Backward(t.path(taken)) {
-		take(n, n.reply)
+		take(n)
 	}
+	turns.finish(entries)
 	return entries
 }
