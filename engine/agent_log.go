@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"kaiwu/engine/api"
@@ -22,14 +23,15 @@ func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(
 	}
 	readers := map[string]*transcript.Reader{}
 	var readAt *time.Time
+	var paths []string
 	return e.sendLog(ctx, s, func() (entries []api.Entry, changed bool, err error) {
 		if now, err := s.View().FindAgent(agent.ID); err == nil {
 			agent = now
 		}
-		if readAt != nil && readAt.Equal(agent.LastActive) && len(readers) == len(agent.Transcripts) {
+		if readAt != nil && readAt.Equal(agent.LastActive) && slices.Equal(paths, agent.Transcripts) {
 			return nil, false, nil
 		}
-		readAt = new(agent.LastActive)
+		readAt, paths = new(agent.LastActive), agent.Transcripts
 		for _, path := range agent.Transcripts {
 			if readers[path] == nil {
 				readers[path] = transcript.NewAgentReader(path)

@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	claudestream "kaiwu/engine/claude/stream"
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver/terminal"
 	"kaiwu/engine/session"
+	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
 )
 
@@ -16,12 +19,10 @@ import (
 const exitPatience = 5 * time.Second
 
 func (e *engine) resume(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
-	return e.startAgain(ctx, s, in, func(context.Context) error {
-		if view := s.View(); view.State.Live() {
-			return api.AlreadyRunning.With(api.Args{Name: view.Name})
-		}
-		return nil
-	})
+	if view := s.View(); view.State.Live() {
+		return api.Session{}, api.AlreadyRunning.With(api.Args{Name: view.Name})
+	}
+	return e.startAgain(ctx, s, in)
 }
 
 // wake resumes a session that stopped with the last engine. If it cannot, the conversation says why.
@@ -38,7 +39,7 @@ func (e *engine) wake(ctx context.Context, s *session.Session, caller api.Caller
 		return
 	}
 	if _, err := e.resume(ctx, s, api.ResumeSession{Caller: caller}); err != nil {
-		s.Notify(api.AsProblem(err))
+		s.StaysStopped(api.AsProblem(err))
 	}
 }
 
@@ -47,38 +48,83 @@ func (e *engine) wakingLock(s *session.Session) *sync.Mutex {
 	return lock.(*sync.Mutex)
 }
 
+// restart stops Claude only once it is sure that another can start.
 func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
-	return e.startAgain(ctx, s, in, s.Stop)
+	ctx = context.WithoutCancel(ctx)
+	if _, err := e.prepareResume(ctx, s, in); err != nil {
+		return api.Session{}, err
+	}
+	if err := s.Stop(ctx); err != nil {
+		return api.Session{}, err
+	}
+	return e.startAgain(ctx, s, in)
 }
 
-// startAgain makes sure that Claude can start before it calls makeWay.
-func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.ResumeSession, makeWay func(context.Context) error) (api.Session, error) {
+func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
-	record := s.Record()
-	start, err := e.prepareAgain(record, in)
+	start, err := e.prepareResume(ctx, s, in)
 	if err != nil {
 		return api.Session{}, err
 	}
-	if err := makeWay(ctx); err != nil {
-		return api.Session{}, err
-	}
-
 	e.starting.Lock()
 	defer e.starting.Unlock()
-	record = s.Record()
-	start.Launch.Args = append(e.leadArguments(record.ID), record.ClaudeArgs...)
-	// Claude refuses to resume a conversation in which nothing was said.
-	if start.Fresh = !transcript.Resumable(record.Transcript); !start.Fresh {
-		if start.ClaudeDir != record.ClaudeDir {
-			return api.Session{}, api.OtherClaudeDir.With(api.Args{Name: record.Name, Path: record.ClaudeDir})
-		}
-		start.Launch.Conversation = record.Conversation
-	}
-	if err := e.checkNotOpen(start.ClaudeDir, start.Launch.Conversation); err != nil {
+	// Another session may have opened the conversation before this one had the lock.
+	if err := e.checkNotOpen(start.ClaudeDir, start.Launch.Conversation, s); err != nil {
 		return api.Session{}, err
 	}
 	err = s.Start(ctx, start)
 	return *s.View(), err
+}
+
+// prepareResume works out how the session's Claude starts again. It has every reason to refuse, and leaves a running Claude alone.
+func (e *engine) prepareResume(ctx context.Context, s *session.Session, in api.ResumeSession) (session.Start, error) {
+	s.CatchUp(transcript.Whereabouts)
+	record := s.Record()
+	path := transcript.Locate(record.ClaudeDir, record.Conversation, record.Transcript)
+	// Claude refuses to resume a conversation in which nothing was said.
+	fresh := in.NewConversation || !transcript.Resumable(path)
+	// A session that an earlier version stored has only its usage to show that something was.
+	if fresh && !in.NewConversation && (record.Said || record.Usage.OutputTokens > 0) {
+		return session.Start{}, whyNotResumable(record, path)
+	}
+	if !fresh {
+		record.Dir = transcript.StartDir(path, record.Dir)
+	}
+	start, err := e.prepareAgain(record, in)
+	if err != nil {
+		return start, err
+	}
+	start.Fresh, start.Launch.Dir = fresh, record.Dir
+	start.Launch.Args = append(e.leadArguments(record.ID), record.ClaudeArgs...)
+	if !fresh {
+		if start.ClaudeDir != record.ClaudeDir {
+			return start, api.OtherClaudeDir.With(api.Args{Name: record.Name, Path: record.ClaudeDir})
+		}
+		start.Launch.Conversation = record.Conversation
+	}
+	return start, cmp.Or(e.checkNotOpen(start.ClaudeDir, start.Launch.Conversation, s), e.checkRuntime(ctx, start))
+}
+
+func whyNotResumable(record store.Session, path string) error {
+	if _, err := transcript.History(path); err != nil {
+		return api.TranscriptUnreadable.With(api.Args{Path: path, Detail: err.Error()})
+	}
+	return api.TranscriptGone.With(api.Args{Name: record.Name, Path: record.Transcript})
+}
+
+// checkRuntime finds out beforehand what the runtime would refuse.
+func (e *engine) checkRuntime(ctx context.Context, start session.Start) error {
+	if start.Runtime == api.Terminal {
+		return terminal.CheckHost(ctx, start.Launch.Host, e.kaiwu, start.Launch.Env)
+	}
+	if current, _ := e.settings(); current.Claude.WorkspaceTrust == settings.Reject && !e.trusts(ctx, api.Caller{Env: start.Launch.Env}, start.Launch.Dir) {
+		return api.TrustRefused.With(api.Args{Path: start.Launch.Dir})
+	}
+	if start.Runtime == api.SDK {
+		_, err := claudestream.ParseOptions(start.Launch.Options.Advanced)
+		return err
+	}
+	return nil
 }
 
 // prepareAgain is prepare for a Claude that must reach the backend that the session had.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -78,7 +77,7 @@ func (e *engine) create(ctx context.Context, in api.NewSession, worktree *api.Wo
 	}
 	if conversation := cmp.Or(in.Conversation, own.Conversation); conversation != "" {
 		if record.Transcript = transcript.Find(start.ClaudeDir, conversation); record.Transcript != "" {
-			record.Conversation = conversation
+			record.Conversation, record.Said = conversation, transcript.Resumable(record.Transcript)
 		} else if in.Conversation != "" {
 			return api.Session{}, api.UnknownConversation.With(api.Args{Value: conversation})
 		}
@@ -110,7 +109,7 @@ func (e *engine) add(ctx context.Context, record store.Session, start session.St
 	} else if err := e.checkName(record.Name, nil); err != nil {
 		return nil, err
 	}
-	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation); err != nil {
+	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation, nil); err != nil {
 		return nil, err
 	}
 	start.Launch.Args = append(e.leadArguments(record.ID), start.Launch.Args...)
@@ -167,18 +166,21 @@ func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, hos
 	}, nil
 }
 
-// checkNotOpen keeps a conversation from getting a second Claude, Kaiwu's or any other.
-func (e *engine) checkNotOpen(claudeDir, conversation string) error {
+// checkNotOpen keeps a conversation from getting a second Claude, Kaiwu's or any other. That of own, which may be nil, does not count.
+func (e *engine) checkNotOpen(claudeDir, conversation string, own *session.Session) error {
 	if conversation == "" {
 		return nil
 	}
 	sessions, _ := e.list()
-	holder := status.Holder(claudeDir, conversation, 0)
-	if i := slices.IndexFunc(sessions, func(s *session.Session) bool {
-		return s.View().State.Live() && s.View().ClaudeSession == conversation
-	}); i >= 0 {
-		return api.ConversationOpen.With(api.Args{Count: sessions[i].View().PID})
-	} else if holder != 0 {
+	ownPID := 0
+	for _, s := range sessions {
+		if view := s.View(); s == own {
+			ownPID = view.PID
+		} else if view.State.Live() && view.ClaudeSession == conversation {
+			return api.ConversationOpen.With(api.Args{Count: view.PID})
+		}
+	}
+	if holder := status.Holder(claudeDir, conversation, ownPID); holder != 0 {
 		return api.ConversationOpen.With(api.Args{Count: holder})
 	}
 	return nil

@@ -64,7 +64,8 @@ func (e *engine) removeDeciding(ctx context.Context, s *session.Session, in api.
 
 func (e *engine) removeWithWorktree(ctx context.Context, s *session.Session, check func(context.Context, *api.Worktree) error) error {
 	worktree := s.Record().Worktree
-	if worktree == nil {
+	// A copy of the data folder knows of worktrees that are the original's.
+	if worktree == nil || e.home.IsCopyOf(filepath.Dir(filepath.Dir(worktree.Path))) {
 		return e.remove(ctx, s)
 	}
 	// Claude can write until it has stopped, hence the second check.
@@ -85,11 +86,16 @@ func (e *engine) removeWithWorktree(ctx context.Context, s *session.Session, che
 // checkAlone keeps a worktree from being removed under another session.
 func (e *engine) checkAlone(owner *session.Session, worktree *api.Worktree) error {
 	root, _ := filepath.EvalSymlinks(worktree.Path)
+	inside := func(dir string) bool {
+		dir, _ = filepath.EvalSymlinks(dir)
+		rest, err := filepath.Rel(root, dir)
+		return root != "" && err == nil && filepath.IsLocal(rest)
+	}
 	sessions, _ := e.list()
 	for _, s := range sessions {
-		dir, _ := filepath.EvalSymlinks(s.View().Dir)
-		if rest, err := filepath.Rel(root, dir); s != owner && root != "" && err == nil && filepath.IsLocal(rest) {
-			return api.WorktreeInUse.With(api.Args{Name: s.View().Name, Path: worktree.Path})
+		// A session that has left for a worktree of Claude's comes back to where it began.
+		if record := s.Record(); s != owner && (inside(record.Dir) || inside(record.Origin)) {
+			return api.WorktreeInUse.With(api.Args{Name: record.Name, Path: worktree.Path})
 		}
 	}
 	return nil

@@ -65,6 +65,7 @@ func (c *cli) resumeCommand(use string, method api.Method[api.ResumeSession, api
 	runtimeFlag(cmd, &wanted.Runtime)
 	valueFlag(cmd, &wanted.Profile, "profile", "PROFILE")
 	cmd.Flags().BoolVar(&wanted.AnyBackend, "any-backend", false, "")
+	cmd.Flags().BoolVar(&wanted.NewConversation, "new-conversation", false, "")
 	return cmd
 }
 

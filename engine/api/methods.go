@@ -129,6 +129,8 @@ type ResumeSession struct {
 	Profile string `json:"profile"`
 	// AnyBackend goes ahead where the resume would fail with OtherBackend.
 	AnyBackend bool `json:"any_backend"`
+	// NewConversation leaves the session's conversation for an empty one. Nothing else gets past TranscriptGone.
+	NewConversation bool `json:"new_conversation"`
 }
 
 // RenameSession gives a session another name.

@@ -28,7 +28,7 @@ type Session struct {
 	Requests      []Request   `json:"requests"`
 	Recipients    []Recipient `json:"recipients"`
 	Agents        []Agent     `json:"agents"`
-	// Worktree is set if Kaiwu made one for the session. Dir is in it.
+	// Worktree is set if Kaiwu made one for the session. Dir is in it, unless Claude has moved elsewhere.
 	Worktree *Worktree `json:"worktree,omitempty"`
 	// Draft is set while the user's draft holds a message back.
 	Draft *Draft `json:"draft,omitempty"`

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -12,14 +13,14 @@ import (
 
 // Start is what the engine has worked out for one start of Claude.
 type Start struct {
-	// Launch lacks only what the session itself knows: its identity and controls.
+	// Launch lacks only what the session itself knows: its identity and controls. An empty Dir is the session's.
 	Launch     driver.Launch
 	Runtime    api.Runtime
 	HostChoice string
 	Profile    string
 	Backend    string
 	ClaudeDir  string
-	// Fresh means that the session's last conversation cannot be resumed, so it gets a new one.
+	// Fresh means that the session gets a new conversation: nothing was said in its last, or the user has asked for one.
 	Fresh bool
 }
 
@@ -34,7 +35,7 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 		l, s.launching = s.beginLife(), false
 		l.env = launch.Env
 		l.options = launch.Options
-		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, s.record.Dir
+		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, cmp.Or(launch.Dir, s.record.Dir)
 		launch.Controls = s.startingControls()
 		launch.Env = append(slices.Clip(launch.Env), api.SessionVariable+"="+s.record.ID)
 		return nil
@@ -71,8 +72,23 @@ func (s *Session) remember(start Start, controls api.Controls) {
 	if start.Fresh {
 		s.moveCards(record.Conversation, "")
 		record.Conversation, record.Transcript, record.Usage = "", "", api.Usage{}
+		if record.Said {
+			record.Said, record.Notices = false, nil
+		}
 	}
 	s.claudeStarts()
+}
+
+// StaysStopped records why a message could not start Claude again. The session and its conversation then both say so.
+func (s *Session) StaysStopped(why *api.Problem) {
+	_ = s.do(func() error {
+		if s.current.Load() == nil {
+			s.record.Problem = why
+		}
+		s.notify(why)
+		s.settle()
+		return nil
+	})
 }
 
 // Environment returns that of the running Claude, or nil if it is not known.
@@ -120,26 +136,6 @@ func (s *Session) Remove(ctx context.Context) error {
 	})
 }
 
-// Leave saves the session and lets go of its Claude, because the engine stops.
-func (s *Session) Leave(ctx context.Context) {
-	for _, run := range s.Runs() {
-		run.Leave(ctx)
-	}
-	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
-	if process, err := s.process(ctx); err == nil {
-		process.Leave()
-	}
-}
-
-// Interrupt aborts the turn.
-func (s *Session) Interrupt(ctx context.Context) error {
-	process, err := s.process(ctx)
-	if err != nil {
-		return err
-	}
-	return s.caughtUp(boxError(process.Interrupt(ctx, false)))
-}
-
 // Dormant reports whether the session stopped with an earlier engine. It waits until that is known, or ctx ends.
 func (s *Session) Dormant(ctx context.Context) bool {
 	select {
@@ -147,29 +143,4 @@ func (s *Session) Dormant(ctx context.Context) bool {
 	case <-ctx.Done():
 	}
 	return s.View().Dormant
-}
-
-// Rewind previews or restores the files as they were before a message.
-func (s *Session) Rewind(ctx context.Context, wanted api.RewindFiles) (api.Checkpoint, error) {
-	process, err := s.process(ctx)
-	if err != nil {
-		return api.Checkpoint{}, err
-	}
-	checkpoint, err := driver.Rewind(ctx, process, wanted.Message, wanted.Apply)
-	return checkpoint, s.caughtUp(err)
-}
-
-// Hook passes a hook event on. It does not go through the mailbox: Claude is waiting.
-func (s *Session) Hook(ctx context.Context, payload []byte) []byte {
-	// An event counts even if its hook has stopped waiting for the answer.
-	process, err := s.process(context.WithoutCancel(ctx))
-	if err != nil {
-		return nil
-	}
-	return process.Hook(ctx, payload)
-}
-
-// caughtUp returns err once the view shows all that the process has reported.
-func (s *Session) caughtUp(err error) error {
-	return s.do(func() error { s.settle(); return err })
 }

@@ -17,6 +17,8 @@ type Session struct {
 	Created time.Time   `json:"created"`
 	Runtime api.Runtime `json:"runtime"`
 	Host    string      `json:"host,omitempty"`
+	// Origin is where the session began. It is empty until Claude has moved to another Dir.
+	Origin string `json:"origin,omitempty"`
 	// Worktree is set if Kaiwu made one for this session.
 	Worktree *api.Worktree `json:"worktree,omitempty"`
 	// HostChoice is the host that was asked for by name, if one was.
@@ -39,6 +41,8 @@ type Session struct {
 
 	Conversation string `json:"conversation,omitempty"`
 	Transcript   string `json:"transcript,omitempty"`
+	// Said means that the conversation holds something that would be missed if its transcript were gone.
+	Said bool `json:"said,omitempty"`
 	// Usage is as of the last exit.
 	Usage api.Usage `json:"usage,omitzero"`
 

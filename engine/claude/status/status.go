@@ -26,13 +26,15 @@ const (
 
 // Status is the content of the file.
 type Status struct {
-	PID          int      `json:"pid"`
-	Conversation string   `json:"sessionId"`
-	Activity     Activity `json:"status"`
-	WaitingFor   string   `json:"waitingFor"`
-	Version      string   `json:"version"`
-	StartedAt    int64    `json:"startedAt"`
-	ChangedAt    int64    `json:"statusUpdatedAt"`
+	PID          int    `json:"pid"`
+	Conversation string `json:"sessionId"`
+	// Dir is the folder that Claude works in. A `cd` in a shell command does not change it.
+	Dir        string   `json:"cwd"`
+	Activity   Activity `json:"status"`
+	WaitingFor string   `json:"waitingFor"`
+	Version    string   `json:"version"`
+	StartedAt  int64    `json:"startedAt"`
+	ChangedAt  int64    `json:"statusUpdatedAt"`
 }
 
 // Since is when the activity began.
@@ -63,10 +65,11 @@ func Read(path string) (Status, error) {
 	return status, err
 }
 
-// Holder returns the process id of a running Claude, other than except, that has the conversation open, or 0.
+// Holder returns the process id of a running Claude that has the conversation open, or 0.
+// It passes over the process except, and those that descend from it.
 func Holder(claudeDir, conversation string, except int) int {
 	for _, status := range Running(claudeDir) {
-		if status.Conversation == conversation && status.PID != except {
+		if _, own := process.Generations(status.PID, except); status.Conversation == conversation && !own {
 			return status.PID
 		}
 	}

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +25,14 @@ func Find(claudeDir, conversation string) string {
 		}
 	}
 	return ""
+}
+
+// Locate returns where the transcript that was last seen at path is now, or "".
+func Locate(claudeDir, conversation, path string) string {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return path
+	}
+	return Find(claudeDir, conversation)
 }
 
 // Resumable reports whether anything was said in the transcript. Claude refuses to resume one that has only notices.

@@ -1,60 +1,75 @@
 package terminal
 
 import (
+	"cmp"
 	"log/slog"
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/hosts/process"
 )
 
 // files follows Claude's status file and transcript.
 type files struct {
-	status     status.Status
-	statusPath string
-	reader     *transcript.Reader
-	recorded   []api.Entry
+	// tracker is nil until the relay has named its program.
+	tracker *status.Tracker
+	status  status.Status
+	// process is Claude itself, once it has a status. The relay's program may be a launcher script.
+	process process.ID
+
+	// follower and its reader are nil until there is a conversation.
+	follower *transcript.Follower
+	reader   *transcript.Reader
+	recorded []api.Entry
 	// dir is the folder that Claude works in, once it has said so.
 	dir string
-
-	stopStatus, stopTranscript func()
 }
 
 func (f *files) close() {
-	for _, stop := range []func(){f.stopStatus, f.stopTranscript} {
-		if stop != nil {
-			stop()
-		}
+	if f.tracker != nil {
+		f.tracker.Close()
+	}
+	if f.follower != nil {
+		f.follower.Close()
 	}
 }
 
-func (c *claude) watch(path string, read func()) (stop func()) {
-	stop, err := filewatch.Watch(path, func() { go c.update(read) })
-	if err != nil {
-		slog.Error("watching a file of Claude's", "path", path, "error", err)
-		c.problem = api.WatchFailed.With(api.Args{Path: path, Detail: err.Error()})
+// locate waits for the conversation, because a Claude that resumes one may be on its way into a worktree.
+func (f *files) locate() {
+	if f.follower != nil {
+		f.dir = f.follower.Dir(f.status.Dir)
 	}
-	return stop
 }
 
 func (c *claude) watchStatus() {
-	c.files.statusPath = status.Path(c.handle.ClaudeDir, c.frame.PID)
-	c.files.stopStatus = c.watch(c.files.statusPath, c.readStatus)
+	var err error
+	c.files.tracker, err = status.Track(c.handle.ClaudeDir, c.frame.PID, c.handle.Started, func() { go c.update(c.readStatus) })
+	if err != nil {
+		slog.Error("watching Claude's status", "session", c.session, "error", err)
+		c.problem = api.WatchFailed.With(api.Args{Path: c.handle.ClaudeDir, Detail: err.Error()})
+	}
 	c.readStatus()
 }
 
 func (c *claude) readStatus() {
-	now, err := status.Read(c.files.statusPath)
-	if err != nil || time.UnixMilli(now.StartedAt).Before(c.handle.Started.Add(-time.Second)) {
-		return // half written, or left by an earlier process with this id
+	if c.files.tracker == nil {
+		return
+	}
+	now, ok := c.files.tracker.Read()
+	if !ok {
+		return
+	}
+	if now.PID != c.files.process.PID {
+		c.files.process = process.Identify(now.PID)
 	}
 	before := c.files.status
 	c.files.status = now
+	c.files.locate()
 	switch {
 	case now.Activity == status.Idle:
 		c.turn.end(now.Since())
@@ -66,47 +81,41 @@ func (c *claude) readStatus() {
 
 // hasCompany reports whether somebody other than the lead may be what makes Claude busy. Hooks and records then tell of the lead's turns.
 func (c *claude) hasCompany() bool {
-	return c.turn.background || teams.Led(c.handle.ClaudeDir, c.frame.PID)
+	return c.turn.background || teams.Led(c.handle.ClaudeDir, c.pid())
 }
 
-// openConversation follows another transcript. An empty path is looked for.
+// openConversation makes this conversation the present one. Its transcript is looked for if it is not at path.
 func (c *claude) openConversation(id, path string) {
-	if path == "" {
-		path = c.findTranscript(id)
-	}
-	if id == c.conversation && path == c.transcriptPath && c.files.reader != nil {
+	if id == "" {
 		return
 	}
-	if c.files.reader != nil {
-		c.readTranscript() // its last records may be receipts
-		if c.files.stopTranscript != nil {
-			c.files.stopTranscript()
+	if c.files.follower != nil {
+		if id == c.conversation {
+			c.hintAtTranscript(path)
+			return
 		}
+		c.readTranscript() // its last records may be receipts
+		c.files.follower.Close()
 	}
-	c.conversation, c.transcriptPath, c.streams = id, path, streams{}
-	c.files.reader, c.files.recorded, c.files.stopTranscript = nil, nil, nil
-	if path != "" {
-		c.files.reader = transcript.NewReader(path)
-		c.files.stopTranscript = c.watch(path, c.readTranscript)
-	}
+	c.conversation, c.streams = id, streams{}
+	c.files.follower = transcript.Follow(c.handle.ClaudeDir, id, path, func() { go c.update(c.readTranscript) }, c.observer.Notice)
+	c.files.reader = c.files.follower.Reader()
 	c.readTranscript()
 }
 
-func (c *claude) findTranscript(id string) string {
-	if id == c.conversation {
-		return c.transcriptPath
+func (c *claude) hintAtTranscript(path string) {
+	if c.files.follower.Hint(path) {
+		c.readTranscript()
 	}
-	return transcript.Find(c.handle.ClaudeDir, id)
 }
 
 func (c *claude) readTranscript() {
-	if c.files.reader != nil {
-		events, err := c.files.reader.Read()
-		if err != nil {
-			slog.Warn("reading a transcript", "session", c.session, "error", err)
-		}
+	if c.files.follower != nil {
+		events := c.files.follower.Read()
+		c.transcriptPath = c.files.follower.Path()
 		// Without this, a message could show as delivered while its turn does not show yet.
 		c.readStatus()
+		c.files.locate()
 		for _, event := range events {
 			c.record(event)
 		}
@@ -128,12 +137,17 @@ func (c *claude) enterConversation(event hooks.Event) {
 	c.openConversation(event.Conversation, event.Transcript)
 }
 
-// pid is the process id of Claude itself.
-func (c *claude) pid() int { return c.frame.PID }
+// pid is the process id of Claude itself, or until that is known, of what starts it.
+func (c *claude) pid() int { return cmp.Or(c.files.status.PID, c.frame.PID) }
 
 // followHook takes in what every hook says of where Claude is.
 func (c *claude) followHook(event hooks.Event) {
-	if event.Agent == "" && event.Name == hooks.SessionStart {
-		c.files.dir = event.Dir
+	switch {
+	case event.Agent != "":
+	case event.Name == hooks.SessionStart && c.files.tracker != nil:
+		c.files.tracker.Forget() // Claude may have started itself again
+		c.readStatus()
+	case event.Conversation == c.conversation && c.files.follower != nil:
+		c.hintAtTranscript(event.Transcript)
 	}
 }

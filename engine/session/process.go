@@ -1,0 +1,53 @@
+package session
+
+import (
+	"context"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+)
+
+// Leave saves the session and lets go of its Claude, because the engine stops.
+func (s *Session) Leave(ctx context.Context) {
+	for _, run := range s.Runs() {
+		run.Leave(ctx)
+	}
+	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
+	if process, err := s.process(ctx); err == nil {
+		process.Leave()
+	}
+}
+
+// Interrupt aborts the turn.
+func (s *Session) Interrupt(ctx context.Context) error {
+	process, err := s.process(ctx)
+	if err != nil {
+		return err
+	}
+	return s.caughtUp(boxError(process.Interrupt(ctx, false)))
+}
+
+// Rewind previews or restores the files as they were before a message.
+func (s *Session) Rewind(ctx context.Context, wanted api.RewindFiles) (api.Checkpoint, error) {
+	process, err := s.process(ctx)
+	if err != nil {
+		return api.Checkpoint{}, err
+	}
+	checkpoint, err := driver.Rewind(ctx, process, wanted.Message, wanted.Apply)
+	return checkpoint, s.caughtUp(err)
+}
+
+// Hook passes a hook event on. It does not go through the mailbox: Claude is waiting.
+func (s *Session) Hook(ctx context.Context, payload []byte) []byte {
+	// An event counts even if its hook has stopped waiting for the answer.
+	process, err := s.process(context.WithoutCancel(ctx))
+	if err != nil {
+		return nil
+	}
+	return process.Hook(ctx, payload)
+}
+
+// caughtUp returns err once the view shows all that the process has reported.
+func (s *Session) caughtUp(err error) error {
+	return s.do(func() error { s.settle(); return err })
+}
