@@ -27,6 +27,9 @@ const (
 // It also returns the folder there that corresponds to dir.
 func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, string, error) {
 	r, err := Open(ctx, dir)
+	if api.NotRepository.Is(err) && isBare(ctx, dir) {
+		r, err = &Repository{git: git{dir: dir}}, nil
+	}
 	if err != nil {
 		return nil, "", err
 	}
@@ -57,6 +60,12 @@ func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, 
 		return nil, "", err
 	}
 	return w, inside, nil
+}
+
+// isBare reports whether dir is, or leads to, a repository that has no checkout of its own.
+func isBare(ctx context.Context, dir string) bool {
+	answer, _ := git{dir: dir}.line(ctx, "rev-parse", "--is-bare-repository")
+	return answer == "true"
 }
 
 // CheckoutRunsPrograms reports whether the repository's own settings make a checkout run a filter or a fetch.
