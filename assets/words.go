@@ -31,14 +31,52 @@ func (c *Catalog) Session(session api.Session) api.Session {
 		if request.Title == "" {
 			request.Title = c.Text("request.unreadable")
 		}
-		request.Options = slices.Clone(request.Options)
-		for j, option := range request.Options {
-			if option.Label == "" {
-				request.Options[j].Label = c.Text("option." + option.ID)
-			}
+		request.Options, request.Questions = c.labelled(request.Options), slices.Clone(request.Questions)
+		for j, question := range request.Questions {
+			request.Questions[j].Options = c.labelled(question.Options)
 		}
 	}
 	return session
+}
+
+func (c *Catalog) labelled(options []api.Option) []api.Option {
+	options = slices.Clone(options)
+	for i, option := range options {
+		if option.Label == "" {
+			options[i].Label = c.Text("option." + option.ID)
+		}
+	}
+	return options
+}
+
+// Heading names a request in one line.
+func (c *Catalog) Heading(request api.Request) string {
+	if request.Kind == api.FormRequest {
+		return c.Format("request.form", api.Args{Name: request.Title})
+	}
+	return request.Title
+}
+
+// Question is a question's text, with a word on leaving it unanswered if that is possible.
+func (c *Catalog) Question(question api.Question) string {
+	switch {
+	case question.Default != "":
+		return question.Text + " " + c.Format("request.default", api.Args{Value: question.Default})
+	case question.Optional:
+		return question.Text + " " + c.Text("request.optional")
+	}
+	return question.Text
+}
+
+// Warning is what to read before allowing a request. It is empty for most.
+func (c *Catalog) Warning(request api.Request) string {
+	switch {
+	case request.Reason != "":
+		return c.Format("request.reason", api.Args{Detail: request.Reason})
+	case request.Careful:
+		return c.Text("request.careful")
+	}
+	return ""
 }
 
 // Entry fills in the text of a notice.

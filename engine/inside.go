@@ -32,7 +32,7 @@ func refuseInside(ctx context.Context, loosens bool) error {
 }
 
 func grants(answer api.Answer) bool {
-	return !slices.ContainsFunc([]string{api.Deny, api.Reject, api.AlwaysReject, api.Revise}, answer.Is)
+	return !slices.ContainsFunc([]string{api.Deny, api.Reject, api.AlwaysReject, api.Revise, api.Decline}, answer.Is)
 }
 
 func loosensMode(wanted, inForce api.Mode) bool {

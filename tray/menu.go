@@ -144,7 +144,7 @@ func (s State) request(session api.Session, request api.Request) Item {
 	if request.Agent != "" {
 		asker += " / " + plain(request.Agent, nameWidth)
 	}
-	args := api.Args{Name: asker, Value: plain(request.Title, commandWidth), Detail: plain(request.Detail, commandWidth)}
+	args := api.Args{Name: asker, Value: plain(s.Words.Heading(request), commandWidth), Detail: plain(request.Detail, commandWidth)}
 	item := Item{Action: action, Label: s.say("tray.request", args)}
 	switch request.Kind {
 	case api.TrustRequest:
@@ -153,8 +153,8 @@ func (s State) request(session api.Session, request api.Request) Item {
 		if args.Detail != "" {
 			item.Label = s.say("tray.permission", args)
 		}
-		// Nothing is allowed from here that the user has not seen in full.
-		seen := request.Detail != "" && args.Detail == request.Detail && args.Value == request.Title
+		// Nothing is allowed from here that the user has not seen in full, which includes any warning of Claude's.
+		seen := request.Detail != "" && args.Detail == request.Detail && args.Value == request.Title && s.Words.Warning(request) == ""
 		for _, option := range request.Options {
 			if option.ID == api.Deny || (option.ID == api.Allow && seen) {
 				item.Items = append(item.Items, Item{Label: option.Label, Action: Action{Verb: Answer, Session: session.ID, Request: request.ID, Option: option.ID}})

@@ -64,6 +64,9 @@ func (w *watcher) causes(s State, session api.Session) (notices []notice) {
 		item := s.request(session, request)
 		named := s.say("tray.request", api.Args{Name: plain(session.Name, nameWidth)}) // which the title does already
 		n := add("needs_you", request.ID, strings.TrimPrefix(item.Label, named))
+		if request.Reason != "" {
+			n.body += "\n" + plain(request.Reason, bodyWidth)
+		}
 		n.open.Request, n.buttons = request.ID, item.Items
 	}
 	for _, message := range session.Pending {

@@ -27,13 +27,18 @@ func newQuestionnaire(card *requestCard) *questionnaire {
 func (q *questionnaire) page(number int) []fyne.CanvasObject {
 	dock, screen := q.card.dock, q.card.dock.screen
 	question, choice := q.card.request.Questions[number], &q.choices[number]
-	free := ui.NewGrowingEntry(screen, screen.Say("own_answer_hint"), 1, 3)
+	hint := "own_answer_hint"
+	if len(question.Options) == 0 {
+		hint = "field_hint"
+	}
+	free := ui.NewGrowingEntry(screen, screen.Say(hint), 1, 3)
+	ui.ShowIf(question.Takes != api.NoWords, free)
 	free.SetValue(choice.Text)
 	rows := ui.Column(theme.Tight)
 	buttons, onward := q.buttons(number)
 
 	showChoice := func() {
-		onward.Disabled = len(choice.Options) == 0 && choice.Text == ""
+		onward.Disabled = choice.Empty() && !question.Optional
 		onward.Refresh()
 		for i, option := range question.Options {
 			rows.Objects[i].(*optionRow).mark(question.Multiple, slices.Contains(choice.Options, option.ID))
@@ -42,7 +47,7 @@ func (q *questionnaire) page(number int) []fyne.CanvasObject {
 	for _, option := range question.Options {
 		rows.Add(newOptionRow(option, "", dock.settled(func() {
 			switch at := slices.Index(choice.Options, option.ID); {
-			case !question.Multiple:
+			case !question.Multiple && (at < 0 || !question.Optional):
 				free.SetValue("")
 				choice.Options = []string{option.ID}
 			case at < 0:
@@ -61,20 +66,29 @@ func (q *questionnaire) page(number int) []fyne.CanvasObject {
 		showChoice()
 	}
 	showChoice()
-	return []fyne.CanvasObject{ui.Paragraph(text.Body.Of(question.Text)), rows, free, buttons}
+	return []fyne.CanvasObject{ui.Paragraph(text.Body.Of(screen.Words.Question(question))), rows, free, buttons}
 }
 
 func (q *questionnaire) buttons(number int) (row fyne.CanvasObject, onward *ui.Button) {
 	dock, screen := q.card.dock, q.card.dock.screen
-	onward = dock.button(ui.Primary, screen.Say("submit"), func() { q.card.send(api.Answer{Choices: q.answers()}) })
+	label, goOn := "submit", func() { q.card.send(api.Answer{Choices: q.answers()}) }
 	if number+1 < len(q.choices) {
-		onward = dock.button(ui.Primary, screen.Say("next"), func() { q.card.turnTo(q.page(number + 1)) })
+		label, goOn = "next", func() { q.card.turnTo(q.page(number + 1)) }
 	}
+	onward = dock.button(ui.Primary, screen.Say(label), func() {
+		if err := q.card.request.Questions[number].CheckWords(q.choices[number].Text); err != nil {
+			dock.actions.Report(err)
+			return
+		}
+		goOn()
+	})
+	decline := dock.button(ui.Quiet, screen.Words.Text("option."+api.Decline), func() { q.card.choose(api.Decline, "") })
+	ui.ShowIf(q.card.request.Kind == api.FormRequest, decline)
 	back := ui.NewButton(ui.Quiet, screen.Say("back"), func() { q.card.turnTo(q.page(number - 1)) })
 	ui.ShowIf(number > 0, back)
 	progress := ui.Line(text.Caption.Of(screen.SayWith("question_of", api.Args{Value: strconv.Itoa(number + 1), Count: len(q.choices)})))
 	ui.ShowIf(len(q.choices) > 1, progress)
-	return ui.Row(progress, onward, back, progress), onward
+	return ui.Row(progress, onward, back, progress, decline), onward
 }
 
 // answers returns a copy, because the user can go on clicking while it is sent.

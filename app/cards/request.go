@@ -41,10 +41,10 @@ type requestCard struct {
 }
 
 func newRequestCard(d *Dock, request api.Request) *requestCard {
-	c := &requestCard{dock: d, session: d.session.ID, request: request, answers: ui.Column(theme.Gap), mode: api.ModeDefault}
+	c := &requestCard{dock: d, session: d.session.ID, request: request, answers: ui.Column(theme.Gap), mode: cmp.Or(request.Mode, api.ModeDefault)}
 	c.pager = ui.NewButton(ui.Quiet, "", nil).With(icons.Right).Compact()
 
-	title := []text.Span{text.Strong.Of(request.Title)}
+	title := []text.Span{text.Strong.Of(d.screen.Words.Heading(request))}
 	if named := []api.RequestKind{api.PermissionRequest, api.TrustRequest, api.PlanRequest, api.QuestionRequest}; slices.Contains(named, request.Kind) {
 		title[0].Text = d.screen.SayWith("asks_"+string(request.Kind), api.Args{Name: request.Title})
 	}
@@ -52,7 +52,7 @@ func newRequestCard(d *Dock, request api.Request) *requestCard {
 		title = append(title, text.Quiet.Of("  "+d.screen.SayWith("asked_by", api.Args{Name: request.Agent})))
 	}
 	heading := ui.WithIcon(cmp.Or(requestIcons[request.Kind], icons.Question), theme.Warning, text.Strong.LineHeight(), ui.Paragraph(title...))
-	c.Container = ui.Panel(asking, theme.Pad, theme.Pad, ui.Column(theme.Pad, ui.Row(heading, heading, c.pager), c.detail(), c.answers))
+	c.Container = ui.Panel(asking, theme.Pad, theme.Pad, ui.Column(theme.Pad, ui.Row(heading, heading, c.pager), c.detail(), c.reason(), c.answers))
 
 	switch {
 	case len(request.Options) == 0:
@@ -71,7 +71,7 @@ func newRequestCard(d *Dock, request api.Request) *requestCard {
 
 func (c *requestCard) detail() fyne.CanvasObject {
 	detail := c.request.Detail
-	if detail == "" || len(c.request.Questions) > 0 {
+	if detail == "" || c.request.Kind == api.QuestionRequest {
 		return ui.Column(0)
 	}
 	return c.dock.screen.Reading(detailHeight, aroundDetail, func(sheet *text.Sheet, width float32) float32 {
@@ -83,6 +83,13 @@ func (c *requestCard) detail() fyne.CanvasObject {
 		}
 		return sheet.Paragraph(0, 0, width-theme.Pad, text.Left, statusStyle.Of(detail))
 	})
+}
+
+func (c *requestCard) reason() fyne.CanvasObject {
+	words, _ := text.Head(c.dock.screen.Words.Warning(c.request), 4, 600)
+	reason := ui.WithIcon(icons.Alert, theme.Warning, statusStyle.LineHeight(), ui.Paragraph(statusStyle.Of(words)))
+	ui.ShowIf(words != "", reason)
+	return reason
 }
 
 func permissionDetail(request api.Request) markdown.CodeBlock {
@@ -111,6 +118,9 @@ func (c *requestCard) fixedOptions() []fyne.CanvasObject {
 	for i, option := range c.request.Options {
 		emphasis, act := ui.Plain, func() { c.choose(option.ID, "") }
 		switch {
+		case c.request.Careful && option.ID == api.Allow:
+			buttons = append(buttons, c.dock.button(ui.Plain, screen.Say("allow_after_asking"), func() { c.confirm(option) }))
+			continue
 		case i == 0:
 			emphasis = ui.Primary
 		case option.ID == api.AlwaysTrust, option.ID == api.AlwaysReject:
@@ -147,6 +157,15 @@ func (c *requestCard) nextMode() *ui.Button {
 	})
 	button.Small = false
 	return button
+}
+
+// confirm asks once more. Back comes first, so that neither a second click nor a second Enter allows anything.
+func (c *requestCard) confirm(option api.Option) {
+	screen := c.dock.screen
+	back := c.dock.button(ui.Plain, screen.Say("back"), func() { c.turnTo(c.fixedOptions()) })
+	allow := c.dock.button(ui.Destructive, option.Label, func() { c.choose(option.ID, "") })
+	question := ui.Paragraph(text.Strong.Of(screen.Say("confirm_allow")))
+	c.turnTo([]fyne.CanvasObject{ui.Row(question, back, question, allow)})
 }
 
 // explain asks for the words that go with an option.

@@ -9,8 +9,8 @@ import (
 	"kaiwu/engine/api"
 )
 
-// ownWords stands, among the answers to several questions, for the next --text.
-const ownWords = "text"
+// Among the answers to several questions, ownWords stands for the next --text, and noAnswer for an optional one that is left out.
+const ownWords, noAnswer = "text", "skip"
 
 func (c *cli) answerCommand() *cobra.Command {
 	var answer api.Answer
@@ -80,7 +80,7 @@ func (c *cli) completeAnswer(session api.Session, answer api.Answer, options, te
 
 // parseChoices reads one argument for each of several questions, or all arguments as the one answer.
 func (c *cli) parseChoices(questions int, options, texts []string) ([]api.Choice, error) {
-	if questions <= 1 {
+	if questions <= 1 || (len(options) == 1 && strings.EqualFold(options[0], api.Decline)) {
 		options = []string{strings.Join(options, ",")}
 	} else if len(options) != questions {
 		return nil, c.misuse("answer.one_per_question", api.Args{Count: questions})
@@ -98,7 +98,7 @@ func (c *cli) parseChoices(questions int, options, texts []string) ([]api.Choice
 				return nil, err
 			}
 		}
-		choices[i].Options = slices.DeleteFunc(ids, func(id string) bool { return id == ownWords })
+		choices[i].Options = slices.DeleteFunc(ids, func(id string) bool { return id == ownWords || id == noAnswer })
 	}
 	if len(texts) > 0 {
 		return nil, c.misuse("answer.text_mismatch", api.Args{})
@@ -117,17 +117,19 @@ func (c *cli) askChoices(request api.Request) ([]api.Choice, error) {
 	}
 	var choices []api.Choice
 	for _, question := range request.Questions {
-		reply, err := c.ask(c.format("answer.ask_question", api.Args{Value: question.Text}))
-		if err != nil {
-			return nil, err
-		}
-		if reply == "" {
-			return nil, c.cancelled()
-		}
+		reply, err := c.ask(c.format("answer.ask_question", api.Args{Value: c.words.Question(question)}))
 		ids := splitOptions(reply)
-		if strings.Trim(strings.Join(ids, ""), "0123456789") == "" {
+		numbers := strings.Trim(strings.Join(ids, ""), "0123456789") == ""
+		switch {
+		case err != nil:
+			return nil, err
+		case reply == "" && !question.Optional:
+			return nil, c.cancelled()
+		case request.Kind == api.FormRequest && strings.EqualFold(reply, api.Decline):
+			return []api.Choice{{Options: ids}}, nil
+		case question.Takes == api.NoWords, numbers && len(question.Options) > 0:
 			choices = append(choices, api.Choice{Options: ids})
-		} else {
+		default:
 			choices = append(choices, api.Choice{Text: reply})
 		}
 	}

@@ -25,9 +25,9 @@ func printableRequest(request api.Request) api.Request {
 		return option
 	}
 	request.Title, request.Detail, request.Agent = literal(request.Title), literal(request.Detail), plain(request.Agent)
-	request.Options = mapped(request.Options, option)
+	request.Reason, request.Options = literal(request.Reason), mapped(request.Options, option)
 	request.Questions = mapped(request.Questions, func(question api.Question) api.Question {
-		question.Text, question.Options = literal(question.Text), mapped(question.Options, option)
+		question.Text, question.Default, question.Options = literal(question.Text), literal(question.Default), mapped(question.Options, option)
 		return question
 	})
 	return request

@@ -8,8 +8,8 @@ import (
 
 // requestText shows all of a printable request, so that nothing is approved unread.
 func (c *cli) requestText(request api.Request) string {
-	title := request.Title
-	if len(request.Questions) > 0 {
+	title := c.words.Heading(request)
+	if request.Kind == api.QuestionRequest {
 		title = ""
 	}
 	lines := []string{strings.TrimSpace(c.format("answer.request", api.Args{Name: request.ID, Value: title}))}
@@ -21,13 +21,21 @@ func (c *cli) requestText(request api.Request) string {
 		add(request.Detail + "\n")
 		lines = append(lines, "")
 	}
+	if warning := c.words.Warning(request); warning != "" {
+		add(warning)
+	}
+	if request.Mode != "" {
+		add(c.format("request.then_mode", api.Args{Value: string(request.Mode)}))
+	}
 	for _, question := range request.Questions {
-		if question.Multiple {
+		if question.Text = c.words.Question(question); question.Multiple {
 			question.Text += " " + c.text("answer.multiple")
 		}
-		add(question.Text + "\n" + indent(optionTable(question.Options)))
+		if add(question.Text); len(question.Options) > 0 {
+			add(indent(optionTable(question.Options)))
+		}
 	}
-	if len(request.Questions) == 0 && len(request.Options) > 0 {
+	if request.Kind != api.QuestionRequest && len(request.Options) > 0 {
 		add(optionTable(request.Options))
 	}
 	return strings.Join(lines, "\n")
@@ -46,5 +54,9 @@ func (c *cli) howToAnswer(session api.Session, request api.Request) string {
 		return c.format("advice.answer_in_terminal", api.Args{Name: session.ID})
 	}
 	placeholders := strings.TrimSpace(strings.Repeat("OPTION ", max(1, len(request.Questions))))
-	return c.format("advice.answer", api.Args{Name: session.ID, Choices: placeholders, Value: request.ID})
+	args := api.Args{Name: session.ID, Choices: placeholders, Value: request.ID}
+	if request.Kind == api.FormRequest && len(request.Questions) > 0 {
+		return c.format("advice.answer", args) + "\n" + c.format("request.form_advice", args)
+	}
+	return c.format("advice.answer", args)
 }

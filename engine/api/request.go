@@ -16,8 +16,14 @@ type Request struct {
 	Detail string `json:"detail,omitempty"`
 	// Agent names the subagent that asks; it is empty for the lead.
 	Agent string `json:"agent,omitempty"`
+	// Reason is why Claude asks, in its own words, if it says.
+	Reason string `json:"reason,omitempty"`
+	// Careful means that one tap or one stray key must not allow it.
+	Careful bool `json:"careful,omitempty"`
+	// Mode is the permission mode that a plan's approval brings, unless the answer names another.
+	Mode Mode `json:"mode,omitempty"`
 	// Options is empty when the request can only be answered in the terminal.
-	// For a question it repeats the options of Questions[0].
+	// For a question it repeats the options of Questions[0]. A form with Questions has just Decline, in place of answering them.
 	Options   []Option   `json:"options"`
 	Questions []Question `json:"questions,omitempty"`
 }
@@ -33,6 +39,8 @@ const (
 	PlanRequest       RequestKind = "plan"
 	QuestionRequest   RequestKind = "question"
 	DialogRequest     RequestKind = "dialog"
+	// FormRequest comes from the MCP server that Title names. Detail is its message, and Questions are the fields to fill in.
+	FormRequest RequestKind = "form"
 )
 
 // Option is one possible answer.
@@ -58,6 +66,10 @@ const (
 	Full         = "full"
 	Approve      = "approve"
 	Revise       = "revise"
+	Accept       = "accept"
+	Decline      = "decline"
+	Yes          = "yes"
+	No           = "no"
 )
 
 // Question is one of the questions that Claude asks together.
@@ -65,14 +77,29 @@ type Question struct {
 	Text     string   `json:"text"`
 	Multiple bool     `json:"multiple"`
 	Options  []Option `json:"options"`
+	Takes    Words    `json:"takes,omitempty"`
+	// Optional lets the Choice be empty, in which case Default applies, if there is one.
+	Optional bool   `json:"optional,omitempty"`
+	Default  string `json:"default,omitempty"`
 }
+
+// Words says what a question takes as a Choice's Text.
+type Words string
+
+// The kinds of words.
+const (
+	AnyWords Words = ""
+	NoWords  Words = "none"
+	Number   Words = "number"
+	Integer  Words = "integer"
+)
 
 // Answer settles the request that it names.
 type Answer struct {
 	Request string `json:"request"`
 	// Choices has one element, or one for each of the request's Questions.
 	Choices []Choice `json:"choices"`
-	// Mode is the permission mode after an approved plan; ModeDefault if empty.
+	// Mode is the permission mode after an approved plan; the request's Mode if empty.
 	Mode Mode `json:"mode,omitempty"`
 }
 

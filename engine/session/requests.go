@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
 	named := func(request api.Request) bool { return request.ID == answer.Request }
 	if run := s.runThat(func(view *api.Session) bool { return slices.ContainsFunc(view.Requests, named) }); run != nil {
-		if err := s.checkRunMode(answer.Mode); err != nil {
+		if err := s.checkRunMode(withMode(answer, run.View().Requests).Mode); err != nil {
 			return err
 		}
 		return s.caughtUp(run.Answer(ctx, answer))
@@ -36,13 +37,26 @@ func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
 	case answer.Is(api.AlwaysReject):
 		answer, policy = api.AnswerWith(answer.Request, api.Reject), settings.Reject
 	}
-	if err = process.Answer(ctx, answer); err == nil && policy != "" {
+	if err = process.Answer(ctx, withMode(answer, requests)); err == nil && policy != "" {
 		err = settings.Set(s.services.SettingsFile, settings.KeyWorkspaceTrust, policy)
 	}
 	return s.caughtUp(err)
 }
 
+// withMode gives a plan's approval the mode that its request names, unless the user chose one.
+func withMode(answer api.Answer, requests []api.Request) api.Answer {
+	for _, request := range requests {
+		if request.ID == answer.Request && answer.Is(api.Approve) {
+			answer.Mode = cmp.Or(answer.Mode, request.Mode)
+		}
+	}
+	return answer
+}
+
 func checkAnswer(request api.Request, answer api.Answer) error {
+	if request.Kind == api.FormRequest && answer.Is(api.Decline) {
+		return nil
+	}
 	questions, free := request.Questions, len(request.Questions) > 0
 	if !free {
 		questions = []api.Question{{Options: request.Options}}
@@ -64,7 +78,10 @@ func checkAnswer(request api.Request, answer api.Answer) error {
 				return err
 			}
 		}
-		unanswered := slices.Contains(choice.Options, "") || len(choice.Options) == 0 && (!free || choice.Text == "")
+		if err := questions[i].CheckWords(choice.Text); err != nil {
+			return err
+		}
+		unanswered := slices.Contains(choice.Options, "") || len(choice.Options) == 0 && (!free || choice.Text == "" && !questions[i].Optional)
 		if unanswered || (len(choice.Options) > 1 && !questions[i].Multiple) {
 			return incomplete
 		}

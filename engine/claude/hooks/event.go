@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/permission"
 )
 
 // The hook events that Kaiwu listens to.
@@ -19,6 +20,7 @@ const (
 	MessageDisplay     = "MessageDisplay"
 	PreToolUse         = "PreToolUse"
 	PermissionRequest  = "PermissionRequest"
+	Elicitation        = "Elicitation"
 	PostToolUse        = "PostToolUse"
 	PostToolUseFailure = "PostToolUseFailure"
 	PreCompact         = "PreCompact"
@@ -59,6 +61,8 @@ type Event struct {
 	ToolUseID   string          `json:"tool_use_id"`
 	Suggestions json.RawMessage `json:"permission_suggestions"`
 
+	permission.Elicitation
+
 	LastReply       string            `json:"last_assistant_message"`
 	BackgroundTasks []json.RawMessage `json:"background_tasks"`
 	Error           string            `json:"error"`
@@ -86,6 +90,11 @@ func (e Event) AgentName() string {
 		return e.AgentType
 	}
 	return e.Agent
+}
+
+// Call is the tool call that a PermissionRequest is about.
+func (e Event) Call() permission.Call {
+	return permission.Call{Tool: e.Tool, Input: e.ToolInput, Suggestions: e.Suggestions}
 }
 
 // Resumed reports whether a SessionStart opens a conversation that existed before.
@@ -120,4 +129,13 @@ func BlockPrompt(reason string) []byte {
 // Decide is the reply to PermissionRequest.
 func Decide(decision json.RawMessage) []byte {
 	return []byte(`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":` + string(decision) + `}}`)
+}
+
+// Outcome is the reply to Elicitation.
+func Outcome(outcome permission.Outcome) []byte {
+	specific, _ := json.Marshal(struct {
+		Event string `json:"hookEventName"`
+		permission.Outcome
+	}{Elicitation, outcome})
+	return []byte(`{"hookSpecificOutput":` + string(specific) + `}`)
 }

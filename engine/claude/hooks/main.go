@@ -24,7 +24,7 @@ func Main(args []string) int {
 	}
 	patience := reportTime
 	switch args[2] {
-	case PermissionRequest:
+	case PermissionRequest, Elicitation:
 		patience = requestSeconds * time.Second
 	case SessionStart, UserPromptSubmit, PreToolUse, Stop, StopFailure:
 		patience = GuardTime

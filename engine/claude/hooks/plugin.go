@@ -38,12 +38,18 @@ type Target struct {
 	Kaiwu   string
 	DataDir string
 	Session string
+	// NoPlugins is for a Claude that refuses --plugin-dir. The hooks then go into a --settings, to be joined with the user's.
+	NoPlugins bool
 }
 
 // Install writes the plugins below dir and returns the arguments that make Claude load them.
 func Install(dir string, target Target) ([]string, error) {
+	wanted := plugins
+	if target.NoPlugins {
+		wanted = plugins[:1] // an event name that Claude does not know would spoil the user's own settings too
+	}
 	var args []string
-	for _, plugin := range plugins {
+	for _, plugin := range wanted {
 		arg, err := InstallOne(dir, plugin.name, target, plugin.events...)
 		if err != nil {
 			return nil, err
@@ -58,18 +64,24 @@ func InstallOne(dir, name string, target Target, events ...string) (arg string, 
 	matchers := map[string][]matcher{}
 	for _, event := range events {
 		hook := handler{Type: "command", Command: target.Kaiwu, Args: []string{"hook", target.DataDir, target.Session, event}}
-		if event == PermissionRequest {
+		if asksUser(event) {
 			hook.Timeout = requestSeconds
 		}
 		matchers[event] = []matcher{{Hooks: []handler{hook}}}
 	}
 	list, _ := json.Marshal(matchers)
-	root := filepath.Join(dir, name)
+	root, content := filepath.Join(dir, name), `{"hooks":`+string(list)+`}`
+	if target.NoPlugins {
+		return "--settings=" + root + ".json", write(root+".json", content)
+	}
 	if err := write(filepath.Join(root, ".claude-plugin", "plugin.json"), `{"name":"`+name+`"}`); err != nil {
 		return "", err
 	}
-	return "--plugin-dir=" + root, write(filepath.Join(root, "hooks", "hooks.json"), `{"hooks":`+string(list)+`}`)
+	return "--plugin-dir=" + root, write(filepath.Join(root, "hooks", "hooks.json"), content)
 }
+
+// asksUser reports whether the event's hook waits for an answer of the user's.
+func asksUser(event string) bool { return event == PermissionRequest || event == Elicitation }
 
 func write(path, content string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

@@ -41,13 +41,15 @@ var (
 		"--disable-slash-commands", "--restricted", "--safe-mode", "--strict-mcp-config", "--verbose",
 	}
 	lastingValues = []string{
-		"--agent", "--agents", "--append-system-prompt", "--append-system-prompt-file", "--autocompact", "--fallback-model",
-		"--plugin-dir", "--plugin-url", "--setting-sources", "--settings", "--system-prompt", "--system-prompt-file",
+		"--advisor", "--agent", "--agents", "--append-system-prompt", "--append-system-prompt-file", "--autocompact",
+		"--fallback-model", "--plugin-dir", "--plugin-url", "--remote-control-session-name-prefix",
+		"--setting-sources", "--settings", "--system-prompt", "--system-prompt-file",
 	}
 	lastingLists = []string{
-		"--add-dir", "--allowedTools", "--allowed-tools", "--betas", "--disallowedTools", "--disallowed-tools",
-		"--mcp-config", "--tools",
+		"--add-dir", "--allowedTools", "--allowed-tools", "--betas", "--channels", "--dangerously-load-development-channels",
+		"--disallowedTools", "--disallowed-tools", "--mcp-config", "--tools",
 	}
+	lastingOptionalValues = []string{"--remote-control", "--rc"}
 )
 
 // UserArguments is what Kaiwu needs to know of the arguments that a user gave to Claude.
@@ -105,9 +107,9 @@ func readArguments(args []string) UserArguments {
 		switch {
 		case arg == "--":
 			return read
-		case slices.Contains(lastingSwitches, name):
+		case slices.Contains(lastingSwitches, name), slices.Contains(lastingOptionalValues, name) && value == "":
 			read.Lasting = append(read.Lasting, arg)
-		case slices.Contains(lastingValues, name):
+		case slices.Contains(lastingValues, name), slices.Contains(lastingOptionalValues, name):
 			read.Lasting = append(read.Lasting, name+"="+value)
 		case slices.Contains(lastingLists, name):
 			read.Lasting = append(append(read.Lasting, arg), following...)

@@ -49,3 +49,10 @@ func TestSecretsInInlineJSONDoNotLast(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestChannelsTheAdvisorAndRemoteControlLast(t *testing.T) {
+	got := ReadArguments([]string{"--channels", "plugin:a", "plugin:b", "--advisor", "opus", "--remote-control", "desk", "hello", "--rc"}).Lasting
+	if want := []string{"--channels", "plugin:a", "plugin:b", "--advisor=opus", "--remote-control=desk", "--rc"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -7,13 +7,9 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"kaiwu/hosts/process"
 )
@@ -97,23 +93,8 @@ func (b Backend) Overruled(env []string, dir string) (file, entry string) {
 	if !b.usesStoredLogin() {
 		return "", ""
 	}
-	files := []string{filepath.Join(ClaudeDir(env), "settings.json"), StateFile(env)}
-	if dir != "" {
-		for _, folder := range append(TrustSources(env, dir), dir) {
-			if shared := filepath.Join(folder, ".claude", "settings.json"); folder == dir {
-				files = append(files, shared)
-			}
-			files = append(files, filepath.Join(folder, ".claude", "settings.local.json"))
-		}
-	}
-	for _, file := range files {
-		var settings struct {
-			Env    map[string]json.RawMessage `json:"env"`
-			Helper string                     `json:"apiKeyHelper"`
-		}
-		raw, _ := os.ReadFile(file) // what cannot be read, Claude does not apply
-		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-		_ = json.Unmarshal(text, &settings)
+	for _, file := range settingsFiles(env, dir) {
+		settings := readBackendSettings(file)
 		if settings.Helper != "" {
 			return file, "apiKeyHelper"
 		}

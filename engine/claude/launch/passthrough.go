@@ -5,24 +5,24 @@ import (
 	"strings"
 )
 
-// What `claude --help` lists in Claude Code 2.1.358. A flag that is not named here is taken to have no value.
+// What Claude Code 2.1.358 takes, which is more than `claude --help` lists. A flag that is not named here is taken to have no value.
 var (
 	flagsWithoutTUI = []string{
 		"-p", "--print", "-h", "--help", "-v", "--version",
 		"--bg", "--background", "--cloud", "--desktop", "--environment", "--tmux",
 	}
 	subcommands = []string{
-		"accept-program", "agents", "attach", "auth", "auto-mode", "doctor", "gateway", "import", "install", "kill", "logs",
-		"mcp", "plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
+		"accept-program", "agents", "attach", "auth", "auto-mode", "daemon", "doctor", "gateway", "import", "install", "kill", "logs",
+		"mcp", "plugin", "plugins", "purge", "rc", "remote-control", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
 	}
 	flagsWithValue = append([]string{
 		"--debug-file", "--effort", "--input-format", "--json-schema", "--max-budget-usd", "--model", "-n", "--name",
-		"--output-format", "--permission-mode", "--permission-prompts", "--remote-control-session-name-prefix",
-		"--session-id", "--system-prompt-snapshot",
+		"--output-format", "--permission-mode", "--permission-prompts",
+		"--session-id", "--system-prompt-snapshot", "--thinking-display",
 	}, lastingValues...)
-	flagsWithOptionalValue = []string{
-		"-d", "--debug", "--from-pr", "--prompt-suggestions", "--remote-control", "-r", "--resume", "--teleport", "-w", "--worktree",
-	}
+	flagsWithOptionalValue = append([]string{
+		"-d", "--debug", "--from-pr", "--prompt-suggestions", "-r", "--resume", "--teleport", "-w", "--worktree",
+	}, lastingOptionalValues...)
 	flagsWithList = append([]string{"--file"}, lastingLists...)
 )
 

@@ -83,20 +83,20 @@ func RunResult(log []api.Entry) (text string, findings []api.Finding) {
 	return text, append([]api.Finding{}, review.Findings...)
 }
 
-// managedServers are the files with which an administrator allows no other MCP servers.
-var managedServers = []string{
-	"/etc/claude-code/managed-mcp.json", "/Library/Application Support/ClaudeCode/managed-mcp.json", `C:\Program Files\ClaudeCode\managed-mcp.json`,
-}
+// inProcessTeammates keeps a lead's teammates in its own process, where they can be reached.
+const inProcessTeammates = "--teammate-mode=in-process"
 
-// LeadArguments gives a session's lead Kaiwu's tools, and keeps its teammates in its own process, where they can be reached.
-func LeadArguments(kaiwu, session string) []string {
-	const inProcess = "--teammate-mode=in-process"
-	if slices.ContainsFunc(managedServers, func(path string) bool { _, err := os.Stat(path); return err == nil }) {
-		return []string{inProcess}
+// LeadArguments is ForLead for a Claude with the engine's own environment.
+func LeadArguments(kaiwu, session string) []string { return ForLead(os.Environ(), kaiwu, session) }
+
+// ForLead returns the arguments of a session's lead. They give it Kaiwu's tools, unless an administrator forbids that.
+func ForLead(env []string, kaiwu, session string) []string {
+	if forbidsServers(env) {
+		return []string{inProcessTeammates}
 	}
 	command, _ := json.Marshal(kaiwu)
 	args, _ := json.Marshal([]string{"tools", session})
-	return []string{`--mcp-config={"mcpServers":{"kaiwu":{"command":` + string(command) + `,"args":` + string(args) + `}}}`, inProcess}
+	return []string{`--mcp-config={"mcpServers":{"kaiwu":{"command":` + string(command) + `,"args":` + string(args) + `}}}`, inProcessTeammates}
 }
 
 // WithTeams turns Claude's agent teams on.

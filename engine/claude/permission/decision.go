@@ -34,7 +34,7 @@ func (c Call) decide(answer api.Answer, allowedInput json.RawMessage) json.RawMe
 		allow.Input = allowedInput
 		allow.Changes = []change{{Type: "addRules", Rules: c.sessionRules(), Behavior: "allow", Destination: "session"}}
 	case answer.Is(api.Approve):
-		allow.Changes = []change{{Type: "setMode", Mode: ModeAfterPlan(answer), Destination: "session"}}
+		allow.Changes = []change{{Type: "setMode", Mode: cmp.Or(answer.Mode, api.ModeDefault), Destination: "session"}}
 	case answer.Is(api.Revise):
 		return decision{Behavior: "deny", Message: cmp.Or(answer.Choices[0].Text, "The user wants changes to the plan. Ask which.")}.encode()
 	case answer.Is(api.Deny) && answer.Choices[0].Text != "":
@@ -44,9 +44,6 @@ func (c Call) decide(answer api.Answer, allowedInput json.RawMessage) json.RawMe
 	}
 	return allow.encode()
 }
-
-// ModeAfterPlan is the mode that an answer of Approve brings.
-func ModeAfterPlan(answer api.Answer) api.Mode { return cmp.Or(answer.Mode, api.ModeDefault) }
 
 func (d decision) encode() json.RawMessage {
 	data, _ := json.Marshal(d) // Input came from valid JSON

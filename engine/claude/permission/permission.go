@@ -1,5 +1,5 @@
 // Package permission turns Claude's request to use a tool into an api.Request, and the answer into Claude's decision.
-// Questions and plan approvals come the same way as permission prompts.
+// Questions and plan approvals come the same way as permission prompts. It does the same for an MCP server's elicitation.
 package permission
 
 import (
@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"kaiwu/engine/api"
 )
@@ -21,7 +23,33 @@ type Call struct {
 	Tool        string
 	Input       json.RawMessage
 	Suggestions json.RawMessage
+	// Limits is nil for a call that a hook reports: Claude tells hooks nothing of them.
+	Limits *Limits
 }
+
+// Limits are what Claude says about how a call may be allowed.
+type Limits struct {
+	Reason      string `json:"decision_reason"`
+	ReasonType  string `json:"decision_reason_type"`
+	NeedsPerson bool   `json:"requires_user_interaction"`
+	DefaultToNo bool   `json:"default_to_no"`
+	NoRule      bool   `json:"suppress_always_allow_rule"`
+}
+
+// careful reports whether the call must not be allowed with one tap. A hook has just one sign of that:
+// for such a call, Claude suggests no way to allow its like from now on.
+func (c Call) careful() bool {
+	if c.Limits == nil {
+		return len(c.suggestions()) == 0
+	}
+	return c.Limits.NeedsPerson || c.Limits.DefaultToNo || c.Limits.ReasonType == "safetyCheck"
+}
+
+// HookMayNotAllow reports whether the call may be one for which Claude ignores a hook's "allow".
+// It does so for an MCP tool that is marked "anthropic/requiresUserInteraction".
+func (c Call) HookMayNotAllow() bool { return c.isMCP() && c.careful() }
+
+func (c Call) isMCP() bool { return strings.HasPrefix(c.Tool, "mcp__") }
 
 // input has the fields of Claude's own tools that are shown in a form of their own.
 type input struct {
@@ -65,7 +93,10 @@ func (c Call) Request(agent string) api.Request {
 		request.Options = []api.Option{{ID: api.Approve}, {ID: api.Revise}}
 	default:
 		request.Kind, request.Title, request.Detail = api.PermissionRequest, c.Tool, c.detail(in)
-		request.Options = []api.Option{{ID: api.Allow}}
+		request.Careful, request.Options = c.careful(), []api.Option{{ID: api.Allow}}
+		if c.Limits != nil {
+			request.Reason = ansi.Strip(c.Limits.Reason)
+		}
 		if rules := c.sessionRules(); len(rules) > 0 {
 			request.Options = append(request.Options, api.Option{ID: api.AllowSession, Detail: describe(rules)})
 		}

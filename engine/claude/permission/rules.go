@@ -21,11 +21,19 @@ type change struct {
 	Destination string   `json:"destination"`
 }
 
+func (c Call) suggestions() (suggestions []change) {
+	_ = json.Unmarshal(c.Suggestions, &suggestions) // they are optional
+	return suggestions
+}
+
 // sessionRules returns what "allow for this session" allows: the rules that Claude suggests, or else
 // just this command or file. Claude's other suggestions, such as a looser mode, are never taken up.
+// There are none where Claude itself offers nothing that outlasts the call.
 func (c Call) sessionRules() []rule {
-	var suggestions []change
-	_ = json.Unmarshal(c.Suggestions, &suggestions) // they are optional
+	suggestions := c.suggestions()
+	if len(suggestions) == 0 || c.careful() || (c.Limits != nil && c.Limits.NoRule) {
+		return nil
+	}
 	var rules []rule
 	for _, suggestion := range suggestions {
 		if suggestion.Type == "addRules" && suggestion.Behavior == "allow" {
@@ -39,7 +47,7 @@ func (c Call) sessionRules() []rule {
 		return []rule{{Tool: "Bash", Content: in.Command}}
 	case (c.Tool == "Write" || c.Tool == "Edit") && strings.HasPrefix(in.FilePath, "/") && !strings.ContainsAny(in.FilePath, `*?[\`):
 		return []rule{{Tool: "Edit", Content: "/" + in.FilePath}}
-	case strings.HasPrefix(c.Tool, "mcp__"):
+	case c.isMCP():
 		return []rule{{Tool: c.Tool}}
 	}
 	return nil

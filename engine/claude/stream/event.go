@@ -20,9 +20,10 @@ type Event struct {
 	// Commands are the slash commands that Claude has, each as "/name".
 	Commands []string
 
-	Call  permission.Call
-	Agent string
-	Reply json.RawMessage
+	Call        permission.Call
+	Elicitation *permission.Elicitation
+	Agent       string
+	Reply       json.RawMessage
 
 	// Usage has the conversation's cost so far and the model's context window.
 	Usage api.Usage
@@ -66,6 +67,10 @@ const (
 	// Asked: request ID is about a Call by Agent, or by the lead. It needs a Decision, unless it is Withdrawn.
 	Asked     Kind = "asked"
 	Withdrawn Kind = "withdrawn"
+	// Elicited is Asked for an Elicitation.
+	Elicited Kind = "elicited"
+	// Denied: Claude did not run a call of the Call's Tool.
+	Denied Kind = "denied"
 	// AskedOther: request ID needs a Refusal.
 	AskedOther Kind = "asked-other"
 	// Answered: Kaiwu's request ID has its Reply, or failed with Text.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"kaiwu/engine/claude/permission"
 	"kaiwu/engine/claude/prompt"
 )
 
@@ -26,7 +27,7 @@ func Prepare(text string, literal bool) string {
 	return strings.TrimSpace(text)
 }
 
-// UserLine is the line that sends a message. Claude never runs one id twice.
+// UserLine is the line that sends a message, which counts as typed by a person. Claude never runs one id twice.
 func UserLine(id, text string, images ...Image) []byte {
 	type source struct {
 		Type string `json:"type"`
@@ -46,7 +47,7 @@ func UserLine(id, text string, images ...Image) []byte {
 	if prompt.Command(text) != "" {
 		content = quote(text)
 	}
-	return lineOf(`{"type":"user","parent_tool_use_id":null,"uuid":`, quote(id), `,"message":{"role":"user","content":`, content, `}}`)
+	return lineOf(`{"type":"user","origin":{"kind":"human"},"parent_tool_use_id":null,"uuid":`, quote(id), `,"message":{"role":"user","content":`, content, `}}`)
 }
 
 // Image is a picture in a user's message.
@@ -58,6 +59,12 @@ type Image struct {
 // Decision is the line that answers an Asked event.
 func Decision(request string, decision json.RawMessage) []byte {
 	return lineOf(`{"type":"control_response","response":{"subtype":"success","request_id":`, quote(request), `,"response":`, decision, `}}`)
+}
+
+// Outcome is the line that answers an Elicited event.
+func Outcome(request string, outcome permission.Outcome) []byte {
+	data, _ := json.Marshal(outcome)
+	return Decision(request, data)
 }
 
 // Refusal is the line that answers an AskedOther event.

@@ -9,8 +9,9 @@ import (
 	"kaiwu/hosts/process"
 )
 
+// outputFlags also ask for the model's thinking, which newer models leave out otherwise.
 func outputFlags(more ...string) []string {
-	return append([]string{"--output-format=stream-json", "--verbose", "--include-partial-messages"}, more...)
+	return append([]string{"--output-format=stream-json", "--verbose", "--include-partial-messages", "--thinking-display=summarized"}, more...)
 }
 
 // OneTurnFlags make Claude read one prompt, as plain text, up to the end of its input.
@@ -45,7 +46,6 @@ func RecordAtOnce(env []string) []string { return process.Setenv(env, "CLAUDE_CO
 
 // AllowFlags let Claude use what these permission rules match without asking, and write them into dir.
 // --allowedTools would not do: Claude splits it at spaces after any ")", so a word of a command could allow a whole tool.
-// Only the last --settings counts, so these go before the user's arguments.
 func AllowFlags(dir string, rules []string) ([]string, error) {
 	if len(rules) == 0 {
 		return nil, nil

@@ -26,6 +26,7 @@ type line struct {
 	Mode        api.Mode  `json:"permissionMode"`
 	Names       []string  `json:"slash_commands"`
 	Commands    []command `json:"commands"`
+	Tool        string    `json:"tool_name"`
 	Task        string    `json:"task_id"`
 	AgentType   string    `json:"subagent_type"`
 	Error       string    `json:"error"`
@@ -52,6 +53,8 @@ type line struct {
 		Input       json.RawMessage `json:"input"`
 		Suggestions json.RawMessage `json:"permission_suggestions"`
 		Agent       string          `json:"agent_id"`
+		permission.Limits
+		permission.Elicitation
 	} `json:"request"`
 	Response struct {
 		Subtype   string          `json:"subtype"`
@@ -99,11 +102,7 @@ func (p *parser) parse(data []byte) Event {
 	case "command_lifecycle":
 		return Event{Kind: map[string]Kind{"queued": Queued, "started": Started}[l.State], ID: l.Command}
 	case "control_request":
-		if l.Request.Subtype != "can_use_tool" {
-			return Event{Kind: AskedOther, ID: l.RequestID}
-		}
-		call := permission.Call{Tool: l.Request.Tool, Input: l.Request.Input, Suggestions: l.Request.Suggestions}
-		return Event{Kind: Asked, ID: l.RequestID, Call: call, Agent: l.Request.Agent}
+		return l.asking()
 	case "control_cancel_request":
 		return Event{Kind: Withdrawn, ID: l.RequestID}
 	case "control_response":
@@ -113,6 +112,17 @@ func (p *parser) parse(data []byte) Event {
 		return Event{Kind: Answered, ID: l.Response.RequestID, Reply: l.Response.Reply}
 	}
 	return Event{}
+}
+
+func (l *line) asking() Event {
+	switch asked := l.Request; asked.Subtype {
+	case "can_use_tool":
+		call := permission.Call{Tool: asked.Tool, Input: asked.Input, Suggestions: asked.Suggestions, Limits: &asked.Limits}
+		return Event{Kind: Asked, ID: l.RequestID, Call: call, Agent: asked.Agent}
+	case "elicitation":
+		return Event{Kind: Elicited, ID: l.RequestID, Elicitation: &asked.Elicitation}
+	}
+	return Event{Kind: AskedOther, ID: l.RequestID}
 }
 
 func (p *parser) system(l *line) Event {
@@ -131,6 +141,8 @@ func (p *parser) system(l *line) Event {
 			return Event{Kind: Resting}
 		}
 		return Event{Kind: Working}
+	case "permission_denied":
+		return Event{Kind: Denied, Call: permission.Call{Tool: l.Tool}}
 	case "task_started":
 		return Event{Kind: TaskBegan, ID: l.Task, Text: l.AgentType}
 	case "task_notification":

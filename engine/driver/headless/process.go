@@ -12,6 +12,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
+	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts/tether"
@@ -30,22 +31,28 @@ type Process struct {
 
 	claude           *Claude
 	output, warnings *os.File
+	// doubted has the tools that the user last allowed through a hook, where Claude may not take that. It belongs inside Update.
+	doubted map[string]bool
 }
 
-// Spawn starts Claude with the user's arguments, these flags, and a plugin that reports these hook events.
+// Spawn starts Claude with the user's arguments, these flags, and hooks that report these events.
 func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) {
 	if c.ending {
 		return nil, driver.ErrNotNow
 	}
-	target := hooks.Target{Kaiwu: c.Runtime.Kaiwu, DataDir: c.Runtime.Home.Data, Session: c.Launch.Session}
+	target := hooks.Target{Kaiwu: c.Runtime.Kaiwu, DataDir: c.Runtime.Home.Data, Session: c.Launch.Session, NoPlugins: launch.ForbidsSideloading(env)}
 	plugin, err := hooks.InstallOne(c.Files, "kaiwu", target, events...)
 	if err != nil {
 		return nil, c.Explain(err)
 	}
-	p := &Process{claude: c}
+	args, err := launch.Join(append([]string{plugin}, flags...), c.Launch.Args, c.Launch.Dir, c.Files)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{claude: c, doubted: map[string]bool{}}
 	program := tether.Program{
 		Keeper: c.Runtime.Kaiwu, Lock: c.lockFile(), Env: stream.RecordAtOnce(env), Dir: c.Launch.Dir,
-		Argv: slices.Concat([]string{c.Launch.Claude, plugin}, flags, c.Launch.Args),
+		Argv: append([]string{c.Launch.Claude}, args...),
 	}
 	var errs [3]error
 	program.Stdin, p.Input, errs[0] = os.Pipe()
@@ -110,7 +117,10 @@ func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
 		if event.Kind == stream.TurnEnded || event.Kind == stream.TurnBegan {
 			complaint = event.Text
 		}
-		c.Update(func() { hear(event) })
+		c.Update(func() {
+			p.explainDenial(event)
+			hear(event)
+		})
 	}
 	exit := api.ClaudeExited.With(api.Args{Count: <-status, Detail: cmp.Or(complaint, <-warnings)})
 	c.Update(func() {

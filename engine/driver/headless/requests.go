@@ -6,7 +6,12 @@ import (
 	"slices"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/permission"
+	"kaiwu/engine/claude/stream"
 )
+
+// consentRefused is the notice that Claude did not run what the user allowed.
+const consentRefused api.Code = "request.consent_refused"
 
 type request struct {
 	api.Request
@@ -40,4 +45,15 @@ func (c *Claude) Answer(ctx context.Context, answer api.Answer) error {
 		return api.RequestClosed.With(api.Args{Value: answer.Request})
 	}
 	return answered.settle(ctx, answer)
+}
+
+// AnsweredByHook notes an answer that a hook passes on, so that the user is told if Claude ignores their yes.
+func (p *Process) AnsweredByHook(call permission.Call, answer api.Answer) {
+	p.doubted[call.Tool] = call.HookMayNotAllow() && answer.Is(api.Allow)
+}
+
+func (p *Process) explainDenial(event stream.Event) {
+	if event.Kind == stream.Denied && p.doubted[event.Call.Tool] {
+		p.claude.Observer.Notice(consentRefused.With(api.Args{Name: event.Call.Tool}))
+	}
 }

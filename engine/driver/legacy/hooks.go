@@ -5,7 +5,6 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
-	"kaiwu/engine/claude/permission"
 )
 
 // Hook implements driver.Process.
@@ -20,7 +19,9 @@ func (c *claude) Hook(ctx context.Context, payload []byte) []byte {
 	switch {
 	case t == nil:
 	case event.Name == hooks.PermissionRequest:
-		return c.ask(ctx, event)
+		return c.askPermission(ctx, t, event)
+	case event.Name == hooks.Elicitation:
+		return c.ask(ctx, event.Request(), func(answer api.Answer) []byte { return hooks.Outcome(event.Decide(answer)) })
 	case event.Agent != "":
 	case event.Name == hooks.SessionStart:
 		c.Update(func() { t.hooksHeard = true })
@@ -30,17 +31,25 @@ func (c *claude) Hook(ctx context.Context, payload []byte) []byte {
 	return nil
 }
 
-// ask keeps the hook waiting until there is an answer. With none, Claude denies the call.
-func (c *claude) ask(ctx context.Context, event hooks.Event) []byte {
-	call := permission.Call{Tool: event.Tool, Input: event.ToolInput, Suggestions: event.Suggestions}
-	request := call.Request(event.AgentName())
+func (c *claude) askPermission(ctx context.Context, t *turn, event hooks.Event) []byte {
+	call := event.Call()
+	return c.ask(ctx, call.Request(event.AgentName()), func(answer api.Answer) []byte {
+		c.Update(func() {
+			t.process.AnsweredByHook(call, answer)
+			if answer.Is(api.AllowSession) {
+				c.allowed = append(c.allowed, call.SessionRules()...)
+			}
+		})
+		return hooks.Decide(call.Decide(answer))
+	})
+}
+
+// ask keeps the hook waiting until there is an answer, and returns its reply. With none, Claude takes it as a no.
+func (c *claude) ask(ctx context.Context, request api.Request, reply func(api.Answer) []byte) []byte {
 	output := make(chan []byte, 1)
 	c.Update(func() {
 		c.Ask(request.ID, request, func(_ context.Context, answer api.Answer) error {
-			if answer.Is(api.AllowSession) {
-				c.Update(func() { c.allowed = append(c.allowed, call.SessionRules()...) })
-			}
-			output <- hooks.Decide(call.Decide(answer))
+			output <- reply(answer)
 			return nil
 		})
 	})

@@ -122,6 +122,10 @@ func (c *claude) hear(event stream.Event) {
 		c.Ask(event.ID, event.Call.Request(c.AgentName(event.Agent)), func(_ context.Context, answer api.Answer) error {
 			return c.write(stream.Decision(event.ID, event.Call.DecideWithInput(answer)))
 		})
+	case stream.Elicited:
+		c.Ask(event.ID, event.Elicitation.Request(), func(_ context.Context, answer api.Answer) error {
+			return c.write(stream.Outcome(event.ID, event.Elicitation.Decide(answer)))
+		})
 	case stream.Withdrawn:
 		c.Withdraw(event.ID)
 	case stream.AskedOther:

@@ -25,7 +25,11 @@ type askedByHook struct {
 
 // ask keeps the hook waiting until there is an answer. Nothing else ever makes it print one.
 func (c *claude) ask(ctx context.Context, event hooks.Event) []byte {
-	call := permission.Call{Tool: event.Tool, Input: event.ToolInput, Suggestions: event.Suggestions}
+	call := event.Call()
+	if call.HookMayNotAllow() {
+		c.update(func() { c.tools.claim(event) })
+		return nil // Claude's own dialog becomes the request
+	}
 	asked := &askedByHook{request: call.Request(event.AgentName()), call: call, agent: event.Agent, output: make(chan []byte, 1)}
 	c.update(func() {
 		asked.toolUse = c.tools.claim(event)

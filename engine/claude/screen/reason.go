@@ -1,0 +1,23 @@
+package screen
+
+import "strings"
+
+// reasonIn returns why a permission dialog asks, from the rows above its options. Most dialogs give no reason.
+//
+//	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌
+//	 rm -rf /srv/project
+//	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌
+//	 │ Dangerous rm operation on working directory
+//	 Do you want to proceed?
+func reasonIn(head rows) string {
+	divider := head.last(func(r row) bool { return strings.HasPrefix(r.text, "╌") })
+	question := head.last(func(r row) bool { return strings.HasPrefix(r.body(), "Do you want to ") })
+	if divider < 0 || question < divider {
+		return ""
+	}
+	var words []string
+	for _, r := range head[divider+1 : question] {
+		words = append(words, strings.Fields(strings.TrimPrefix(r.body(), "│"))...)
+	}
+	return mask(strings.Join(words, " "))
+}
