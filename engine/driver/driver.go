@@ -87,9 +87,7 @@ type Process interface {
 type Terminal interface {
 	Attach() api.AttachCommand
 	Screen() string
-	Draft() (api.Draft, error)
-	ClearDraft(ctx context.Context, shown api.Draft) error
-	RestoreDraft(ctx context.Context, text string) error
+	Drafts
 }
 
 // Rewinder is a Process that may keep checkpoints.

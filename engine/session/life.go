@@ -95,7 +95,7 @@ func (l *life) Status(status driver.Status) {
 		s.follow(status)
 		s.followCrew(l)
 		s.applyPolicies(l)
-		if status.PID != 0 {
+		if status.PID != 0 || status.Problem != nil {
 			l.heard()
 		}
 	})

@@ -41,7 +41,12 @@ func loosely(text string) prompt.Outline { return prompt.OutlineOf(strings.Repla
 
 // read catches up with the transcript at path, unless it is older than since.
 func (m *member) read(path string, since time.Time) {
-	if !slices.Contains(m.transcripts, path) {
+	if len(m.transcripts) == 0 || m.transcripts[len(m.transcripts)-1] != path {
+		// Claude takes its agents' transcripts along when it moves to another folder.
+		m.transcripts = slices.DeleteFunc(m.transcripts, func(known string) bool {
+			_, err := os.Stat(known)
+			return known == path || err != nil
+		})
 		m.transcripts, m.reader, m.size = append(m.transcripts, path), nil, 0
 	}
 	info, err := os.Stat(path)

@@ -9,9 +9,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/stream"
-	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/driver/headless"
 )
@@ -85,13 +83,9 @@ func (c *claude) Deliver(_ context.Context, message driver.Message) error {
 }
 
 func (c *claude) begin(t *turn) (err error) {
-	conversation := ""
-	if transcript.Said(c.Entries()) {
-		conversation = c.Status.Conversation
-		// Between turns, nothing shows another Claude that the conversation is in use.
-		if pid := status.Holder(launch.ClaudeDir(c.Launch.Env), conversation, 0); pid != 0 {
-			return api.ConversationOpen.With(api.Args{Count: pid})
-		}
+	conversation, err := c.NextProcess()
+	if err != nil {
+		return err
 	}
 	events := []string{hooks.SessionStart, hooks.PermissionRequest}
 	if t.flight.Command != "" && !slices.Contains(c.commands, t.flight.Command) {

@@ -91,7 +91,7 @@ func (c *claude) conclude() {
 	c.closeAnsweredRequests()
 	c.followFlights()
 	c.expectHooks()
-	c.tidyUp()
+	c.followBox()
 	if status := c.status(); !reflect.DeepEqual(status, c.told) {
 		c.told = status
 		c.observer.Status(status)

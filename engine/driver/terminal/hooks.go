@@ -18,7 +18,7 @@ const hookPatience = 10 * time.Second
 func (c *claude) Hook(ctx context.Context, payload []byte) (output []byte) {
 	event := hooks.Parse(payload)
 	// An engine that has just started may not have heard from the relay yet.
-	c.await(context.WithoutCancel(ctx), hooks.GuardTime, func() bool { return c.relay != nil })
+	c.await(context.WithoutCancel(ctx), hooks.GuardTime, func() bool { return c.relay != nil || c.link.problem != nil })
 	c.update(func() { c.followHook(event) })
 	switch event.Name {
 	case hooks.PermissionRequest:
@@ -126,16 +126,22 @@ func (c *claude) guardPrompt(event hooks.Event) []byte {
 	return nil
 }
 
-// expectHooks ends a Claude that takes input while its hooks stay silent. Time at start-up dialogs does not count.
+// expectHooks notices a Claude that takes input while its hooks stay silent. Time at start-up dialogs does not count.
+// The start has failed if nobody has used that Claude yet. Once somebody may have, only they end it.
 func (c *claude) expectHooks() {
 	switch {
+	case c.hooksHeard && c.problem != nil && c.problem.Code == api.HooksSilent:
+		c.problem = nil
 	case c.hooksHeard || c.ending != nil:
-	case !boxIsOpen(c.view):
+	case !boxIsOpen(c.view) || c.link.problem != nil:
 		c.boxSince = time.Time{}
 	default:
 		c.boxSince = cmp.Or(c.boxSince, c.clock.now)
-		if c.clock.overdue(c.boxSince.Add(hookPatience)) {
-			c.end(driver.Exit{Failed: true, Problem: api.HooksSilent.Err()})
+		if !c.clock.overdue(c.boxSince.Add(hookPatience)) {
+			return
+		}
+		if c.problem = api.HooksSilent.Err(); !c.adopted && c.frame.Keys == 0 {
+			c.end(driver.Exit{Failed: true, Problem: c.problem})
 		}
 	}
 }
