@@ -66,25 +66,41 @@ func (a *App) Resume(session string) { a.startAgain(api.Resume, session, "") }
 // Restart stops and resumes a session.
 func (a *App) Restart(session string) { a.startAgain(api.Restart, session, "") }
 
+// NewConversation starts a session's Claude again with an empty conversation.
+func (a *App) NewConversation(session string) {
+	a.tryToStart(api.Restart, api.ResumeSession{Ref: api.Ref{Session: session}, NewConversation: true}, a.Report)
+}
+
 func (a *App) startAgain(method api.Method[api.ResumeSession, api.Session], session string, runtime api.Runtime) {
-	try := func(anyBackend bool, done func(error)) {
-		a.asCaller(func(caller api.Caller) error {
-			_, err := method.Call(a.ctx, a.config.Client, api.ResumeSession{Ref: api.Ref{Session: session}, Caller: caller, Runtime: runtime, AnyBackend: anyBackend})
-			return err
-		}, done)
-	}
-	try(false, func(err error) {
-		if !api.OtherBackend.Is(err) {
-			a.Report(err)
+	a.tryToStart(method, api.ResumeSession{Ref: api.Ref{Session: session}, Runtime: runtime}, a.Report)
+}
+
+// tryToStart turns a refusal that the user can overrule into a question, and tries again with their consent.
+func (a *App) tryToStart(method api.Method[api.ResumeSession, api.Session], wanted api.ResumeSession, done func(error)) {
+	a.asCaller(func(caller api.Caller) error {
+		wanted.Caller = caller
+		_, err := method.Call(a.ctx, a.config.Client, wanted)
+		return err
+	}, func(err error) {
+		switch {
+		case api.OtherBackend.Is(err):
+			wanted.AnyBackend = true
+		case api.TranscriptGone.Is(err):
+			wanted.NewConversation = true
+		default:
+			done(err)
 			return
 		}
-		a.ShowSession(session, "")
+		done(nil)
+		a.ShowSession(wanted.Session, "")
 		screen := a.window.screen
+		title, why, confirm := screen.Say("other_backend_title"), screen.Say("other_backend_means"), screen.Say("resume_anyway")
+		if api.TranscriptGone.Is(err) {
+			title, why, confirm = screen.Say("transcript_gone_title"), screen.Explain(err), screen.Say("new_conversation")
+		}
 		screen.Ask(ui.Question{
-			Title:   screen.Say("other_backend_title"),
-			Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(screen.Say("other_backend_means")))},
-			Confirm: screen.Say("resume_anyway"),
-			Do:      func(done func(error)) { try(true, done) },
+			Title: title, Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(why))}, Confirm: confirm,
+			Do: func(done func(error)) { a.tryToStart(method, wanted, done) },
 		})
 	})
 }

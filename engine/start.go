@@ -33,7 +33,7 @@ func (e *engine) createOrContinue(ctx context.Context, in api.NewSession) (api.S
 		return api.Session{}, err
 	}
 	if in.Conversation = conversation.ID; in.Dir == "" {
-		in.Dir = conversation.Dir
+		in.Dir = cmp.Or(transcript.PlaceOf(conversation.Path).StartDir(), conversation.Dir)
 		if _, err := os.Stat(in.Dir); err != nil {
 			return api.Session{}, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
 		}

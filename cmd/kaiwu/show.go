@@ -27,7 +27,7 @@ func (c *cli) showCommand() *cobra.Command {
 
 func (c *cli) sessionText(s api.Session) string {
 	branch := ""
-	if s.Worktree != nil {
+	if s.Worktree != nil && strings.HasPrefix(s.Dir, s.Worktree.Path) { // Claude may have moved elsewhere
 		branch = s.Worktree.Branch
 	}
 	var facts [][]string
@@ -44,6 +44,8 @@ func (c *cli) sessionText(s api.Session) string {
 	parts := []string{table(facts)}
 	if !s.State.Live() {
 		parts = append(parts, c.endText(s))
+	} else if s.Error != "" {
+		parts = append(parts, s.Error)
 	}
 	if limited(s) {
 		parts = append(parts, c.format("advice.limit", api.Args{Name: s.ID})+"\n"+indent(s.Usage.Limit))
@@ -81,7 +83,7 @@ func (c *cli) stateText(s api.Session) string {
 
 // endText says why a printable session is not running, with Claude's last words, and how to go on.
 func (c *cli) endText(s api.Session) string {
-	if s.Dormant {
+	if s.Dormant && s.Error == "" {
 		return c.format("show.dormant", api.Args{Name: s.ID})
 	}
 	text := s.Error

@@ -81,11 +81,21 @@ func Whereabouts(claudeDir, conversation, path string) (now, dir string) {
 	return now, dir
 }
 
-// StartDir returns where to start Claude so that it goes on with this transcript in dir.
+// StartDir returns where to start Claude so that it goes on in Dir, or "" if there is no such folder.
 // Claude goes back into a worktree of its own by itself, and takes the project's settings from where it was started.
+func (p Place) StartDir() string {
+	for _, dir := range []string{p.EnteredFrom, p.Dir()} {
+		if exists(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// StartDir returns where to start Claude so that it goes on with this transcript in dir.
 func StartDir(path, dir string) string {
-	if place := PlaceOf(path); sameFile(place.Worktree, dir) && exists(place.EnteredFrom) {
-		return place.EnteredFrom
+	if place := PlaceOf(path); sameFile(place.Worktree, dir) {
+		return place.StartDir()
 	}
 	return dir
 }

@@ -87,7 +87,8 @@ func (c *Claude) NextProcess() (conversation string, err error) {
 	}
 	c.read()
 	if c.record.follower.Lost() {
-		return "", api.TranscriptGone.With(api.Args{Name: c.Launch.Name, Path: c.Status.Transcript})
+		c.Status.Problem = api.TranscriptGone.With(api.Args{Name: c.Launch.Name, Path: c.Status.Transcript})
+		return "", c.Status.Problem
 	}
 	if info, err := os.Stat(c.Status.Dir); err == nil && info.IsDir() {
 		c.Launch.Dir = transcript.StartDir(c.Status.Transcript, c.Status.Dir)
