@@ -30,7 +30,7 @@ func (e *engine) applyProfile(start *session.Start, caller api.Caller, name, dir
 	// A start goes on when its caller hangs up, and the keyring has its own deadline.
 	env, profile, err := e.profiles(caller).Apply(context.Background(), name, start.Launch.Env, dir)
 	if err == nil && profile.Name != "" {
-		start.Profile, start.Launch.Env, start.Backend, start.ClaudeDir = profile.Name, env, launch.Fingerprint(env), launch.ClaudeDir(env)
+		start.Profile, start.Launch.Env, start.Backend, start.ClaudeDir = profile.Name, env, launch.BackendFingerprint(env, dir), launch.ClaudeDir(env)
 	}
 	return profile, err
 }

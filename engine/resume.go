@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/launch"
 	claudestream "kaiwu/engine/claude/stream"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver/terminal"
@@ -95,7 +96,7 @@ func (e *engine) prepareResume(ctx context.Context, s *session.Session, in api.R
 		return start, err
 	}
 	start.Fresh, start.Launch.Dir = fresh, record.Dir
-	start.Launch.Args = append(e.leadArguments(record.ID), record.ClaudeArgs...)
+	start.Launch.Args = append(e.leadArguments(record.ID, start.Launch.Env), record.ClaudeArgs...)
 	if !fresh {
 		if start.ClaudeDir != record.ClaudeDir {
 			return start, api.OtherClaudeDir.With(api.Args{Name: record.Name, Path: record.ClaudeDir})
@@ -136,7 +137,7 @@ func (e *engine) prepareAgain(record store.Session, in api.ResumeSession) (sessi
 	if err != nil {
 		return start, err
 	}
-	if start.Backend != record.Backend && !in.AnyBackend {
+	if !launch.SameBackend(record.Backend, start.Backend) && !in.AnyBackend {
 		return start, api.OtherBackend.With(api.Args{Name: record.Name})
 	}
 	return start, nil

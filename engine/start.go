@@ -112,7 +112,7 @@ func (e *engine) add(ctx context.Context, record store.Session, start session.St
 	if err := e.checkNotOpen(start.ClaudeDir, record.Conversation, nil); err != nil {
 		return nil, err
 	}
-	start.Launch.Args = append(e.leadArguments(record.ID), start.Launch.Args...)
+	start.Launch.Args = append(e.leadArguments(record.ID, start.Launch.Env), start.Launch.Args...)
 	s := session.New(e.services, record)
 	e.edit(func(sessions []*session.Session) []*session.Session { return append(sessions, s) })
 	err := s.Start(ctx, start)
@@ -126,8 +126,8 @@ func (e *engine) add(ctx context.Context, record store.Session, start session.St
 	return s, err
 }
 
-func (e *engine) leadArguments(session string) []string {
-	return append([]string{launch.AllowReading(e.attachmentsDir(session))}, launch.LeadArguments(e.kaiwu, session)...)
+func (e *engine) leadArguments(session string, env []string) []string {
+	return append([]string{launch.AllowReading(e.attachmentsDir(session))}, launch.ForLead(env, e.kaiwu, session)...)
 }
 
 // prepare works out a start from the caller's environment and the settings.
@@ -156,7 +156,7 @@ func (e *engine) prepare(caller api.Caller, dir string, runtime api.Runtime, hos
 		env = launch.WithTeams(env)
 	}
 	return session.Start{
-		Runtime: runtime, HostChoice: host, Backend: launch.Fingerprint(env), ClaudeDir: launch.ClaudeDir(env),
+		Runtime: runtime, HostChoice: host, Backend: launch.BackendFingerprint(env, dir), ClaudeDir: launch.ClaudeDir(env),
 		Launch: driver.Launch{
 			Claude: claude, Env: env, Host: cmp.Or(host, current.Claude.TerminalHost), LiveControls: features.RuntimeControl,
 			Options: driver.Options{
