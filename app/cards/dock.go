@@ -122,6 +122,8 @@ func (d *Dock) rebuild() {
 	}
 	if !d.session.State.Live() {
 		add(string(d.session.State), d.notRunning())
+	} else if d.session.Error != "" {
+		add("problem", strip(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error))))
 	}
 	if Limited(d.session) {
 		add("limit", d.limitReached())

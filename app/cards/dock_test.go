@@ -89,3 +89,7 @@ func TestAChangeThatNeedsARestartOffersOne(t *testing.T) {
 	b.Click("Restart")
 	b.expect("restart s")
 }
+
+func TestARunningSessionShowsItsProblem(t *testing.T) {
+	open(t, api.Session{State: api.Starting, Problem: api.RelayTooNew.Err()}).See("A newer version of Kaiwu")
+}
