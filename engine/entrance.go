@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"errors"
 	"log/slog"
-	"net"
 	"os"
 	"sync"
 	"time"
@@ -17,26 +17,26 @@ const deletionTime = 200 * time.Millisecond
 
 // entrance is the engine's listener. When sockets are deleted it brings them back, its own and those of the terminals.
 type entrance struct {
+	*socket.Lasting
 	home api.Home
 	// lock is the file that makes this engine the home's. If that is gone too, the home may have another engine by now.
 	lock         os.FileInfo
 	stopWatching func()
 
-	mu       sync.Mutex
-	listener net.Listener
-	closed   bool
+	mu     sync.Mutex
+	closed bool
 }
 
-func openEntrance(home api.Home) (*entrance, error) {
-	e := &entrance{home: home, stopWatching: func() {}}
-	var err error
+func openEntrance(home api.Home) (e *entrance, err error) {
+	e = &entrance{home: home, stopWatching: func() {}}
 	if e.lock, err = os.Stat(home.EngineLock()); err != nil {
 		return nil, err
 	}
-	if err := e.listen(); err != nil {
+	if e.Lasting, err = socket.ListenLasting(home.EngineSocket()); err != nil {
 		return nil, err
 	}
 	if socket.AreFiles {
+		e.mend()
 		mending := time.AfterFunc(deletionTime, e.mend)
 		if stop, err := filewatch.WatchFolder(home.SocketDir(), func() { mending.Reset(deletionTime) }); err == nil {
 			e.stopWatching = stop
@@ -47,59 +47,24 @@ func openEntrance(home api.Home) (*entrance, error) {
 	return e, nil
 }
 
-func (e *entrance) listen() error {
-	listener, err := socket.Listen(e.home.EngineSocket())
-	if err != nil {
-		return err
-	}
-	if earlier, ok := e.listener.(*net.UnixListener); ok {
-		earlier.SetUnlinkOnClose(false) // the path is the new one's
-		_ = earlier.Close()
-	}
-	e.listener = listener
-	if err := socket.Keep(e.home.EngineSocket()); err != nil {
-		slog.Warn("keeping a spare of the engine's socket", "error", err)
-	}
-	return nil
-}
-
 func (e *entrance) mend() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if lock, _ := os.Stat(e.home.EngineLock()); e.closed || !os.SameFile(lock, e.lock) {
 		return
 	}
-	err := socket.Restore(e.home.SocketDir())
-	if _, missing := os.Lstat(e.home.EngineSocket()); missing != nil {
-		err = e.listen()
-	}
-	if err != nil {
-		slog.Error("bringing deleted sockets back", "error", err)
+	if err := errors.Join(socket.Restore(e.home.SocketDir()), e.Renew(), socket.Keep(e.home.EngineSocket())); err != nil {
+		slog.Warn("looking after the sockets", "error", err)
 	}
 }
 
-func (e *entrance) current() net.Listener {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.listener
-}
-
-func (e *entrance) accept() (net.Conn, error) {
-	for {
-		listener := e.current()
-		if conn, err := listener.Accept(); err == nil || listener == e.current() {
-			return conn, err
-		}
-	}
-}
-
-func (e *entrance) close() {
+func (e *entrance) shut() {
 	e.stopWatching()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if !e.closed {
 		e.closed = true
-		_ = e.listener.Close()
+		_ = e.Close()
 		_ = socket.Remove(e.home.EngineSocket())
 	}
 }

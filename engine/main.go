@@ -82,7 +82,7 @@ func run(ctx context.Context, version string, serving func()) error {
 	if err != nil {
 		return err
 	}
-	defer entrance.close()
+	defer entrance.shut()
 	if engine, err = open(ctx, home, version); err != nil {
 		return err
 	}

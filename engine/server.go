@@ -27,10 +27,10 @@ type routes map[string]handler
 // serve returns when ctx ends or a client stops the engine.
 func (e *engine) serve(ctx context.Context, entrance *entrance) {
 	ctx, e.stop = context.WithCancel(ctx)
-	context.AfterFunc(ctx, entrance.close)
+	context.AfterFunc(ctx, entrance.shut)
 	routes := e.routes()
 	for {
-		conn, err := entrance.accept()
+		conn, err := entrance.Accept()
 		switch {
 		case ctx.Err() != nil:
 			return

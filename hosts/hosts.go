@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 
 	"kaiwu/hosts/console"
 	"kaiwu/hosts/process"
@@ -70,20 +69,14 @@ func (t Terminal) Relay() process.ID { return cmp.Or(t.Tmux.Pane, t.Zellij.Pane,
 
 // Dial connects to the relay, in place of any earlier Client. From then on the terminal's sockets outlast being deleted.
 func (t Terminal) Dial(ctx context.Context) (*relay.Client, error) {
-	client, err := relay.Dial(ctx, t.Socket)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range []string{t.Socket, relay.Presence(t.Socket), cmp.Or(t.Tmux.Socket, t.Zellij.Dir, t.Console.Socket)} {
-		_ = socket.Keep(path) // on a full disk, a terminal without spares is better than none
-	}
-	return client, nil
+	t.mendSockets(ctx)
+	return relay.Dial(ctx, t.Socket)
 }
 
 // Attach returns the command that joins the terminal. It ends on DetachKey, or when the program does.
 // On tmux and the console Ctrl+Z suspends its whole process group, as it would any job.
 func (t Terminal) Attach() (command Command) {
-	_ = socket.Restore(filepath.Dir(t.Socket)) // if it fails, the command names the socket that it misses
+	t.mendSockets(context.Background())
 	switch t.Kind {
 	case Tmux:
 		command.Argv, command.Env = t.Tmux.Attach()

@@ -86,7 +86,24 @@ func TestStrayConnectionsAndDeletedSocketsCostNothing(t *testing.T) {
 		equal(t, "the engine runs", process.Alive(int(engine)), false)
 		w.Check(os.RemoveAll(sockets))
 		stillShared(t, w, s, s.Attach(), claude)
+
+		t.Log("with the spares gone as well, all but zellij listen anew")
+		h.Draft("mine")
+		engine = w.Engine().Pid
+		deleteSocketsAndSpares(w)
+		w.Kaiwu("engine", "stop")
+		equal(t, "the engine runs", process.Alive(int(engine)), false)
+		if w.Host != "zellij" {
+			h = s.Attach()
+		}
+		stillShared(t, w, s, h, claude)
 	})
+}
+
+func deleteSocketsAndSpares(w *claudetest.World) {
+	sockets := w.KaiwuHome().SocketDir()
+	w.Check(os.RemoveAll(filepath.Join(filepath.Dir(sockets), "spare-"+filepath.Base(sockets))))
+	w.Check(os.RemoveAll(sockets))
 }
 
 func TestLinkThatDropsInMidWriteLosesAndDoublesNothing(t *testing.T) {
@@ -128,13 +145,9 @@ func TestClaudeOutOfReachLivesUntilItIsStopped(t *testing.T) {
 	w.Expect("mine", "waits")
 	equal(t, "Claude's process", s.Idle().PID, claude)
 
-	t.Log("with every socket and every spare gone, the engine still answers and Claude can be stopped")
+	t.Log("the user can stop it")
 	loseTheLink()
-	engine := w.Engine().Pid
-	w.Check(os.RemoveAll(filepath.Join(w.KaiwuHome().Data, "spare-run")))
-	w.Check(os.RemoveAll(w.KaiwuHome().SocketDir()))
 	s.Do("stop")
-	equal(t, "the engine's process", w.Engine().Pid, engine)
 	equal(t, "the state", s.Show().State, api.Stopped)
 	equal(t, "Claude runs", process.Alive(claude), false)
 }

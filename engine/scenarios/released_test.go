@@ -96,6 +96,14 @@ func TestTerminalSessionOfTheReleasedVersionGoesOnWhole(t *testing.T) {
 		s.Answer(askToTouch(s, "allowed"), api.Allow)
 		hasFile(t, w, "allowed")
 		equal(t, "Claude's process", s.Idle().PID, claude)
+
+		t.Log("an old relay that is out of reach for good is left running")
+		h.Draft("still mine")
+		w.Kaiwu("engine", "stop")
+		deleteSocketsAndSpares(w)
+		hasProblem(t, s.Await("a problem", func(now api.Session) bool { return now.Problem != nil }).Problem, api.LinkLost)
+		h.Press(claudetest.Enter)
+		w.Expect("still mine")
 	})
 }
 

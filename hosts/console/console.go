@@ -97,7 +97,7 @@ func Main(args []string) int {
 }
 
 func serve(options relay.Options, view string, first size) error {
-	listener, err := socket.Listen(view)
+	listener, err := relay.Listen(view)
 	if err != nil {
 		return err
 	}

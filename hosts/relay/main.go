@@ -74,12 +74,12 @@ func Presence(path string) string { return path + ".up" }
 func (o Options) Run(terminal Terminal) error {
 	ctx, cancel := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGTERM, os.Interrupt)
 	defer cancel()
-	listener, err := socket.Listen(o.Socket)
+	listener, err := Listen(o.Socket)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
-	presence, err := socket.Listen(Presence(o.Socket))
+	presence, err := Listen(Presence(o.Socket))
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// A socket whose file is deleted takes no more connections, and neither zellij nor a relay can be made to listen anew.
+// A socket whose file is deleted takes no more connections, and neither zellij nor an older relay can be made to listen anew.
 // But a hard link to that file leads to the same listener. So each socket gets one in a folder beside
 // its own, from which it is put back.
 
