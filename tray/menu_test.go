@@ -90,3 +90,19 @@ func TestLabelsKeepTheirShortcutCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatClaudeWarnsOfCannotBeAllowedFromTheMenuOrANotification(t *testing.T) {
+	want := []Action{{Verb: Answer, Session: "s", Request: "q1", Option: api.Deny}, {Verb: Show, Session: "s", Request: "q1"}}
+	careful, explained := asking(api.PermissionRequest, "rm -rf ."), asking(api.PermissionRequest, "rm -rf .")
+	careful.Requests[0].Careful, explained.Requests[0].Reason = true, "Dangerous rm"
+	for _, session := range []api.Session{careful, explained} {
+		state := State{Words: assets.Open(func() string { return "en" }), Sessions: []api.Session{session}}
+		if got := offered(state.Menu().Sections[0][1].Items); !slices.Equal(got, want) {
+			t.Errorf("the menu offers %+v", got)
+		}
+		shown := new(watcher).step(state)[0]
+		if !slices.Equal(offered(shown.buttons), want) || !strings.Contains(shown.body, session.Requests[0].Reason) {
+			t.Errorf("the notification is %+v", shown)
+		}
+	}
+}

@@ -119,7 +119,7 @@ func (c *requestCard) fixedOptions() []fyne.CanvasObject {
 		emphasis, act := ui.Plain, func() { c.choose(option.ID, "") }
 		switch {
 		case c.request.Careful && option.ID == api.Allow:
-			buttons = append(buttons, c.dock.button(ui.Plain, screen.Say("allow_after_asking"), func() { c.confirm(option) }))
+			buttons = append(buttons, c.dock.button(ui.Plain, screen.Say("allow_after_asking"), func() { c.confirm(option, c.fixedOptions) }))
 			continue
 		case i == 0:
 			emphasis = ui.Primary
@@ -160,9 +160,9 @@ func (c *requestCard) nextMode() *ui.Button {
 }
 
 // confirm asks once more. Back comes first, so that neither a second click nor a second Enter allows anything.
-func (c *requestCard) confirm(option api.Option) {
+func (c *requestCard) confirm(option api.Option, before func() []fyne.CanvasObject) {
 	screen := c.dock.screen
-	back := c.dock.button(ui.Plain, screen.Say("back"), func() { c.turnTo(c.fixedOptions()) })
+	back := c.dock.button(ui.Plain, screen.Say("back"), func() { c.turnTo(before()) })
 	allow := c.dock.button(ui.Destructive, option.Label, func() { c.choose(option.ID, "") })
 	question := ui.Paragraph(text.Strong.Of(screen.Say("confirm_allow")))
 	c.turnTo([]fyne.CanvasObject{ui.Row(question, back, question, allow)})
@@ -184,8 +184,12 @@ func (c *requestCard) explain(option api.Option, hint string, required bool) {
 
 func (c *requestCard) dialogOptions() []fyne.CanvasObject {
 	rows := ui.Column(theme.Tight)
-	for _, option := range c.request.Options {
-		rows.Add(newOptionRow(option, icons.Right, c.dock.settled(func() { c.choose(option.ID, "") })))
+	for i, option := range c.request.Options {
+		act := func() { c.choose(option.ID, "") }
+		if refuses := i == len(c.request.Options)-1; c.request.Careful && !refuses {
+			act = func() { c.confirm(option, c.dialogOptions) }
+		}
+		rows.Add(newOptionRow(option, icons.Right, c.dock.settled(act)))
 	}
 	return []fyne.CanvasObject{rows}
 }

@@ -129,3 +129,73 @@ func TestARequestWhoseOptionsGoLeadsToTheTerminal(t *testing.T) {
 	b.show(waiting(request("q1", api.PermissionRequest, "ls")))
 	b.See("Open in terminal")
 }
+
+func TestWhatClaudeWarnsOfShowsWhyAndTakesTwoSteps(t *testing.T) {
+	asked := request("q1", api.PermissionRequest, "rm -rf .", api.Allow, api.Deny)
+	asked.Careful, asked.Reason = true, "Dangerous rm operation"
+	b := open(t, waiting(asked))
+	b.See("Dangerous rm operation")
+	b.SeeNo(b.option(api.Allow))
+
+	b.dock.Focus()
+	for range 4 {
+		b.Press(fyne.KeyReturn)
+		b.Wait(settleTime)
+	}
+	place := b.Find("Allow…")
+	b.ClickAt(place)
+	b.Wait(settleTime)
+	b.ClickAt(place)
+	b.expect()
+
+	b.Wait(settleTime)
+	b.Click("Allow…")
+	b.Wait(settleTime)
+	b.Click(b.option(api.Allow))
+	b.expect("answer s q1 [{[allow] }]")
+}
+
+func TestYesTakesTwoStepsInADialogThatClaudeWarnsOf(t *testing.T) {
+	b := open(t, waiting(api.Request{ID: "q1", Kind: api.DialogRequest, Careful: true, Options: []api.Option{{ID: "1", Label: "Yes"}, {ID: "2", Label: "No"}}}))
+	b.Click("No")
+	b.expect("answer s q1 [{[2] }]")
+	b.Click("Yes")
+	b.expect()
+	b.Wait(settleTime)
+	b.Click("Yes")
+	b.expect("answer s q1 [{[1] }]")
+}
+
+func TestAPlanIsApprovedIntoTheModeThatItNames(t *testing.T) {
+	plan := request("q1", api.PlanRequest, "Steps", api.Approve, api.Revise)
+	plan.Mode = api.ModeAuto
+	b := open(t, waiting(plan))
+	b.Click(b.option(api.Approve))
+	b.expect("answer s q1 [{[approve] }]auto")
+}
+
+func TestAFormIsFilledInOrDeclined(t *testing.T) {
+	b := open(t, waiting(api.Request{
+		ID: "q1", Kind: api.FormRequest, Title: "shop", Detail: "寄到哪里？", Options: []api.Option{{ID: api.Decline}}, Questions: []api.Question{
+			{Text: "Count", Takes: api.Integer},
+			{Text: "Fast", Takes: api.NoWords, Optional: true, Options: []api.Option{{ID: api.Yes}, {ID: api.No}}},
+		},
+	}))
+	b.See("The MCP server shop asks", "寄到哪里？")
+	b.Click("Decline")
+	b.expect("answer s q1 [{[decline] }]")
+
+	b.dock.Focus()
+	b.Type("two")
+	field := b.Field()
+	b.Click("Next")
+	b.See("Count")
+	field.SetValue("")
+	b.dock.Focus()
+	b.Type("2")
+	b.Click("Next")
+	b.Wait(settleTime)
+	b.See("Fast (optional)", "Yes")
+	b.Click("Send answer")
+	b.expect("answer s q1 [{[] 2} {[] }]")
+}

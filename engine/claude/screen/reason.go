@@ -21,3 +21,6 @@ func reasonIn(head rows) string {
 	}
 	return mask(strings.Join(words, " "))
 }
+
+// AsksOnce reports whether a permission dialog offers only yes and no, as it does for a call that Claude wants a person to weigh.
+func (d *Dialog) AsksOnce() bool { return d.Kind == Permission && len(d.Options) == 2 }

@@ -90,7 +90,9 @@ func (c *claude) requests() []api.Request {
 		requests = append(requests, asked.request)
 	}
 	if c.dialog.request != nil {
-		requests = append(requests, *c.dialog.request)
+		request := *c.dialog.request
+		request.Careful = c.view.Dialog != nil && c.view.Dialog.AsksOnce()
+		requests = append(requests, request)
 	}
 	return requests
 }
