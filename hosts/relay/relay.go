@@ -21,6 +21,9 @@ type Program struct {
 	Dir string   `json:"dir"`
 	// ExitFile, if set, gets the Exit for a client that is not there at the time.
 	ExitFile string `json:"exitFile"`
+	// MinCols and MinRows are the size that the program keeps in a terminal that is smaller still.
+	MinCols int `json:"minCols,omitempty"`
+	MinRows int `json:"minRows,omitempty"`
 }
 
 // Exit is how the program ended.

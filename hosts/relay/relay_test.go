@@ -75,6 +75,19 @@ func TestBytesAndSizePassThrough(t *testing.T) {
 	r.human.Sees("now is 30 100")
 }
 
+func TestProgramKeepsItsLeastSize(t *testing.T) {
+	t.Parallel()
+	r := newRig(t).dial()
+	ht.Must(t, r.client.Start(ht.Context(t), relay.Program{
+		Argv: []string{"sh", "-c", `stty size; read -r line; stty size; read -r line`}, Env: []string{"PATH=" + os.Getenv("PATH")}, MinCols: 90, MinRows: 6,
+	}))
+	ht.Await(t, r.client, ht.Shows("24 90"))
+	r.human.Resize(100, 3)
+	ht.Await(t, r.client, func(s relay.State) bool { return s.Grid.Cols == 100 && len(s.Grid.Lines) == 6 })
+	r.human.Type("\r")
+	ht.Await(t, r.client, ht.Shows("6 100"))
+}
+
 func TestEnvironmentDescribesTheHostsTerminal(t *testing.T) {
 	t.Parallel()
 	r := newRig(t).dial()

@@ -47,6 +47,8 @@ type relay struct {
 	starting sync.Mutex
 	taken    bool        // a program has started, or it is too late for one
 	started  chan string // its exit file
+	// The least size is the program's, and stays as it is once that has started.
+	minCols, minRows int
 }
 
 // Serve waits up to startWait for a client to start a program, and relays until that ends or ctx does.
@@ -127,6 +129,8 @@ func (r *relay) start(program Program) error {
 		return fmt.Errorf("%w: %w", ErrStartFailed, err)
 	}
 	program.Env = environment(program.Env, os.Environ())
+	r.minCols, r.minRows = program.MinCols, program.MinRows
+	r.fit()
 	pid, err := r.pty.start(executable, program)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrStartFailed, err)
@@ -193,13 +197,23 @@ func (r *relay) followSize(lost <-chan struct{}) {
 		select {
 		case <-r.terminal.Resized():
 		case <-lost:
-			cols, rows := r.terminal.Size()
+			cols, rows := r.size()
 			r.pty.resize(max(cols-1, 1), rows)
 			_ = pause(r.running, settleTime)
 		case <-r.running.Done():
 		}
-		cols, rows := r.terminal.Size()
-		r.mirror.resize(cols, rows)
-		r.pty.resize(cols, rows)
+		r.fit()
 	}
+}
+
+// size is the program's.
+func (r *relay) size() (cols, rows int) {
+	cols, rows = r.terminal.Size()
+	return max(cols, r.minCols), max(rows, r.minRows)
+}
+
+func (r *relay) fit() {
+	cols, rows := r.size()
+	r.mirror.resize(cols, rows)
+	r.pty.resize(cols, rows)
 }

@@ -17,6 +17,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts"
@@ -62,9 +63,17 @@ func (r *Runtime) exitFile(session string) string {
 // Start implements driver.Runtime.
 func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Observer) (driver.Process, error) {
 	_ = os.Remove(r.exitFile(l.Session))
-	plugins, err := hooks.Install(r.Home.SessionDir(l.Session), hooks.Target{Kaiwu: r.Kaiwu, DataDir: r.Home.Data, Session: l.Session})
+	files := r.Home.SessionDir(l.Session)
+	plugins, err := hooks.Install(files, hooks.Target{
+		Kaiwu: r.Kaiwu, DataDir: r.Home.Data, Session: l.Session, NoPlugins: launch.ForbidsSideloading(l.Env),
+	})
 	if err != nil {
 		return nil, explainStart(err, l.Host, r.Home.Data)
+	}
+	args, err := launch.Join(slices.Concat(plugins, launch.Arguments(l.Controls, l.Conversation)), l.Args, l.Dir, files)
+	if err != nil {
+		_ = os.RemoveAll(files)
+		return nil, err
 	}
 	terminal, client, err := hosts.Open(ctx, hosts.Spec{
 		Want: hosts.Kind(l.Host), Name: l.Session, SocketDir: r.Home.SocketDir(), ConfigDir: r.Home.SessionDir(l.Session),
@@ -80,8 +89,9 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 	stored, _ := json.Marshal(c.handle)
 	if err = l.Remember(stored); err == nil {
 		err = client.Start(ctx, relay.Program{
-			Argv: slices.Concat([]string{l.Claude}, plugins, launch.Arguments(l.Controls, l.Conversation), l.Args),
+			Argv: append([]string{l.Claude}, args...),
 			Env:  launch.ForTerminal(l.Env), Dir: l.Dir, ExitFile: r.exitFile(l.Session),
+			MinCols: screen.MinCols, MinRows: screen.MinRows,
 		})
 		if err != nil {
 			err = api.ClaudeNotStarted.With(api.Args{Path: l.Claude, Detail: err.Error()})
