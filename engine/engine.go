@@ -13,6 +13,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/history"
 	"kaiwu/engine/session"
 	"kaiwu/engine/settings"
@@ -150,6 +151,7 @@ func (e *engine) find(ref string) (*session.Session, error) {
 		if len(ids) > 1 {
 			return nil, api.AmbiguousSession.With(api.Args{Value: ref, Choices: strings.Join(ids, ", ")})
 		} else if found != nil {
+			found.CatchUp(transcript.Whereabouts) // its conversation may have moved while it was stopped
 			return found, nil
 		}
 	}

@@ -84,6 +84,7 @@ func (c *claude) windUp(exit *relay.Exit) {
 	}
 	// A Claude whose relay was killed is still writing its last records.
 	look(c, func() process.ID { return c.process }).End(c.ctx, stopPatience)
+	look(c, func() process.ID { return c.files.process }).End(c.ctx, stopPatience) // below a launcher script
 	c.cleanUp()
 	c.mu.Lock()
 	defer c.mu.Unlock()
