@@ -36,6 +36,7 @@ type Actions interface {
 	GoOn(session string)
 	Resume(session string)
 	Restart(session string)
+	NewConversation(session string)
 	OpenTerminal(session string)
 	// Report shows an error, unless it is nil.
 	Report(err error)
@@ -120,7 +121,9 @@ func (d *Dock) rebuild() {
 		card := d.frontCard()
 		add(card.request.ID, card.Container)
 	}
-	if !d.session.State.Live() {
+	if problem := d.session.Problem; problem != nil && problem.Code == api.TranscriptGone {
+		add("gone", d.transcriptGone())
+	} else if !d.session.State.Live() {
 		add(string(d.session.State), d.notRunning())
 	} else if d.session.Error != "" {
 		add("problem", strip(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error))))

@@ -72,6 +72,7 @@ func (b *bench) Peek(session string)                      { b.note("peek %s", se
 func (b *bench) Interrupt(session string)                 { b.note("interrupt %s", session) }
 func (b *bench) GoOn(session string)                      { b.note("go on %s", session) }
 func (b *bench) Resume(session string)                    { b.note("resume %s", session) }
+func (b *bench) NewConversation(session string)           { b.note("new conversation %s", session) }
 func (b *bench) Restart(session string)                   { b.note("restart %s", session) }
 func (b *bench) OpenTerminal(session string)              { b.note("terminal %s", session) }
 func (b *bench) Report(error)                             {}

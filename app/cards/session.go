@@ -36,6 +36,15 @@ func (d *Dock) notRunning() fyne.CanvasObject {
 	return ui.Panel(alarmed, theme.Pad, theme.Pad, card)
 }
 
+// transcriptGone keeps Resume on offer, because the user may put the file back.
+func (d *Dock) transcriptGone() fyne.CanvasObject {
+	fresh := d.sessionButton(ui.Primary, "new_conversation", d.actions.NewConversation)
+	if d.session.State.Live() { // the message that was refused says why
+		return strip(asking, icons.Alert, ui.Paragraph(statusStyle.Of(d.screen.Say("transcript_gone_title"))), fresh.Compact())
+	}
+	return strip(asking, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error)), d.sessionButton(ui.Plain, "resume", d.actions.Resume), fresh)
+}
+
 // compactScreen drops the blank lines and the rules that fill most of a terminal.
 func compactScreen(screen string) string {
 	var kept strings.Builder
