@@ -35,8 +35,9 @@ func BackendFingerprint(env []string, dir string) string {
 	if strings.Join(aws, "") != "" {
 		aws = append(aws, values(applied, "AWS_PROFILE")...)
 	}
-	return Fingerprint(env) + "." + digest(
-		[]string{login.ID, login.Organisation, ClaudeDir(env)}, values(applied, backendVariables...), values(applied, "ANTHROPIC_PROFILE"), aws)
+	first := digest([]string{login.ID, ClaudeDir(env)}, values(env, backendVariables...))
+	second := digest([]string{login.ID, login.Organisation, ClaudeDir(env)}, values(applied, backendVariables...), values(applied, "ANTHROPIC_PROFILE"), aws)
+	return first + "." + second
 }
 
 // SameBackend compares a stored fingerprint with a new one, as far as the stored one goes.
@@ -46,11 +47,6 @@ func SameBackend(stored, now string) bool {
 		return storedSecond == second
 	}
 	return stored == first
-}
-
-// Fingerprint is the first part of BackendFingerprint.
-func Fingerprint(env []string) string {
-	return digest([]string{readAccount(env).ID, ClaudeDir(env)}, values(env, backendVariables...))
 }
 
 func readAccount(env []string) account {

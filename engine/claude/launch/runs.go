@@ -2,7 +2,6 @@ package launch
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 
@@ -85,9 +84,6 @@ func RunResult(log []api.Entry) (text string, findings []api.Finding) {
 
 // inProcessTeammates keeps a lead's teammates in its own process, where they can be reached.
 const inProcessTeammates = "--teammate-mode=in-process"
-
-// LeadArguments is ForLead for a Claude with the engine's own environment.
-func LeadArguments(kaiwu, session string) []string { return ForLead(os.Environ(), kaiwu, session) }
 
 // ForLead returns the arguments of a session's lead. They give it Kaiwu's tools, unless an administrator forbids that.
 func ForLead(env []string, kaiwu, session string) []string {
