@@ -67,3 +67,6 @@ func (c *claude) settleAtExit() {
 	c.flights.returnUnrun()
 	c.tellReceipts()
 }
+
+// wouldOvertake reports whether the message, written now, could run before an earlier one.
+func (c *claude) wouldOvertake(driver.Message) bool { return c.mayOvertake() }
