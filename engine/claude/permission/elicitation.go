@@ -126,7 +126,8 @@ type Outcome struct {
 // Decide returns the outcome of an answer that fits the Request. Any other answer declines.
 func (e Elicitation) Decide(answer api.Answer) Outcome {
 	fields := e.Schema.Fields
-	if answer.Is(api.Decline) || (!answer.Is(api.Accept) && len(answer.Choices) != len(fields)) {
+	fits := len(answer.Choices) == len(fields) || (len(fields) == 0 && answer.Is(api.Accept))
+	if answer.Is(api.Decline) || !fits {
 		return Outcome{Action: "decline"}
 	}
 	if e.URL != "" && len(fields) == 0 {
