@@ -35,7 +35,7 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		text = " " + text // which keeps it with the lead
 	}
 	err := c.write(ctx, func(h *hand) error {
-		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.mayOvertake() }) {
+		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.wouldOvertake(message) }) {
 			return driver.ErrNotNow
 		}
 		if look(c, func() bool { return c.box.enterSubmits }) { // Enter would confirm a dialog
@@ -96,7 +96,6 @@ func (h *hand) paste(text string, folded bool) (screen.Box, error) {
 		size = c.frame.Grid
 		c.box.claim(h.keys, outline)
 		c.box.unsubmitted = outline
-		c.flights.notePaste(outline)
 		if c.box.enterSubmits {
 			text += " " // or Enter would complete a name, or break the line after a backslash
 		}
