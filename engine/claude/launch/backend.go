@@ -120,6 +120,7 @@ func Greet(ctx context.Context, claude string, env []string) (model string, err 
 		"--tools=", "--strict-mcp-config", "--no-session-persistence", `--settings={"disableAllHooks":true}`)
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, process.Setenv(env, "CLAUDE_CODE_MAX_RETRIES=0"), &complaint, time.Second
 	output, runErr := cmd.Output()
+	output = answerIn(output)
 
 	// With "verbose" in the user's settings, Claude prints a list of messages that ends in the result.
 	var results []greeting
