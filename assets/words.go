@@ -16,6 +16,8 @@ func (c *Catalog) Pending(message api.Pending) string {
 		return c.Error(message.Problem)
 	case message.State == api.Held:
 		return c.Text("held." + string(message.Reason))
+	case message.Reason != "":
+		return c.Format("message.slow", api.Args{Detail: c.Text("held." + string(message.Reason))})
 	}
 	return c.Text("message." + string(message.State))
 }
