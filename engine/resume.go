@@ -23,7 +23,12 @@ func (e *engine) resume(ctx context.Context, s *session.Session, in api.ResumeSe
 	if view := s.View(); view.State.Live() {
 		return api.Session{}, api.AlreadyRunning.With(api.Args{Name: view.Name})
 	}
-	return e.startAgain(ctx, s, in)
+	ctx = context.WithoutCancel(ctx)
+	start, err := e.prepareResume(ctx, s, in)
+	if err != nil {
+		return api.Session{}, err
+	}
+	return e.startAgain(ctx, s, start)
 }
 
 // wake resumes a session that stopped with the last engine. If it cannot, the conversation says why.
@@ -52,28 +57,31 @@ func (e *engine) wakingLock(s *session.Session) *sync.Mutex {
 // restart stops Claude only once it is sure that another can start.
 func (e *engine) restart(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
 	ctx = context.WithoutCancel(ctx)
-	if _, err := e.prepareResume(ctx, s, in); err != nil {
-		return api.Session{}, err
-	}
-	if err := s.Stop(ctx); err != nil {
-		return api.Session{}, err
-	}
-	return e.startAgain(ctx, s, in)
-}
-
-func (e *engine) startAgain(ctx context.Context, s *session.Session, in api.ResumeSession) (api.Session, error) {
-	ctx = context.WithoutCancel(ctx)
+	before := s.Record()
 	start, err := e.prepareResume(ctx, s, in)
+	if err == nil {
+		err = s.Stop(ctx)
+	}
 	if err != nil {
 		return api.Session{}, err
 	}
+	// Until it stopped, Claude could move, switch the conversation, or record its first words.
+	if after := s.Record(); start.Fresh || after.Dir != before.Dir || after.Conversation != before.Conversation {
+		if start, err = e.prepareResume(ctx, s, in); err != nil {
+			return api.Session{}, err
+		}
+	}
+	return e.startAgain(ctx, s, start)
+}
+
+func (e *engine) startAgain(ctx context.Context, s *session.Session, start session.Start) (api.Session, error) {
 	e.starting.Lock()
 	defer e.starting.Unlock()
 	// Another session may have opened the conversation before this one had the lock.
 	if err := e.checkNotOpen(start.ClaudeDir, start.Launch.Conversation, s); err != nil {
 		return api.Session{}, err
 	}
-	err = s.Start(ctx, start)
+	err := s.Start(ctx, start)
 	return *s.View(), err
 }
 

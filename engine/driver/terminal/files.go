@@ -142,12 +142,15 @@ func (c *claude) pid() int { return cmp.Or(c.files.status.PID, c.frame.PID) }
 
 // followHook takes in what every hook says of where Claude is.
 func (c *claude) followHook(event hooks.Event) {
-	switch {
-	case event.Agent != "":
-	case event.Name == hooks.SessionStart && c.files.tracker != nil:
-		c.files.tracker.Forget() // Claude may have started itself again
+	if event.Agent != "" {
+		return
+	}
+	// The status may be that of another Claude which the launcher has run, before this one or beside it.
+	if c.files.tracker != nil && (event.Name == hooks.SessionStart || event.Conversation != c.files.status.Conversation) {
+		c.files.tracker.Forget()
 		c.readStatus()
-	case event.Conversation == c.conversation && c.files.follower != nil:
+	}
+	if c.files.follower != nil && event.Conversation == c.conversation {
 		c.hintAtTranscript(event.Transcript)
 	}
 }
