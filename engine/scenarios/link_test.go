@@ -43,8 +43,7 @@ func strayInto(t *testing.T, w *claudetest.World, path, words string) {
 	defer conn.Close()
 	_, err = conn.Read(make([]byte, 1))
 	w.Check(err)
-	_, err = io.WriteString(conn, words)
-	w.Check(err)
+	_, _ = io.WriteString(conn, words) // an old relay hangs up as soon as the engine is back
 }
 
 // stillShared checks that the draft "mine" holds a message back, and that both then reach the same Claude.
@@ -137,6 +136,7 @@ func TestClaudeOutOfReachLivesUntilItIsStopped(t *testing.T) {
 		hasProblem(t, s.Await("a problem", func(now api.Session) bool { return now.Problem != nil }).Problem, api.LinkLost)
 	}
 	loseTheLink()
+	equal(t, "Claude's process", s.State(api.Idle).PID, claude)
 	s.Held(s.Send("waits"), api.ForLink)
 	contains(t, s.Do("log"), "ECHO before")
 	w.Check(os.Rename(w.Path("socket"), path))

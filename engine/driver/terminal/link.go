@@ -2,11 +2,13 @@ package terminal
 
 import (
 	"errors"
+	"reflect"
 	"sync"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/claude/status"
 	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 )
@@ -111,12 +113,20 @@ func (c *claude) loseLink(cause error) {
 		problem = api.RelayTooNew.Err()
 	}
 	c.update(func() {
-		news := c.link.problem == nil || *c.link.problem != *problem
-		c.link.problem = problem
-		// Before the first frame no conclusions are drawn, so nothing else would tell the session.
-		if news && c.relay == nil {
-			c.told = c.status()
-			c.observer.Status(c.told)
+		if c.link.problem = problem; c.relay == nil {
+			c.tellUnlinked()
 		}
 	})
+}
+
+// tellUnlinked reports what Claude's own status file says. Before the first frame no other conclusions are drawn.
+func (c *claude) tellUnlinked() {
+	now := c.status()
+	if own, found := status.Of(c.handle.ClaudeDir, c.handle.Terminal.Relay().PID, c.handle.Started); found {
+		now.PID, now.Ready, now.Busy = own.PID, true, own.Activity != status.Idle
+	}
+	if !reflect.DeepEqual(now, c.told) {
+		c.told = now
+		c.observer.Status(now)
+	}
 }
