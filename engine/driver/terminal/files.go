@@ -124,8 +124,6 @@ func (c *claude) readTranscript() {
 	c.tellLog()
 }
 
-func (c *claude) tellLog() { c.observer.Log(c.files.recorded, c.streams.entries()) }
-
 func (c *claude) enterConversation(event hooks.Event) {
 	if event.Resumed() && event.Conversation != c.conversation {
 		if pid := status.Holder(c.handle.ClaudeDir, event.Conversation, c.frame.PID); pid != 0 {

@@ -1,0 +1,3 @@
+package terminal
+
+func (c *claude) tellLog() { c.observer.Log(c.files.recorded, c.streams.entries()) }
