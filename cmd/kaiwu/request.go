@@ -25,7 +25,7 @@ func (c *cli) requestText(request api.Request) string {
 		add(warning)
 	}
 	if request.Mode != "" {
-		add(c.format("request.then_mode", api.Args{Value: string(request.Mode)}))
+		add(c.words.Format("request.then_mode", api.Args{Value: string(request.Mode)}))
 	}
 	for _, question := range request.Questions {
 		if question.Text = c.words.Question(question); question.Multiple {
@@ -56,7 +56,7 @@ func (c *cli) howToAnswer(session api.Session, request api.Request) string {
 	placeholders := strings.TrimSpace(strings.Repeat("OPTION ", max(1, len(request.Questions))))
 	args := api.Args{Name: session.ID, Choices: placeholders, Value: request.ID}
 	if request.Kind == api.FormRequest && len(request.Questions) > 0 {
-		return c.format("advice.answer", args) + "\n" + c.format("request.form_advice", args)
+		return c.format("advice.answer", args) + "\n" + c.words.Format("request.form_advice", args)
 	}
 	return c.format("advice.answer", args)
 }
