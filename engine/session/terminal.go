@@ -21,7 +21,8 @@ func (s *Session) Terminal(ctx context.Context) (driver.Terminal, error) {
 	return terminal, nil
 }
 
-// ClearDraft clears the box if it still holds the draft that was shown. The copy is on disk first.
+// ClearDraft clears the box if it still holds the draft that was shown. What was shown is on disk first,
+// and the exact text then takes its place.
 func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 	terminal, err := s.Terminal(ctx)
 	if err != nil {
@@ -33,12 +34,15 @@ func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 		return api.DraftChanged.Err()
 	}
 	earlier := s.View().SavedDraft
-	if err := s.commit(func() error { s.record.SavedDraft = withDraft(s.record.SavedDraft, shown.Text); return nil }); err != nil {
+	keep := func(copied string) error { return s.commit(func() error { s.record.SavedDraft = copied; return nil }) }
+	if err := keep(withDraft(earlier, shown.Text)); err != nil {
 		return err
 	}
-	err = terminal.ClearDraft(ctx, shown)
-	if api.DraftChanged.Is(err) || api.NoDraft.Is(err) { // nothing was cleared, so there is no copy to keep
-		_ = s.do(func() error { s.record.SavedDraft = earlier; return nil })
+	exact, err := terminal.ClearDraft(ctx, shown)
+	if err == nil {
+		err = keep(withDraft(earlier, exact))
+	} else if now, _ := terminal.Draft(); now == shown || api.DraftChanged.Is(err) || api.NoDraft.Is(err) {
+		_ = keep(earlier) // nothing was cleared, so there is no copy to keep
 	}
 	return s.caughtUp(boxError(err))
 }

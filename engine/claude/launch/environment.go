@@ -28,6 +28,8 @@ func ForTerminal(env []string) []string {
 	return process.Setenv(env,
 		// Otherwise Left on an empty box forks the conversation into a background process.
 		"CLAUDE_CODE_DISABLE_AGENT_VIEW=1",
+		// A survey leaves the box alive, and takes a lone digit in it for a rating and a letter for consent to an upload.
+		"CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY=1",
 		// Marks where each frame ends, so that none is read half drawn.
 		"CLAUDE_CODE_FORCE_SYNC_OUTPUT=1")
 }

@@ -10,10 +10,6 @@ import (
 )
 
 const (
-	// longestUnwrapped is the size up to which a text is pasted in pieces, so that it reaches
-	// the model as the user's own words. Claude takes seconds over the pieces of a longer one.
-	longestUnwrapped = 32 << 10
-
 	// Claude folds a paste of more UTF-16 units or line breaks than this into a chip,
 	// and marks it for the model as pasted content.
 	pieceUnits  = 800
@@ -22,39 +18,41 @@ const (
 	rowsWithoutBreaks = 10
 )
 
+const pictureEnding = `(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?`
+
 // endsBadly matches a paste that Claude 2.1.358 does not just insert. It tries to load what ends in
 // a picture's extension and inserts it later, out of order; "[I" and "[O" it drops as focus events.
-var endsBadly = pattern.Lazy(`(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?$|\[[IO]$`)
-
-var (
-	pictureLine = pattern.Lazy(`(?im)\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf)['"]?\s*($| /)`)
-	chip        = pattern.Lazy(`^\s*\[Pasted text #\d+[^\]]*\]\s*$`)
-)
-
-// Folds reports whether text is best sent as one paste, which Claude folds into a chip.
-// Not if it names pictures: Claude would take those lines out of it.
-func Folds(text string) bool {
-	return len(text) > longestUnwrapped && !pictureLine().MatchString(text) && !endsBadly().MatchString(text[len(text)-8:])
-}
-
-// IsChip reports whether a box's text is one folded paste and nothing else.
-func IsChip(text string) bool { return chip().MatchString(text) }
+var endsBadly = pattern.Lazy(pictureEnding + `$|\[[IO]$`)
 
 // Paste returns text as one bracketed paste.
 func Paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
 
-// Pastes returns the keys that put text into the box, unfolded, on a screen of so many rows.
-func Pastes(text string, rows int) string {
-	var keys, piece strings.Builder
+// Box says how text gets into one Claude's input box.
+type Box struct {
+	Cols, Rows int
+	// NewLine is the key that breaks a line.
+	NewLine string
+	// Version is Claude's, or empty if it is not known.
+	Version string
+}
+
+// NeedsNewLine reports whether the screen is too low for line breaks to be pasted.
+func (b Box) NeedsNewLine() bool { return b.Rows <= rowsWithoutBreaks }
+
+// Pastes returns the keys that put text into the box, unfolded.
+func (b Box) Pastes(text string) string { return strings.Join(b.pieces(text), "") }
+
+func (b Box) pieces(text string) (keys []string) {
+	var piece strings.Builder
 	units, breaks := 0, 0
 	flush := func() {
 		if piece.Len() > 0 {
-			keys.WriteString(Paste(piece.String()))
+			keys = append(keys, Paste(piece.String()))
 		}
 		piece.Reset()
 		units, breaks = 0, 0
 	}
-	mostBreaks := min(pieceBreaks, rows-rowsWithoutBreaks)
+	mostBreaks := min(pieceBreaks, b.Rows-rowsWithoutBreaks)
 	for state := -1; text != ""; {
 		var cluster string
 		cluster, text, _, state = uniseg.FirstGraphemeClusterInString(text, state)
@@ -62,8 +60,8 @@ func Pastes(text string, rows int) string {
 		if units+size > pieceUnits || (cluster == "\n" && breaks >= mostBreaks) || completesBadEnd(piece.String(), cluster) {
 			flush()
 		}
-		if cluster == "\n" && mostBreaks <= 0 {
-			keys.WriteString("\n") // Ctrl+J
+		if cluster == "\n" && b.NeedsNewLine() {
+			keys = append(keys, b.NewLine)
 			continue
 		}
 		piece.WriteString(cluster)
@@ -71,7 +69,7 @@ func Pastes(text string, rows int) string {
 		breaks += strings.Count(cluster, "\n")
 	}
 	flush()
-	return keys.String()
+	return keys
 }
 
 func completesBadEnd(piece, next string) bool {

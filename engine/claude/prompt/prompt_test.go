@@ -68,7 +68,7 @@ func FuzzPastesCarryTheTextAndNeverFold(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, rows int) {
 		text, rows = Prepare(text, false), 1+(rows&0xff)
 		var joined strings.Builder
-		for keys := Pastes(text, rows); keys != ""; {
+		for keys := (Box{Rows: rows, NewLine: "\n"}).Pastes(text); keys != ""; {
 			outside, rest, _ := strings.Cut(keys, "\x1b[200~")
 			var piece string
 			piece, keys, _ = strings.Cut(rest, "\x1b[201~")

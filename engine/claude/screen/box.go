@@ -18,6 +18,8 @@ const (
 	promptWidth = 2
 	// boxMargin is how many columns a draft's row cannot use.
 	boxMargin = 4
+	// leastWindow is how many rows of a draft Claude draws before it scrolls, however low the screen is.
+	leastWindow = 3
 )
 
 var chip = pattern.Lazy(`\[(\.\.\.)?(Pasted|Truncated)\s+text\s+#\d+|\[Image\s+#\d+`)
@@ -33,6 +35,7 @@ var chip = pattern.Lazy(`\[(\.\.\.)?(Pasted|Truncated)\s+text\s+#\d+|\[Image\s+#
 type frame struct {
 	above, inside, footer rows
 	// top is blank if a long draft has pushed it off the screen, as in Claude Code 2.1.200.
+	// bottom is blank if a low screen has cut it off.
 	top, bottom row
 	// first is the screen row of inside[0].
 	first int
@@ -54,19 +57,26 @@ func frameAround(all rows, y int) (frame, bool) {
 		first++
 	}
 	below := slices.IndexFunc(all[y+1:], row.outdented)
-	if first > y || below < 0 {
+	if first > y {
 		return frame{}, false
 	}
-	end := y + 1 + below
-	f := frame{inside: all[first:end], bottom: all[end], footer: all[end+1:], first: first}
+	f := frame{inside: all[first:], first: first}
+	if end := y + 1 + below; below >= 0 {
+		f.inside, f.bottom, f.footer = all[first:end], all[end], all[end+1:]
+	}
 	if first > 0 {
 		f.above, f.top = all[:first-1], all[first-1]
 	}
-	opened := first == 0 || f.top.rule() && (f.inside[0].prompted() || strings.Contains(f.top.text, "↑"))
+	topped := f.top.rule() && (f.inside[0].prompted() || strings.Contains(f.top.text, "↑"))
+	if f.clipped() {
+		return f, topped && len(f.inside) <= leastWindow
+	}
 	// The live box is the lowest thing on the screen. A status line, which may hold anything, is indented.
 	lowest := !slices.ContainsFunc(f.footer, func(r row) bool { return r.border() || r.prompted() })
-	return f, opened && f.bottom.rule() && lowest
+	return f, (first == 0 || topped) && f.bottom.rule() && lowest
 }
+
+func (f frame) clipped() bool { return f.bottom.blank() }
 
 // leads reports whether the box is the lead's. In another agent's view the top rule names that agent, but a
 // subagent's description looks like a session's name there, so the list of agents under the footer decides.
@@ -90,6 +100,7 @@ func (f frame) box(g grid.Grid, noDraft, colourless bool) *Box {
 	box := &Box{
 		Content:   Draft,
 		Shell:     strings.HasPrefix(f.inside[0].text, shellPrompt),
+		Clipped:   f.clipped(),
 		CursorRow: g.CursorY - f.first,
 		CursorCol: g.CursorX - promptWidth,
 	}
@@ -107,7 +118,7 @@ func (f frame) box(g grid.Grid, noDraft, colourless bool) *Box {
 	box.Text = rejoin(lines, g.Cols-boxMargin)
 	box.Chip = strings.Contains(box.Text, "#") && chip().MatchString(box.Text)
 	// Claude Code 2.1.250 scrolls a draft with no label, once the box has reached this height.
-	tallest := len(f.inside) == max(3, len(g.Lines)/2-5)
+	tallest := len(f.inside) == max(leastWindow, len(g.Lines)/2-5)
 	box.Partial = scrolled || tallest || box.Chip
 	if box.Shell {
 		box.Text = "!" + box.Text

@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	keyHint      = pattern.Lazy(`(?i)(^|· |press )(esc|enter|tab|space) to \w`)
+	keyHint      = pattern.Lazy(`(?i)(^|· |press )(esc|enter|tab|space|(ctrl|alt|opt|meta|cmd)\+\S+) to \w`)
+	sessionOnly  = pattern.Lazy(`(^|· )s to |\bthis session only`)
 	pickerEffort = pattern.Lazy(`(?i)^\S (\w+) effort\b`)
 	secret       = pattern.Lazy(`\b(sk-)[\w.…-]{8,}|((?:API_KEY|AUTH_TOKEN)[:=]\s*)[\w.…-]{8,}`)
 )
@@ -85,7 +86,7 @@ func cutHints(all rows) (body, hints rows) {
 
 func newDialog(body rows, list list, hints string, cols int) *Dialog {
 	d := &Dialog{Options: list.options, Focus: list.focus, Hints: hints, Checklist: list.checklist, Scrolls: list.scrolls}
-	d.SessionOnly = strings.Contains(" · "+hints, " · s to ")
+	d.SessionOnly = sessionOnly().MatchString(hints)
 	head, tail := body[:list.from], body[list.to:]
 	for len(head) > 0 && (head[0].divider() || head[0].blank()) {
 		head = head[1:]
@@ -106,6 +107,8 @@ func newDialog(body rows, list list, hints string, cols int) *Dialog {
 		if len(d.Options) > 0 {
 			d.Title, d.Text = asked.joined(), ""
 		}
+	case Permission:
+		d.Reason = reasonIn(head)
 	case ModelPicker:
 		for _, r := range tail {
 			d.Effort = cmp.Or(d.Effort, effortIn(pickerEffort().FindStringSubmatch(r.body())))

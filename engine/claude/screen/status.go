@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/semver"
+
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/pattern"
 )
@@ -60,6 +62,9 @@ func readFooter(below rows) footer {
 	return f
 }
 
+// MarksDefaultMode reports whether this version of Claude has a marker for every mode.
+func MarksDefaultMode(version string) bool { return semver.Compare("v"+version, "v2.1.250") >= 0 }
+
 func modeOf(marker string) api.Mode {
 	symbol, words, _ := strings.Cut(marker, " ")
 	if symbol != "⏸" && symbol != "⏵⏵" {
@@ -74,6 +79,9 @@ func modeOf(marker string) api.Mode {
 }
 
 func draftless(hint string) bool {
+	if strings.HasSuffix(hint, " to interrupt") { // with whatever key the user has bound
+		return true
+	}
 	start, cut := strings.CutSuffix(hint, "…")
 	return slices.ContainsFunc(draftlessHints, func(whole string) bool {
 		return hint == whole || cut && len(start) >= len("? for ") && strings.HasPrefix(whole, start)

@@ -35,6 +35,8 @@ type Box struct {
 	Shell bool   `json:"shell,omitempty"`
 	// Partial means that some of the draft is, or may be, scrolled away or folded into a chip.
 	Partial bool `json:"partial,omitempty"`
+	// Clipped means that the screen ends inside the box. More rows may follow, and the caret may be in one of them.
+	Clipped bool `json:"clipped,omitempty"`
 	// Chip means that Text holds a chip such as [Pasted text #1] or [Image #1].
 	Chip bool `json:"chip,omitempty"`
 	// CursorRow and CursorCol are the caret's cell, counted from where the first visible row's text starts.
@@ -61,6 +63,8 @@ type Dialog struct {
 	Title string     `json:"title,omitempty"`
 	// Text is what stands between the title and the options.
 	Text string `json:"text,omitempty"`
+	// Reason is why a permission dialog asks, if it says.
+	Reason string `json:"reason,omitempty"`
 	// Options is empty if they cannot be read.
 	Options []Option `json:"options,omitempty"`
 	// Focus is the index of the option that Enter would choose, or -1.
@@ -69,7 +73,7 @@ type Dialog struct {
 	Hints string `json:"hints,omitempty"`
 	// Effort is the level shown in the model picker or on the slider.
 	Effort api.Effort `json:"effort,omitempty"`
-	// SessionOnly means that "s" applies the choice without saving it as the user's default.
+	// SessionOnly means that a key applies the choice without saving it as the user's default.
 	SessionOnly bool `json:"session_only,omitempty"`
 	// Checklist means that options are ticked one by one rather than chosen.
 	Checklist bool `json:"checklist,omitempty"`

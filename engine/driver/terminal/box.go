@@ -3,11 +3,13 @@ package terminal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
@@ -16,16 +18,31 @@ import (
 // probe is pasted to find out whether the box is really empty. It is narrow, and means nothing to Claude.
 const probe = "¦"
 
-// Keys that remove a probe in vim's NORMAL mode too, where Backspace only moves.
-// Home and the first End are there to be swallowed by a pending Ctrl+X of the user's.
-const (
-	removeBeforeCaret = prompt.Left + prompt.Delete
-	removeFirst       = prompt.Home + prompt.LineStart + prompt.Delete
-	moveToEnd         = prompt.End + prompt.End
+// The keys around a probe work in vim's NORMAL mode too, where Backspace only moves.
+// End comes first to be swallowed by a pending Ctrl+X of the user's, which would give the next key another meaning.
+var (
+	removeBeforeCaret = []keymap.Action{keymap.Left, keymap.Delete}
+	removeFirst       = []keymap.Action{keymap.End, keymap.LineStart, keymap.Delete}
+	moveToEnd         = []keymap.Action{keymap.End, keymap.LineEnd}
 )
 
-// mostClearingRounds is enough for some 3,000 rows.
-const mostClearingRounds = 400
+// editingKeys are all that it takes to put a text into the box and to take it out again.
+var editingKeys = []keymap.Action{
+	keymap.KillBack, keymap.KillForward, keymap.LineStart, keymap.LineEnd, keymap.Left, keymap.End, keymap.Delete, keymap.Backspace,
+}
+
+// A round of clearing removes up to mostKills rows or line breaks on either side of the caret.
+const (
+	mostClearingRounds = 400
+	firstKills         = 16
+	mostKills          = 256
+)
+
+// Why the box cannot be worked at all.
+const (
+	terminalTooSmall api.Code = "box.too_small"
+	screenReaderMode api.Code = "box.screen_reader"
+)
 
 const mostOwnTexts = 32
 
@@ -43,12 +60,17 @@ type boxMemory struct {
 	unsubmitted prompt.Outline
 	// writing is true while what the box shows is Kaiwu's work in progress.
 	writing bool
+	// aborted means that a turn was interrupted over an empty box, so what is in it now is that turn's prompt.
+	aborted bool
 	// littered means that one of them may have been left there, and should go without waiting for the next message.
 	littered bool
 	// restUntil delays the next write after one that failed.
 	restUntil time.Time
-	// problem says why Kaiwu cannot work the box at all.
+	// problem says why Kaiwu cannot work the box at all, or not with the keys that the user meant.
 	problem *api.Problem
+	// forScreenReader is true once Claude has been seen to draw no box for that reason.
+	forScreenReader bool
+	bindings        bindings
 	// failures counts the writes in a row that never showed.
 	failures int
 	// enterSubmits is true once Claude has shown that it does not know the safer submit keys.
@@ -69,7 +91,7 @@ const (
 )
 
 func (b *boxMemory) note(keys uint64, found finding) {
-	b.keys, b.finding, b.unsubmitted = keys, found, ""
+	b.keys, b.finding, b.unsubmitted, b.aborted = keys, found, "", false
 }
 
 // claim notes that what the box is about to show is Kaiwu's, to be taken out again if it stays.
@@ -88,7 +110,7 @@ func (b *boxMemory) knows(keys uint64, findings ...finding) bool {
 // shows reports whether the box shows this text and nothing else, as far as can be seen.
 func shows(box screen.Box, text prompt.Outline) bool {
 	shown := prompt.OutlineOf(box.Text)
-	return !box.Shell && shown != "" && (shown == text || (box.Partial && shown.Ends(text)))
+	return !box.Shell && shown != "" && (shown == text || (box.Partial && (shown.Ends(text) || shown.Abridges(text))))
 }
 
 // showsStartOf is shows for a text whose end may be missing.
@@ -105,7 +127,12 @@ func (c *claude) holdsOwnText() bool {
 	if box == nil || !c.box.knows(c.frame.Keys, wasEmpty, wasDisturbed) {
 		return false
 	}
-	return showsStartOf(*box, c.box.unsubmitted) || slices.ContainsFunc(c.box.own, func(own prompt.Outline) bool { return shows(*box, own) })
+	// Otherwise a chip with another number may be the user's, back from the stash.
+	putBack := box.Chip && (c.box.aborted || c.box.littered)
+	return showsStartOf(*box, c.box.unsubmitted) || slices.ContainsFunc(c.box.own, func(own prompt.Outline) bool {
+		return shows(*box, own) || (box.Clipped && showsStartOf(*box, own)) ||
+			(putBack && prompt.OutlineOf(box.Text).Unnumbered() == own.Unnumbered())
+	})
 }
 
 // draft returns the user's text in the box, if there is any.
@@ -116,13 +143,16 @@ func (c *claude) draft() (api.Draft, bool) {
 	case box.Content == screen.Blank && c.box.knows(c.frame.Keys, holdsSpaces):
 		return api.Draft{Text: " "}, true
 	default:
-		return api.Draft{Text: box.Text, Partial: box.Partial}, box.Content == screen.Draft
+		return api.Draft{Text: box.Text, Partial: box.Partial || box.Clipped}, box.Content == screen.Draft
 	}
 }
 
 // write is withKeys for work that puts text into the box. It begins with a box that is proved empty.
 func (c *claude) write(ctx context.Context, work func(*hand) error) error {
 	return c.withKeys(ctx, func(h *hand) error {
+		if err := h.need(editingKeys...); err != nil {
+			return err
+		}
 		var blocked, leftover, proved bool
 		c.update(func() {
 			_, hasDraft := c.draft()
@@ -167,12 +197,12 @@ func (h *hand) takeOutUnsubmitted() {
 // proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and spaces behind the caret.
 func (h *hand) proveEmpty() error {
 	before := h.view().Box
-	if err := h.press(prompt.Paste(probe), []byte(removeBeforeCaret)); err != nil {
+	if err := h.press(prompt.Paste(probe), []byte(h.keymap.Press(removeBeforeCaret...))); err != nil {
 		return err
 	}
 	box, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return strings.Contains(box.Text, probe) })
 	if err != nil && h.view().Box == nil {
-		h.reviseUndo([]byte(prompt.Backspace)) // an unread Ctrl+R has made it a search term
+		h.reviseUndo([]byte(h.keymap[keymap.Backspace])) // an unread Ctrl+R has made it a search term
 	}
 	if err != nil {
 		return err
@@ -181,10 +211,10 @@ func (h *hand) proveEmpty() error {
 		return driver.ErrNotNow
 	}
 	h.c.update(func() { h.c.box.claim(h.keys, probe, probe+probe) })
-	found, remove := wasEmpty, removeFirst
+	found, remove := wasEmpty, h.keymap.Press(removeFirst...)
 	if before == nil || before.Content == screen.Blank {
-		remove = removeBeforeCaret + removeFirst
-		if err := h.press(moveToEnd+prompt.Paste(probe), []byte(remove)); err != nil {
+		remove = h.keymap.Press(removeBeforeCaret...) + remove
+		if err := h.press(h.keymap.Press(moveToEnd...)+prompt.Paste(probe), []byte(remove)); err != nil {
 			return err
 		}
 		if box, err = h.awaitBox(echoPatience, func(box screen.Box) bool { return strings.Count(box.Text, probe) == 2 }); err != nil {
@@ -209,8 +239,8 @@ func (h *hand) proveEmpty() error {
 
 // clear empties the box. Ctrl+C and Esc would be quicker, but both can interrupt a turn.
 func (h *hand) clear() error {
-	burst := strings.Repeat(prompt.KillForward, 14) + strings.Repeat(prompt.KillBack, 16)
-	for round, stalls := 0, 0; round < mostClearingRounds && stalls < 3; round++ {
+	for round, stalls, kills := 0, 0, firstKills; round < mostClearingRounds && stalls < 3; round, kills = round+1, min(2*kills, mostKills) {
+		burst := h.keymap[keymap.End] + strings.Repeat(h.keymap[keymap.KillBack], kills) + strings.Repeat(h.keymap[keymap.KillForward], kills)
 		frame := look(h.c, func() int { return h.c.frames })
 		if err := h.press(burst, h.undo...); err != nil {
 			return err
@@ -238,4 +268,25 @@ func (c *claude) tidyUp() {
 }
 
 // followBox draws the conclusions about the input box.
-func (c *claude) followBox() { c.tidyUp() }
+func (c *claude) followBox() {
+	c.watchBindings()
+	b, shown := &c.box, c.frame.Grid
+	b.forScreenReader = !c.dialog.boxSeen && (b.forScreenReader || screen.ForScreenReader(shown))
+	switch {
+	case b.forScreenReader:
+		b.problem = screenReaderMode.Err()
+	case c.view.Box == nil && len(shown.Lines) > 0 && screen.TooSmall(shown):
+		b.problem = terminalTooSmall.With(api.Args{Value: fmt.Sprintf("%d×%d", screen.MinCols, screen.MinRows)})
+	default:
+		b.problem = b.bindings.problem
+	}
+	c.tidyUp()
+}
+
+// layout returns what decides how a text is pasted.
+func (h *hand) layout() prompt.Box {
+	return look(h.c, func() prompt.Box {
+		size := h.c.frame.Grid
+		return prompt.Box{Cols: size.Cols, Rows: len(size.Lines), NewLine: h.keymap[keymap.NewLine], Version: h.c.files.status.Version}
+	})
+}

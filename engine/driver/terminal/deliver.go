@@ -9,12 +9,13 @@ import (
 	"github.com/rivo/uniseg"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
-	"kaiwu/hosts/grid"
 )
 
 const (
@@ -34,26 +35,36 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	if name := prompt.Addressee(text); name != "" && message.To == "" && teams.Has(c.handle.ClaudeDir, name) {
 		text = " " + text // which keeps it with the lead
 	}
+	inVain := false
 	err := c.write(ctx, func(h *hand) error {
 		if !look(c, func() bool { return c.ready && c.conversation == message.Conversation && !c.wouldOvertake(message) }) {
 			return driver.ErrNotNow
 		}
-		if look(c, func() bool { return c.box.enterSubmits }) { // Enter would confirm a dialog
-			return c.holdingTools(func() error { return h.deliver(message, text) })
+		submit := h.submitAction()
+		if err := h.need(submit); err != nil {
+			return err
 		}
-		return h.deliver(message, text)
+		deliver := func() error {
+			err := h.deliver(message, text, submit)
+			inVain = err != nil && !look(c, c.dialogIsKnown)
+			return err
+		}
+		if h.keymap.ConfirmsNoDialog(submit) {
+			return deliver()
+		}
+		return c.holdingTools(deliver)
 	})
 	if err == nil {
 		c.update(func() { c.box.failures = 0 })
 		return nil
 	}
-	if api.ImageNotTaken.Is(err) {
+	if api.ImageNotTaken.Is(err) || lacksKey(err) {
 		return err
 	}
 	givenUp := false
 	c.update(func() {
 		c.box.rest()
-		if errors.Is(err, errNoEcho) {
+		if inVain || errors.Is(err, errNoEcho) {
 			c.box.failures++
 			givenUp = c.box.failures%mostFailures == 0
 		}
@@ -64,15 +75,30 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	return driver.ErrNotNow
 }
 
-func (h *hand) deliver(message driver.Message, text string) error {
+// dialogIsKnown reports whether a dialog is what has taken the box's place, rather than a screen that cannot be read.
+func (c *claude) dialogIsKnown() bool {
+	return c.view.Covered || c.files.status.Activity == status.Waiting || c.leadIsAsking()
+}
+
+// submitAction prefers the one whose keys confirm no dialog.
+func (h *hand) submitAction() keymap.Action {
+	unknown := look(h.c, func() bool { return h.c.box.enterSubmits })
+	if h.keymap[keymap.QueueSubmit] == "" || (unknown && h.keymap[keymap.Submit] != "") {
+		return keymap.Submit
+	}
+	return keymap.QueueSubmit
+}
+
+func (h *hand) deliver(message driver.Message, text string, submit keymap.Action) error {
 	if err := h.attach(message.Extras.Images()); err != nil {
 		return err
 	}
-	box, err := h.paste(text, message.To == "" && prompt.Folds(text))
+	// Without a space after the text, Enter would complete a name, or break the line after a backslash.
+	box, err := h.paste(text, message.To != "", submit == keymap.Submit)
 	if err != nil {
 		return err
 	}
-	return h.submit(message, text, box)
+	return h.submit(message, text, box, submit)
 }
 
 // textOf returns what is typed for a message. Claude gives a prompt that begins with a teammate's name to that teammate.
@@ -84,81 +110,80 @@ func textOf(message driver.Message) string {
 }
 
 // paste puts text into the box, and returns the box once it shows the text and nothing else.
-func (h *hand) paste(text string, folded bool) (screen.Box, error) {
+func (h *hand) paste(text string, toTeammate, spaced bool) (screen.Box, error) {
 	// The chips of images may be there already.
-	before := h.view().Box
+	before, layout := h.view().Box, h.layout()
 	if before == nil {
 		return screen.Box{}, driver.ErrNotNow
 	}
-	c, outline := h.c, prompt.OutlineOf(before.Text+text)
-	var size grid.Grid
+	entry := layout.Enter(text, toTeammate, spaced)
+	if layout.NeedsNewLine() && entry.Rows > 1 {
+		if err := h.need(keymap.NewLine); err != nil {
+			return screen.Box{}, err
+		}
+	}
+	c, outline, head := h.c, prompt.OutlineOf(before.Text+text), prompt.OutlineOf(before.Text+entry.Head)
 	c.update(func() {
-		size = c.frame.Grid
 		c.box.claim(h.keys, outline)
 		c.box.unsubmitted = outline
-		if c.box.enterSubmits {
-			text += " " // or Enter would complete a name, or break the line after a backslash
-		}
 	})
-	keys, rows := prompt.Paste(text), 1
-	arrived := func(box screen.Box) bool { return box.Chip && prompt.IsChip(transcript.WithoutChips(box.Text)) }
-	if !folded {
-		keys, rows = prompt.Pastes(text, len(size.Lines)), prompt.Rows(text, size.Cols)
-		arrived = func(box screen.Box) bool { return shows(box, outline) }
+	arrived := func(box screen.Box) bool {
+		shown := prompt.OutlineOf(box.Text)
+		folded := entry.Folded && (shown.IsChipAfter(head) || (box.Clipped && strings.HasSuffix(string(shown), "]")))
+		return (folded || shows(box, outline)) && (entry.Padding == 0 || box.CursorCol == 0)
 	}
-	undo := append(h.undo, prompt.Bursts(prompt.KillBack, 2*rows)...)
-	if err := h.press(keys, undo...); err != nil {
+	if err := h.press(entry.Keys, append(h.undo, h.keymap.Bursts(keymap.KillBack, 2*entry.Rows)...)...); err != nil {
 		return screen.Box{}, err
 	}
 	patience := echoPatience + time.Duration(min(len(text), 256<<10)>>10)*patiencePerKiB
 	box, err := h.awaitBox(patience, arrived)
 	shown := prompt.OutlineOf(box.Text)
-	if errors.Is(err, errNoEcho) && outline.Within(shown) {
+	switch {
+	case errors.Is(err, errNoEcho) && outline.Within(shown):
 		// Text that is not ours came into the box, so take out no more than ours.
 		c.update(func() { c.box.unsubmitted = "" })
-		h.reviseUndo(prompt.Bursts(prompt.Backspace, uniseg.GraphemeClusterCount(text))...)
-	}
-	if err == nil && box.Partial && shown.Within(outline[:len(outline)-1]) {
-		err = h.awaitLastPiece(patience, arrived)
-	}
-	if err == nil && box.Chip {
+		h.reviseUndo(h.keymap.Bursts(keymap.Backspace, uniseg.GraphemeClusterCount(text)+entry.Blanks)...)
+	case err != nil:
+	case entry.Folded:
 		c.update(func() { c.box.claim(h.keys, shown) })
+	case box.Partial && shown.Within(outline[:len(outline)-1]):
+		return h.awaitLastPiece(entry.Padding, patience, arrived)
 	}
 	return box, err
 }
 
 // awaitLastPiece is for a text that repeats itself, whose end looks like an earlier part of it.
-func (h *hand) awaitLastPiece(patience time.Duration, arrived func(screen.Box) bool) error {
-	if err := h.press(prompt.Paste(probe), append(h.undo, []byte(prompt.KillBack))...); err != nil {
-		return err
+func (h *hand) awaitLastPiece(padding int, patience time.Duration, arrived func(screen.Box) bool) (screen.Box, error) {
+	atEnd := func(keys string) string {
+		return strings.Repeat(h.keymap[keymap.KillBack], padding) + keys + strings.Repeat(h.keymap[keymap.NewLine], padding)
 	}
-	if _, err := h.awaitBox(patience, func(box screen.Box) bool { return strings.HasSuffix(box.Text, probe) }); err != nil {
-		return err
+	if err := h.press(atEnd(prompt.Paste(probe)), append(h.undo, []byte(h.keymap[keymap.KillBack]))...); err != nil {
+		return screen.Box{}, err
 	}
-	if err := h.press(removeBeforeCaret+prompt.End, h.undo...); err != nil {
-		return err
+	probed := func(box screen.Box) bool { return prompt.Outline(probe).Ends(prompt.OutlineOf(box.Text)) }
+	if box, err := h.awaitBox(patience, probed); err != nil {
+		return box, err
 	}
-	_, err := h.awaitBox(echoPatience, arrived)
-	return err
+	if err := h.press(atEnd(h.keymap.Press(removeBeforeCaret...)+h.keymap[keymap.LineEnd]), h.undo...); err != nil {
+		return screen.Box{}, err
+	}
+	return h.awaitBox(echoPatience, arrived)
 }
 
 // submit presses the submit keys, once. It fails only if the message is certain not to have been submitted.
-func (h *hand) submit(message driver.Message, text string, box screen.Box) error {
-	c, keys, undo := h.c, prompt.Submit, h.undo
+func (h *hand) submit(message driver.Message, text string, box screen.Box, action keymap.Action) error {
+	c, undo := h.c, h.undo
 	running := false
 	c.update(func() {
 		running = true
-		c.submitting(message, text, h.keys, box.Partial)
+		c.submitting(message, text, h.keys, box.Partial || box.Clipped)
 		c.box.littered, c.box.unsubmitted = false, ""
-		if c.box.enterSubmits {
-			keys = prompt.Enter
-		}
 	})
 	if !running {
 		return driver.ErrNotNow
 	}
 	withdraw := func() { c.withdraw(message); c.box.littered = true }
-	if err := h.pressMarked(keys, mark(message.Began, false), nil); errors.Is(err, driver.ErrNotNow) {
+	if err := h.pressMarked(h.keymap[action], mark(message.Began, false), nil); errors.Is(err, driver.ErrNotNow) {
 		c.update(withdraw)
 		return err
 	}
@@ -166,7 +191,7 @@ func (h *hand) submit(message driver.Message, text string, box screen.Box) error
 	taken := func() bool { return c.hookHasSeen(message) || c.view.Box == nil || c.view.Box.Text != box.Text }
 	if h.awaitFor(submitTime, taken) != nil && h.provesIgnored(box, taken) {
 		c.update(func() { withdraw(); c.box.enterSubmits = !c.box.enterSubmits })
-		_ = h.pressMarked(prompt.End, mark(message.Began.Add(-time.Nanosecond), false), undo)
+		_ = h.pressMarked(h.keymap.Press(keymap.Forward, keymap.LineEnd), mark(message.Began.Add(-time.Nanosecond), false), undo)
 		return errNoEcho
 	}
 	c.update(func() {
@@ -179,7 +204,7 @@ func (h *hand) submit(message driver.Message, text string, box screen.Box) error
 // provesIgnored tells a slow Claude from one that does not know the submit keys, such as 2.1.200.
 // Keys are handled in order: if a later one moves the caret in our text, the submit keys did nothing.
 func (h *hand) provesIgnored(box screen.Box, taken func() bool) bool {
-	if h.press(prompt.Left) != nil {
+	if h.do(keymap.Left) != nil {
 		return false
 	}
 	moved := func() bool { return taken() || *h.c.view.Box != box }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
@@ -125,6 +126,9 @@ func (c *claude) answerOnScreen(ctx context.Context, answer api.Answer) error {
 		return closed
 	}
 	err := c.withKeys(ctx, func(h *hand) error {
+		if err := h.need(keymap.Accept); err != nil {
+			return err
+		}
 		label := look(c, func() string { return c.dialog.choices[answer.Choices[0].Options[0]] })
 		// The focus is moved at least once: that shows that Claude has caught up with the user's keys and takes ours.
 		for moves := 0; moves < mostMoves; moves++ {
@@ -137,7 +141,7 @@ func (c *claude) answerOnScreen(ctx context.Context, answer api.Answer) error {
 			}
 			target := indexOf(dialog, label)
 			if dialog.Focus == target && (moves > 0 || len(dialog.Options) == 1) {
-				if err := h.press(prompt.Enter); err != nil {
+				if err := h.do(keymap.Accept); err != nil {
 					return err
 				}
 				return h.await(func() bool { return !isOpen() })
@@ -159,11 +163,14 @@ func (c *claude) answerOnScreen(ctx context.Context, answer api.Answer) error {
 
 // moveFocus moves one row, and waits to see it. undo stays as it is.
 func (h *hand) moveFocus(dialog *screen.Dialog, down bool) error {
-	key := prompt.Up
+	move := keymap.Previous
 	if down {
-		key = prompt.Down
+		move = keymap.Next
 	}
-	if err := h.press(key, h.undo...); err != nil {
+	if err := h.need(move); err != nil {
+		return err
+	}
+	if err := h.press(h.keymap[move], h.undo...); err != nil {
 		return err
 	}
 	// Never a second key for the same move: a slow Claude would act on both, the second after the focus was verified.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts/relay"
@@ -29,6 +30,8 @@ type hand struct {
 	c     *claude
 	ctx   context.Context
 	lease *relay.Lease
+	// keymap has the keys that Claude knows at present.
+	keymap keymap.Keymap
 	// keys is the count of the user's keys, which stands still meanwhile.
 	keys uint64
 	// undo is what takes back the writes so far. The relay plays it if the work fails or the engine dies.
@@ -49,13 +52,17 @@ func (c *claude) withKeys(ctx context.Context, work func(*hand) error) error {
 	if client == nil {
 		return driver.ErrNotNow
 	}
+	keys, err := c.settledKeys(ctx)
+	if err != nil {
+		return err
+	}
 	// Once begun, the work is finished even if whoever asked for it goes away.
 	lease, held, err := client.Hold(c.ctx)
 	if err != nil {
 		c.update(c.box.rest)
 		return driver.ErrNotNow
 	}
-	h := &hand{c: c, ctx: c.ctx, lease: lease, keys: held.Keys}
+	h := &hand{c: c, ctx: c.ctx, lease: lease, keymap: keys, keys: held.Keys}
 	c.await(h.ctx, time.Until(held.LastKey.Add(echoTime)), func() bool { return false })
 	if err = h.await(func() bool { return c.frame.Keys == held.Keys }); err == nil {
 		err = work(h)
@@ -79,6 +86,14 @@ func (h *hand) reviseUndo(undo ...[]byte) { h.undo, h.undoRevised = undo, true }
 
 // press writes keys, after which undo is what takes everything back. With no keys it renews the lease.
 func (h *hand) press(keys string, undo ...[]byte) error { return h.pressMarked(keys, "", undo) }
+
+// do presses the key of an action that leaves nothing to undo.
+func (h *hand) do(action keymap.Action) error {
+	if err := h.need(action); err != nil {
+		return err
+	}
+	return h.press(h.keymap[action])
+}
 
 // pressMarked fails with ErrNotNow if nothing was written, or if a long text was begun and undo will follow it.
 func (h *hand) pressMarked(keys, mark string, undo [][]byte) error {

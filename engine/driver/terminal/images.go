@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/transcript"
@@ -14,7 +15,7 @@ import (
 func (h *hand) attach(images []api.Attachment) error {
 	for i, image := range images {
 		cols := look(h.c, func() int { return h.c.frame.Grid.Cols })
-		undo := append(h.undo, prompt.Bursts(prompt.KillBack, prompt.Rows(image.Path, cols))...)
+		undo := append(h.undo, h.keymap.Bursts(keymap.KillBack, prompt.Rows(image.Path, cols))...)
 		if err := h.press(prompt.Paste(image.Path), undo...); err != nil {
 			return err
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
@@ -20,10 +22,13 @@ const (
 
 // Interrupt implements driver.Process.
 func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
-	return c.withKeys(ctx, func(h *hand) error {
+	err := c.withKeys(ctx, func(h *hand) error {
 		if forMessage {
 			if look(c, c.atDialog) {
 				return driver.ErrNotNow // a message must not dismiss a dialog
+			}
+			if err := h.need(keymap.Interrupt); err != nil {
+				return err
 			}
 			if err := h.takeBackQueue(); err != nil {
 				return err
@@ -31,6 +36,10 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 		}
 		return h.abortTurn()
 	})
+	if forMessage && lacksKey(err) { // nobody waits for this error
+		c.update(func() { c.observer.Notice(api.AsProblem(err)) })
+	}
+	return err
 }
 
 // takeBackQueue pulls Kaiwu's messages out of Claude's queue, or Esc would run them at once.
@@ -48,7 +57,11 @@ func (h *hand) takeBackQueue() error {
 		return nil
 	}
 	defer c.update(c.endRecall)
-	if err := h.pressMarked(prompt.Up, mark(time.Now(), true), prompt.Bursts(prompt.KillBack, 2*prompt.Rows(text, cols))); err != nil {
+	if err := h.need(keymap.Recall, keymap.KillBack, keymap.KillForward); err != nil {
+		return err
+	}
+	undo := h.keymap.Bursts(keymap.KillBack, 2*prompt.Rows(text, cols))
+	if err := h.pressMarked(h.keymap[keymap.Recall], mark(time.Now(), true), undo); err != nil {
 		return err
 	}
 	// If the queue has just been run, Up brings an old prompt instead. Only Claude's records tell which happened.
@@ -61,14 +74,14 @@ func (h *hand) takeBackQueue() error {
 	return h.await(c.recallIsRecorded)
 }
 
-// abortTurn presses Esc until the turn is over, and at most once more than is seen to be needed:
+// abortTurn presses Esc, or the key in its place, until the turn is over, and at most once more than is seen to be needed:
 // twice while Claude is idle, it would clear a draft.
 func (h *hand) abortTurn() error {
 	c, start, before := h.c, time.Now(), h.view()
 	over := func() bool { return !c.busy() || c.turn.ended.After(start) }
 	if before.Box != nil && looksEmpty(*before.Box) {
 		// Claude may put the aborted prompt back.
-		c.update(func() { c.box.note(h.keys, wasDisturbed) })
+		c.update(func() { c.box.note(h.keys, wasDisturbed); c.box.aborted = true })
 	}
 	mayHaveMenu := before.Box != nil && strings.ContainsAny(before.Box.Text, "/@")
 	for range mostEscapes {
@@ -85,7 +98,11 @@ func (h *hand) abortTurn() error {
 		if elsewhere {
 			return driver.ErrNotNow // Esc would only close what the user has open, or refuse another agent
 		}
-		if err := h.press(prompt.Escape); err != nil {
+		action := keymap.Interrupt
+		if shown.Box == nil {
+			action = keymap.Dismiss // the lead's own dialog has the keys
+		}
+		if err := h.do(action); err != nil {
 			return err
 		}
 		acted := func() bool { return over() || (shown.VimInsert && !c.view.VimInsert) }

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/claude/keymap"
+	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
 )
 
@@ -47,10 +48,15 @@ func (c *claude) shownMode() api.Mode { return cmp.Or(c.view.Mode, api.ModeDefau
 // cycleTo presses the mode key and reads the marker after each press, until it shows wanted or has shown all there are.
 func (h *hand) cycleTo(wanted api.Mode) error {
 	c := h.c
+	if err := h.need(keymap.NextMode); err != nil {
+		return err
+	}
+	// On a low screen the marker is cut off, and a key would change the mode unseen.
+	readable := h.awaitFor(redrawTime, func() bool {
+		return c.view.Mode != "" || (c.controls.Mode == api.ModeDefault && !screen.MarksDefaultMode(c.files.status.Version))
+	}) == nil
 	var cycle modeCycle
-	var readable bool
 	c.update(func() {
-		readable = c.view.Mode != "" || c.controls.Mode == api.ModeDefault
 		c.cycle.first = cmp.Or(c.cycle.first, c.shownMode())
 		cycle = c.cycle
 	})
@@ -91,7 +97,7 @@ func (h *hand) nextMode(now api.Mode) error {
 	if !look(c, c.toolsAreHeld) {
 		return driver.ErrNotNow
 	}
-	if err := h.press(prompt.NextMode); err != nil {
+	if err := h.do(keymap.NextMode); err != nil {
 		return err
 	}
 	c.update(func() { c.cycle.pressedAt = now })

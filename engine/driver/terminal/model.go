@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
 )
@@ -17,7 +17,7 @@ import (
 // switchReportTime is how long the hook may take that gives the new model's id. Older versions have none.
 const switchReportTime = 300 * time.Millisecond
 
-var closePicker = []byte(prompt.Escape)
+func (h *hand) closePicker() []byte { return []byte(h.keymap[keymap.Dismiss]) }
 
 // SetModel implements driver.Process. It uses the model picker's "this session only"
 // key, which also leaves a draft alone: typed commands would rewrite the user's defaults.
@@ -28,6 +28,9 @@ func (c *claude) SetModel(ctx context.Context, model string, effort api.Effort) 
 	err := c.steer(ctx, func(h *hand) error {
 		if look(c, c.busy) {
 			return driver.ErrNotNow
+		}
+		if err := h.need(keymap.OpenPicker, keymap.Dismiss, keymap.SessionOnly); err != nil {
+			return err
 		}
 		return h.pick(model, effort)
 	})
@@ -83,7 +86,7 @@ func (c *claude) picker() *screen.Dialog {
 }
 
 func (h *hand) openPicker() (picker *screen.Dialog, err error) {
-	if err := h.press(prompt.ModelPicker, closePicker); err != nil {
+	if err := h.press(h.keymap[keymap.OpenPicker], h.closePicker()); err != nil {
 		return nil, err
 	}
 	if err = h.await(func() bool { picker = h.c.picker(); return picker != nil }); err != nil {
@@ -97,7 +100,7 @@ func (h *hand) leavePicker() error {
 		h.reviseUndo()
 		return nil
 	}
-	if err := h.press(prompt.Escape); err != nil {
+	if err := h.do(keymap.Dismiss); err != nil {
 		return err
 	}
 	return h.await(func() bool { return !h.c.atDialog() })
@@ -135,11 +138,14 @@ func (h *hand) adjustEffort(picker *screen.Dialog, effort api.Effort) (*screen.D
 		if now == "" {
 			break // this model has no levels
 		}
-		key := prompt.Left
+		step := keymap.LessEffort
 		if slices.Index(api.Efforts, effort) > slices.Index(api.Efforts, now) {
-			key = prompt.Right
+			step = keymap.MoreEffort
 		}
-		if err := h.press(key, closePicker); err != nil {
+		if err := h.need(step); err != nil {
+			return nil, err
+		}
+		if err := h.press(h.keymap[step], h.closePicker()); err != nil {
 			return nil, err
 		}
 		if err := h.await(func() bool { picker = h.c.picker(); return picker != nil && picker.Effort != now }); err != nil {
@@ -155,7 +161,7 @@ func (h *hand) applyForSession(picker *screen.Dialog) error {
 	if !picker.SessionOnly && !picker.Scrolls { // a short screen cuts off the line of keys
 		return errNoEcho
 	}
-	if err := h.press(prompt.SessionOnly); err != nil {
+	if err := h.do(keymap.SessionOnly); err != nil {
 		return err
 	}
 	var question *screen.Dialog
@@ -170,7 +176,7 @@ func (h *hand) applyForSession(picker *screen.Dialog) error {
 	if question = h.view().Dialog; question == nil || question.Kind != screen.Confirm || question.Focus < 0 || question.Focus != question.ConfirmYes() {
 		return errNoEcho
 	}
-	if err := h.press(prompt.Enter); err != nil {
+	if err := h.do(keymap.Accept); err != nil {
 		return err
 	}
 	return h.await(func() bool { return !c.atDialog() })
