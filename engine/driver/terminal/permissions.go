@@ -89,9 +89,14 @@ func (c *claude) requests() []api.Request {
 	for _, asked := range c.asked {
 		requests = append(requests, asked.request)
 	}
+	// A hook is not told why Claude asks. With one request, the dialog on the screen is that one's, and says why.
+	shown := c.view.Dialog
+	if len(c.asked) == 1 && c.asked[0].drawn && shown != nil {
+		requests[0].Reason = shown.Reason
+	}
 	if c.dialog.request != nil {
 		request := *c.dialog.request
-		request.Careful = c.view.Dialog != nil && c.view.Dialog.AsksOnce()
+		request.Careful = shown != nil && shown.AsksOnce()
 		requests = append(requests, request)
 	}
 	return requests
