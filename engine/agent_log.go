@@ -3,10 +3,11 @@ package engine
 import (
 	"context"
 	"slices"
-	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/ledger"
+	"kaiwu/engine/session"
 )
 
 func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(api.LogChange) error) error {
@@ -14,24 +15,39 @@ func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(
 	if err != nil {
 		return err
 	}
-	agent, err := s.View().FindAgent(ref.Agent)
+	read, err := agentLog(s, ref.Agent)
 	if err != nil {
 		return err
 	}
+	return e.sendLog(ctx, s, read, send)
+}
+
+// agentLog returns the conversation of one of a session's runs, teammates or subagents.
+func agentLog(s *session.Session, name string) (logSource, error) {
+	agent, err := s.View().FindAgent(name)
+	if err != nil {
+		return nil, err
+	}
 	if run := s.Run(agent.ID); run != nil {
-		return e.sendLog(ctx, s, logOf(run), send)
+		return logOf(run), nil
+	}
+	claims, err := s.Claims()
+	if err != nil {
+		return nil, err
 	}
 	readers := map[string]*transcript.Reader{}
-	var readAt *time.Time
-	var paths []string
-	return e.sendLog(ctx, s, func() (entries []api.Entry, changed bool, err error) {
-		if now, err := s.View().FindAgent(agent.ID); err == nil {
+	var readFor *api.Session
+	return func() (entries []api.Entry, changed bool, err error) {
+		view, before := s.View(), agent
+		if now, err := view.FindAgent(agent.ID); err == nil {
 			agent = now
 		}
-		if readAt != nil && readAt.Equal(agent.LastActive) && slices.Equal(paths, agent.Transcripts) {
+		// When a message stops being pending, its entry gets its id.
+		same := readFor != nil && len(readFor.Pending) == len(view.Pending) && agent.State == before.State &&
+			agent.LastActive.Equal(before.LastActive) && slices.Equal(agent.Transcripts, before.Transcripts)
+		if readFor = view; same {
 			return nil, false, nil
 		}
-		readAt, paths = new(agent.LastActive), agent.Transcripts
 		for _, path := range agent.Transcripts {
 			if readers[path] == nil {
 				readers[path] = transcript.NewAgentReader(path)
@@ -41,6 +57,12 @@ func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(
 			}
 			entries = append(entries, readers[path].Entries()...)
 		}
+		for i := range entries {
+			claims.Label(&entries[i])
+		}
+		if last := ledger.LastOfTurn(entries); last >= 0 {
+			ledger.Conclude(&entries[last], !view.Working(agent.ID))
+		}
 		return entries, true, nil
-	}, send)
+	}, nil
 }

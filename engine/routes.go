@@ -65,6 +65,7 @@ func (e *engine) engineRoutes(r routes) {
 	})
 	stream(r, api.Watch, e.watch)
 	stream(r, api.WatchLog, e.watchLog)
+	stream(r, api.WatchTurn, e.watchTurn)
 }
 
 func (e *engine) sessionRoutes(r routes) {

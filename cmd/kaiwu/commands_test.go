@@ -198,7 +198,7 @@ func TestClearDraftShowsItAndClearsOnlyOnYes(t *testing.T) {
 		returns(b, api.ReadDraft, draft)
 		returns(b, api.ClearDraft, api.None{})
 		_, stderr := b.expect(status, "clear-draft", "api")
-		mentions(t, stderr, draft.Text, "will be lost")
+		mentions(t, stderr, draft.Text, "cannot be copied")
 		cleared := slices.Contains(received(b, api.ClearDraft), api.ShownDraft{Ref: ref("api"), Draft: draft})
 		if cleared != (status == 0) {
 			t.Errorf("after %q: cleared is %v", reply, cleared)

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"kaiwu/engine/api"
 )
@@ -49,67 +47,33 @@ func TestSendRefusesBadTextBeforeCallingTheEngine(t *testing.T) {
 	}
 }
 
-func TestSendWaitPrintsTheReplyToThatMessage(t *testing.T) {
-	earlier := []api.Entry{said("1", api.UserEntry, "go on"), said("2", api.AssistantEntry, "old")}
-	prompt, final := said("5", api.UserEntry, "go    on"), said("9", api.AssistantEntry, "done")
+func TestSendWaitPrintsHowTheTurnEnded(t *testing.T) {
+	ended := func(outcome api.Outcome, ending ...api.Entry) api.TurnChange {
+		return api.TurnChange{Turn: api.Turn{Outcome: outcome, Ending: ending}}
+	}
+	reply, output := said("1", api.AssistantEntry, "done"), said("2", api.NoticeEntry, "12k tokens")
+	failure := api.Entry{Kind: api.NoticeEntry, Notice: *api.NoticeAPIError.With(api.Args{Detail: "429 too many"})}
 	for name, test := range map[string]struct {
-		entries []api.Entry
-		status  int
-		stdout  string
+		text           string
+		end            api.TurnChange
+		status         int
+		stdout, stderr string
 	}{
-		"among the person's turns": {[]api.Entry{
-			said("3", api.UserEntry, "mine"), said("4", api.AssistantEntry, "yours"), prompt, final,
-			said("10", api.UserEntry, "more"), said("11", api.AssistantEntry, "later"),
-		}, 0, "done\n"},
-		"after tools and a steer": {[]api.Entry{
-			prompt, said("6", api.AssistantEntry, "looking"), said("7", api.ToolEntry, "ls"), said("8", api.UserEntry, "also"), final,
-		}, 0, "done\n"},
-		"an API error": {[]api.Entry{prompt, {ID: "6", Kind: api.NoticeEntry, Notice: *api.NoticeAPIError.Err()}}, statusFailed, ""},
-		"discarded":    {[]api.Entry{said("3", api.UserEntry, "mine"), final}, statusFailed, ""},
+		"a reply":                  {"go on", ended(api.Completed, reply, output), 0, "done\n", ""},
+		"no reply":                 {"go on", ended(api.Completed), statusFailed, "", "without a reply"},
+		"an API error":             {"go on", ended(api.Errored, failure), statusFailed, "", "429 too many"},
+		"half a reply":             {"go on", ended(api.Interrupted, reply), statusFailed, "done\n", "Interrupted"},
+		"discarded":                {"go on", api.TurnChange{Unrecorded: true}, statusFailed, "", "not in the conversation"},
+		"what a command shows":     {"/context", ended(api.Completed, output), 0, "12k tokens\n", ""},
+		"a command with no record": {"/clear", api.TurnChange{Unrecorded: true}, 0, "", ""},
 	} {
 		b := newBench(t)
 		returns(b, api.Send, api.None{})
-		streams(b, api.Watch, false, changes(session(api.Busy), session(api.Idle, api.Pending{ID: "other", State: api.Undelivered}))...)
-		streams(b, api.WatchLog, false, logOf(append(earlier, recorded(time.Hour, test.entries...)...)...))
-		if stdout, _ := b.expect(test.status, "send", "api", "go\ton", "--wait"); stdout != test.stdout {
-			t.Errorf("%s: printed %q", name, stdout)
+		test.end.Session = session(api.Idle)
+		streams(b, api.WatchTurn, false, api.TurnChange{Session: session(api.Busy, api.Pending{ID: "other", State: api.Undelivered})}, test.end)
+		if stdout, stderr := b.expect(test.status, "send", "api", test.text, "--wait"); stdout != test.stdout || !strings.Contains(stderr, test.stderr) {
+			t.Errorf("%s: printed %q and %q", name, stdout, stderr)
 		}
-	}
-}
-
-// recorded dates entries so long from now.
-func recorded(in time.Duration, entries ...api.Entry) []api.Entry {
-	for i := range entries {
-		entries[i].Time = time.Now().Add(in)
-	}
-	return entries
-}
-
-func TestEqualPromptsAreToldApart(t *testing.T) {
-	log := slices.Concat(
-		recorded(0, said("1", api.UserEntry, "caf\u00e9")),
-		recorded(time.Minute, said("2", api.UserEntry, "caf\u00e9")),
-		recorded(2*time.Minute, said("3", api.UserEntry, "caf\u00e9"), api.Entry{Kind: api.UserEntry, Text: "caf\u00e9", Message: "m9"}),
-	)
-	for want, entry := range log[:3] {
-		for _, lag := range []time.Duration{-time.Second, time.Second} {
-			if got := findPrompt(log, api.Message{ID: "m1", Text: "cafe\u0301"}, entry.Time.Add(lag)); got != want {
-				t.Errorf("delivered %v after entry %d: found %d", lag, want, got)
-			}
-		}
-	}
-	if got := findPrompt(log, api.Message{ID: "m9", Text: "caf\u00e9"}, log[0].Time); got != 3 {
-		t.Errorf("the entry with the message's id is 3, not %d", got)
-	}
-}
-
-func TestSendWaitPrintsWhatACommandShows(t *testing.T) {
-	b := newBench(t)
-	returns(b, api.Send, api.None{})
-	streams(b, api.Watch, false, changes(session(api.Idle))...)
-	streams(b, api.WatchLog, false, logOf(recorded(time.Hour, said("1", api.UserEntry, "/context"), said("2", api.NoticeEntry, "12k tokens"))...))
-	if stdout, _ := b.expect(0, "send", "api", "/context", "--wait"); stdout != "12k tokens\n" {
-		t.Errorf("printed %q", stdout)
 	}
 }
 

@@ -75,7 +75,7 @@ func (c *cli) waitForRunCommand() *cobra.Command {
 		if run.State.Active() {
 			end, err := c.wait(ref(session.ID), timeout, goal{agent: run.ID})
 			if err == nil {
-				run, err = end.session.FindAgent(run.ID)
+				run, err = end.FindAgent(run.ID)
 			}
 			if err != nil {
 				return err

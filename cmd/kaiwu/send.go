@@ -63,6 +63,18 @@ func (c *cli) send(message api.Message) error {
 	defer cancel()
 	if session, err := api.Show.Call(ctx, c.runningEngine(), message.Ref); err == nil && !session.State.Live() {
 		c.tell(c.format("send.not_running", api.Args{Name: session.ID}))
+	} else if err == nil {
+		c.tellWhyHeld(session, id)
 	}
 	return nil
+}
+
+// tellWhyHeld names a problem of a running session that keeps the message waiting. It reports whether there is one.
+func (c *cli) tellWhyHeld(session api.Session, message string) bool {
+	pending, _ := session.FindPending(message)
+	hindered := session.Problem != nil && session.State.Live() && pending.State == api.Held
+	if hindered {
+		c.tell(c.printable(session).Error)
+	}
+	return hindered
 }

@@ -38,47 +38,37 @@ func (g goal) awaits(pending api.Pending) bool {
 	return g.ofLead() || pending.To == g.agent
 }
 
-func (g goal) working(s api.Session) bool {
-	if g.ofLead() {
-		return s.State != api.Idle
-	}
-	agent, _ := s.FindAgent(g.agent)
-	return agent.State == api.AgentWorking || agent.State == api.AgentWaiting
-}
-
 // stoppedBy reports whether a request is in the way. A run is a Claude of its own, so only its own are.
 func (g goal) stoppedBy(s api.Session, request api.Request) bool {
 	agent, _ := s.FindAgent(g.agent)
 	return g.ofLead() || agent.Run == nil || request.Agent == agent.Name
 }
 
-// arrival is the state in which a goal was reached, and since when its messages were no longer pending.
-type arrival struct {
-	session   api.Session
-	delivered time.Time
-}
-
-// wait returns once the goal is reached. It fails as soon as that cannot happen without the user.
-func (c *cli) wait(which api.Ref, timeout time.Duration, wanted goal) (end arrival, err error) {
-	ctx := c.ctx
-	if timeout != 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
+// wait returns the session once the goal is reached. It fails as soon as that cannot happen without the user.
+func (c *cli) wait(which api.Ref, timeout time.Duration, wanted goal) (api.Session, error) {
+	ctx, cancel := c.within(timeout)
+	defer cancel()
 	var obstacle error
-	end.session, err = c.watchUntil(ctx, which, func(s api.Session) bool {
-		pending := slices.ContainsFunc(s.Pending, wanted.awaits)
-		if !pending && end.delivered.IsZero() {
-			end.delivered = time.Now()
-		}
+	last, err := c.watchUntil(ctx, which, func(s api.Session) bool {
 		obstacle = c.obstacle(s, wanted)
-		return obstacle != nil || (!pending && !wanted.working(s))
+		return obstacle != nil || (!slices.ContainsFunc(s.Pending, wanted.awaits) && !s.Working(wanted.agent))
 	})
 	if err != nil && ctx.Err() != nil {
-		err = c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(end.session, wanted)})
+		err = c.timedOut(timeout, last, wanted)
 	}
-	return end, cmp.Or(err, obstacle)
+	return last, cmp.Or(err, obstacle)
+}
+
+// within takes no timeout for no limit.
+func (c *cli) within(timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(c.ctx)
+	}
+	return context.WithTimeout(c.ctx, timeout)
+}
+
+func (c *cli) timedOut(timeout time.Duration, last api.Session, wanted goal) error {
+	return c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(last, wanted)})
 }
 
 func (c *cli) obstacle(s api.Session, wanted goal) error {

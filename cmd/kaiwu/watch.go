@@ -64,11 +64,3 @@ func (c *cli) followConversation(id string, more func(api.LogChange) bool) error
 	}
 	return follow(c.ctx, c.client, api.WatchHistory, conversationRef(id), more)
 }
-
-func (c *cli) readLog(session api.Ref, agent string) (entries []api.Entry, err error) {
-	err = c.followLog(session, agent, func(change api.LogChange) bool {
-		entries = change.Entries
-		return false
-	})
-	return entries, err
-}

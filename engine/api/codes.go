@@ -60,6 +60,7 @@ const (
 	PromptMixed      Code = "error.prompt_mixed"
 	NotTaken         Code = "error.not_taken"
 	NoReceipt        Code = "error.no_receipt"
+	InterruptedEarly Code = "error.interrupted_early"
 	NoDraft          Code = "error.no_draft"
 	DraftChanged     Code = "error.draft_changed"
 	NoSavedDraft     Code = "error.no_saved_draft"

@@ -56,7 +56,7 @@ const (
 	Undelivered MessageState = "failed"
 )
 
-// Reason is why a message is held.
+// Reason is why a message is held, or why one that was typed is slow to run.
 type Reason string
 
 // The reasons for holding a message.
@@ -68,6 +68,7 @@ const (
 	ForStarting     Reason = "starting"
 	ForStopped      Reason = "stopped"
 	ForLink         Reason = "link"         // Claude runs, but Kaiwu cannot reach its terminal
+	ForHooks        Reason = "hooks"        // Claude has the message, and is running its prompt hooks
 	ForConversation Reason = "conversation" // it was written for an earlier conversation
 )
 

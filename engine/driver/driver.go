@@ -14,7 +14,7 @@ import (
 type Runtime interface {
 	// Start returns once Claude's process runs.
 	Start(ctx context.Context, launch Launch, observer Observer) (Process, error)
-	// Adopt takes over what an earlier engine started, and settles the messages that were on their way.
+	// Adopt takes over what an earlier engine started, and reports what it can see of the messages that were on their way.
 	// It does not wait: the observer hears the status, or the exit if Claude is gone.
 	Adopt(adoption Adoption, observer Observer) Process
 	// History reads a conversation while no Claude runs.
@@ -65,9 +65,9 @@ var ErrNotNow = errors.New("not now")
 
 // Process is a running Claude. Its methods may be called from any goroutine; they take turns.
 type Process interface {
-	// Deliver hands a message over; receipts follow. After any error the message has not reached Claude.
+	// Deliver hands a message over; evidence follows. After any error the message has not reached Claude.
 	Deliver(ctx context.Context, message Message) error
-	// Interrupt aborts the turn. If that is for a message, those that Claude has queued are Returned first, where that is possible.
+	// Interrupt aborts the turn. If that is for a message, those that Claude has queued are recalled first, where that is possible.
 	Interrupt(ctx context.Context, forMessage bool) error
 	// Answer settles a request. The answer has been checked against the request's options.
 	Answer(ctx context.Context, answer api.Answer) error
@@ -79,7 +79,7 @@ type Process interface {
 	Hook(ctx context.Context, payload []byte) []byte
 	// Stop ends Claude and all that it started, and returns after the observer has heard of the exit.
 	Stop(ctx context.Context) error
-	// Leave is called when the engine stops. The observer hears no more.
+	// Leave is called when the engine stops. Once it returns, the observer hears no more.
 	Leave()
 }
 
@@ -109,7 +109,7 @@ type Message struct {
 	ID     string
 	Text   string
 	Extras *api.Extras
-	// To is a teammate's name, or empty for the lead. Delivered then means only that Claude has taken it to pass on.
+	// To is a teammate's name, or empty for the lead.
 	To string
 	// Literal keeps a leading /name from being a command.
 	Literal bool
@@ -117,6 +117,6 @@ type Message struct {
 	Conversation string
 	// Began tells this attempt from others, and Claude's record of it from older records of the same text.
 	Began time.Time
-	// TwinDelivered is when an equal message was last delivered. A record from before that is no receipt for this one.
-	TwinDelivered time.Time
+	// Behind means that an earlier message waits in Claude's queue.
+	Behind bool
 }

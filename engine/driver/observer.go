@@ -1,24 +1,51 @@
 package driver
 
-import "kaiwu/engine/api"
+import (
+	"kaiwu/engine/api"
+	"kaiwu/engine/evidence"
+)
 
-// Observer hears what a Process does, in order. Its methods never block.
+// Observer hears what a Process does, in order. Only Check and Recall wait for the session, which never waits for a Process.
 type Observer interface {
+	// Status is a Report with nothing else in it.
 	Status(Status)
-	// Log gives the conversation, and the replies that are not recorded yet. The observer may keep both.
-	Log(recorded, streaming []api.Entry)
-	Receipt(Receipt)
+	Report(Report)
 	// Notice adds a row of Kaiwu's own to the conversation.
 	Notice(*api.Problem)
-	// Exited comes last. Messages with no final receipt by then are unconfirmed.
+	// Exited comes last. Messages that Claude still has by then are unconfirmed.
 	Exited(Exit)
+
+	// Check says whether a prompt that was submitted in the terminal may run.
+	Check(evidence.Prompt) evidence.Verdict
+	// Recall returns the messages to take back out of Claude's queue, oldest first.
+	Recall() []Message
 }
+
+// Report is one change, which takes effect as a whole: a message never leaves the
+// list before the conversation shows it, nor while the session still looks idle.
+type Report struct {
+	Status Status
+	// Log is nil if the conversation has not changed.
+	Log      *Log
+	Evidence []evidence.Evidence
+}
+
+// Log is the conversation, and the replies that are not recorded yet. The observer may keep both.
+type Log struct{ Recorded, Streaming []api.Entry }
 
 // Status is what is known of a running Claude.
 type Status struct {
 	Ready bool
 	// Busy means that the lead's own turn is in flight.
 	Busy bool
+	// MayHold means that Claude may have a prompt that it has not recorded, even if it is not Busy.
+	MayHold bool
+	// ShowsQueue means that a terminal shows prompts in Claude's own queue.
+	ShowsQueue bool
+	// BetweenTurns means that a prompt that came now could run before those in that queue.
+	BetweenTurns bool
+	// TurnRecorded means that no turn runs, and that the conversation has all there will be of the last one.
+	TurnRecorded bool
 	// Obstacle is why Deliver would fail with ErrNotNow.
 	Obstacle api.Reason
 	Draft    *api.Draft
@@ -42,33 +69,6 @@ type Status struct {
 	// SwitchedByMessage means that one of the session's own messages, such as /clear, led to this conversation.
 	SwitchedByMessage bool
 }
-
-// Receipt says what became of a message.
-type Receipt struct {
-	Message string
-	Fate    Fate
-	// Problem explains Refused and Lost.
-	Problem *api.Problem
-}
-
-// Fate is a step on a message's way.
-type Fate int
-
-// The fates. Queued and Lost may be followed by another.
-const (
-	// Queued: Claude shows it in its own queue.
-	Queued Fate = iota
-	// Delivered: Claude has recorded that it ran.
-	Delivered
-	// Returned: it did not run, and can safely be sent again.
-	Returned
-	// PulledBack: the user took it out of Claude's queue into the box.
-	PulledBack
-	// Refused: Claude or a hook turned it down.
-	Refused
-	// Lost: there is no telling whether it ran.
-	Lost
-)
 
 // Exit is how Claude ended.
 type Exit struct {

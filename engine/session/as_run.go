@@ -19,11 +19,7 @@ type runView struct {
 func (s *Session) superviseRun() {
 	l := s.current.Load()
 	if l == nil && !s.launching {
-		for _, m := range s.outbox.messages {
-			if m.State == api.Held {
-				m.State, m.Problem = api.Undelivered, api.RecipientGone.With(api.Args{Name: s.record.Name})
-			}
-		}
+		s.ledger.FailHeld(api.RecipientGone.With(api.Args{Name: s.record.Name}))
 	}
 	if l == nil || l.stopping {
 		return
@@ -45,7 +41,7 @@ func (s *Session) superviseRun() {
 }
 
 func (s *Session) hasWork(l *life) bool {
-	return !l.status.Ready || s.inTurn(l) || s.outbox.has(api.Held) || len(l.status.Requests) > 0
+	return !l.status.Ready || s.inTurn(l) || s.ledger.Holds() || len(l.status.Requests) > 0
 }
 
 func (s *Session) stopSoon(l *life) {

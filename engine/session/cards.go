@@ -18,7 +18,7 @@ func (s *Session) card(id string) *store.Card {
 	return nil
 }
 
-// addCard takes no route for a message to the lead. That card is no row of its own: it has the words and extras for Claude's row.
+// addCard takes no route for a message to the lead. That card is no row of its own: it has the words and extras for Claude's row, as they were sent.
 func (s *Session) addCard(m api.Message, route *api.Route) {
 	entry := api.Entry{ID: m.ID, Kind: api.UserEntry, Text: m.Text, Extras: m.Extras, Time: time.Now().Round(0)}
 	if route != nil {

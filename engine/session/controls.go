@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/ledger"
 	"kaiwu/engine/settings"
 )
 
@@ -22,9 +22,6 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 	}
 	result := make(chan error, 1)
 	err := s.commit(func() error {
-		if wanted.Mode != "" {
-			s.record.OwnMode = ""
-		}
 		l := s.current.Load()
 		switch {
 		case l == nil:
@@ -68,21 +65,20 @@ func (s *Session) releaseSetters(l *life) {
 	}
 }
 
-// controlsTried takes the result of a change, made for a message or, if that is nil, for Set.
-func (s *Session) controlsTried(l *life, m *message, wanted api.Controls, err error) {
+// controlsTried takes the result of a change that Set asked for.
+func (s *Session) controlsTried(l *life, wanted api.Controls, err error) {
 	switch {
 	case errors.Is(err, driver.ErrNotNow):
 		return
 	case err == nil:
 		s.record.Chosen = wanted.Or(s.record.Chosen)
 		s.record.RestartFor = s.record.RestartFor.Without(wanted)
+		if wanted.Mode != "" {
+			s.ledger.ModeChosen()
+		}
 	case api.RestartRequired.Is(err):
 		s.record.RestartFor = wanted.Or(s.record.RestartFor)
 		err = api.RestartRequired.With(describe(wanted))
-	}
-	if m != nil {
-		s.modeTried(l, m, err)
-		return
 	}
 	// A later Set may have asked for something else meanwhile.
 	if upcoming := s.record.Upcoming; wanted.Or(upcoming) == upcoming {
@@ -100,45 +96,23 @@ func (s *Session) controlsTried(l *life, m *message, wanted api.Controls, err er
 	s.releaseSetters(l)
 }
 
-func (s *Session) modeTried(l *life, m *message, err error) {
+// modeRefused follows a failed change of mode for a message, or back to the session's own.
+func (s *Session) modeRefused(l *life, step ledger.Step, err error) {
 	inForce := l.status.Controls.Mode
-	switch {
-	case err == nil:
-	case !m.Mode.LooserThan(inForce) || inForce == "":
-		// It must not run with more freedom than it asked for. A restart brings its mode.
-		s.record.RestartFor.Mode = m.Mode
-		m.Problem = api.RestartRequired.With(describe(api.Controls{Mode: m.Mode}))
-	case api.RestartRequired.Is(err):
-		m.anyMode = true
-	default:
-		m.State, m.Problem = api.Undelivered, api.AsProblem(err)
+	if api.RestartRequired.Is(err) || !step.Mode.LooserThan(inForce) || inForce == "" {
+		s.record.RestartFor.Mode, err = step.Mode, api.RestartRequired.With(describe(api.Controls{Mode: step.Mode}))
+	}
+	if step.Message.ID == "" {
+		s.notify(api.AsProblem(err))
 	}
 }
 
-// lendMode notes that the mode is about to change for one message's turn.
-func (s *Session) lendMode(l *life, m *message) {
-	s.record.OwnMode = cmp.Or(s.record.OwnMode, l.status.Controls.Mode)
-	l.lentTo, l.lentMode = m.ID, m.Mode
-}
-
-// takeModeBack returns to the session's own mode after that turn, unless somebody has chosen another meanwhile.
-func (s *Session) takeModeBack() {
-	l := s.current.Load()
-	if l == nil || s.record.OwnMode == "" || !l.status.Ready || s.working || s.inTurn(l) {
-		return
-	}
-	if m := s.outbox.get(l.lentTo); m != nil && m.State == api.Held && m.Problem == nil {
-		return
-	}
-	if now := l.status.Controls.Mode; now != s.record.OwnMode && (now == l.lentMode || l.lentMode == "") {
-		s.record.Upcoming.Mode = cmp.Or(s.record.Upcoming.Mode, s.record.OwnMode)
-	}
-	s.record.OwnMode = ""
-}
-
-func (s *Session) warnSentAnyway() {
-	if s.record.RestartFor != (api.Controls{}) {
-		s.notify(api.NoticeSentAnyway.With(describe(s.record.RestartFor)))
+// warnSentAnyway says, once for each set of controls that waits for a restart, that a message has gone without them.
+func (s *Session) warnSentAnyway(l *life) {
+	if wanted := s.record.RestartFor; wanted != l.warnedOf {
+		if l.warnedOf = wanted; wanted != (api.Controls{}) {
+			s.notify(api.NoticeSentAnyway.With(describe(wanted)))
+		}
 	}
 }
 

@@ -3,10 +3,13 @@ package session
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"sync"
+	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 )
 
 // life is one start of a session's Claude, until its exit. It is that process's driver.Observer.
@@ -24,19 +27,19 @@ type life struct {
 	env []string
 
 	// The rest belongs to the mailbox.
-	crew   Crew
-	agents []api.Agent
-	// lentTo is the message for whose turn the mode is lentMode.
-	lentTo            string
-	lentMode          api.Mode
+	crew              Crew
+	agents            []api.Agent
 	modeCameWithModel bool
 	// tightenedTo is the mode that a run has been asked to take because of its parent.
 	tightenedTo api.Mode
 	status      driver.Status
 	statusCount int
+	afterPlan   afterPlan
 	stopping    bool
+	// leaving means that the engine is stopping.
+	leaving bool
 	// putOffAt is the statusCount at which each kind of job was last told to wait.
-	putOffAt [jobKinds]int
+	putOffAt map[jobKind]int
 	setters  []chan error
 	warnedOf api.Controls
 	// options are the ones that it was given, until the user has been told of any that do not apply.
@@ -47,7 +50,7 @@ type life struct {
 }
 
 func (s *Session) beginLife() *life {
-	l := &life{session: s, started: make(chan struct{}), heard: func() {}, byPolicy: map[string]bool{}}
+	l := &life{session: s, started: make(chan struct{}), heard: func() {}, byPolicy: map[string]bool{}, putOffAt: map[jobKind]int{}}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	s.current.Store(l)
 	return l
@@ -58,7 +61,7 @@ func (s *Session) adopt() {
 	l.heard = sync.OnceFunc(func() { s.mailbox.post(func() { s.publish(); close(s.known) }) })
 	l.process = s.services.Runtimes[s.record.Runtime].Adopt(driver.Adoption{
 		Session: s.record.ID, Handle: s.record.Handle, Conversation: s.record.Conversation,
-		Transcript: s.record.Transcript, Controls: s.record.Verified, OnTheirWay: s.onTheirWay(),
+		Transcript: s.record.Transcript, Controls: s.record.Verified, OnTheirWay: s.attempts(s.ledger.OnTheirWay()),
 	}, l)
 	close(l.started)
 }
@@ -66,7 +69,7 @@ func (s *Session) adopt() {
 func (l *life) canTry(kind jobKind) bool {
 	select {
 	case <-l.started:
-		return !l.session.working && !l.stopping && l.statusCount > l.putOffAt[kind]
+		return !l.session.working && !l.stopping && !l.leaving && l.statusCount > l.putOffAt[kind]
 	default:
 		return false
 	}
@@ -88,33 +91,57 @@ func (l *life) post(step func(*Session)) {
 }
 
 // Status implements driver.Observer.
-func (l *life) Status(status driver.Status) {
+func (l *life) Status(status driver.Status) { l.Report(driver.Report{Status: status}) }
+
+// Report implements driver.Observer.
+func (l *life) Report(report driver.Report) {
 	l.post(func(s *Session) {
-		l.status = status
-		l.statusCount++
-		s.follow(status)
+		now := time.Now()
+		for _, news := range report.Evidence {
+			s.ledger.Hear(news, now)
+		}
+		s.followDepartures()
+		s.followLog(report.Log, report.Status.TurnRecorded)
+		if report.Log != nil && s.parent != nil {
+			s.noteResult(report.Log.Recorded, report.Log.Streaming)
+		}
+		if status := l.afterPlan.offer(report.Status, s.ledger.OwnMode()); l.statusCount == 0 || !reflect.DeepEqual(status, l.status) {
+			l.status = status
+			l.statusCount++
+		}
+		s.follow(l.status)
 		s.followCrew(l)
 		s.applyPolicies(l)
-		if status.PID != 0 || status.Problem != nil {
+		if l.status.PID != 0 || l.status.Problem != nil {
 			l.heard()
 		}
 	})
 }
 
-// Log implements driver.Observer.
-func (l *life) Log(recorded, streaming []api.Entry) {
-	l.post(func(s *Session) {
-		s.setLog(&Log{live: true, recorded: recorded, streaming: streaming})
-		s.followCrew(l)
-		if s.parent != nil {
-			s.noteResult(recorded, streaming)
+// Check implements driver.Observer.
+func (l *life) Check(prompt evidence.Prompt) (verdict evidence.Verdict) {
+	_ = l.session.do(func() error {
+		if s := l.session; s.current.Load() == l {
+			verdict = s.ledger.Check(prompt)
 		}
+		return nil
 	})
+	return verdict
 }
 
-// Receipt implements driver.Observer.
-func (l *life) Receipt(receipt driver.Receipt) {
-	l.post(func(s *Session) { s.receive(receipt) })
+// Recall implements driver.Observer. If that cannot be stored, nothing is taken back.
+func (l *life) Recall() (queued []driver.Message) {
+	s := l.session
+	err := s.commit(func() error {
+		if s.current.Load() == l {
+			queued = s.attempts(s.ledger.Recall())
+		}
+		return nil
+	})
+	if err != nil {
+		return nil
+	}
+	return queued
 }
 
 // Notice implements driver.Observer.
@@ -138,7 +165,7 @@ func (s *Session) endLife(l *life, exit driver.Exit) {
 	s.record.Handle, s.record.Dormant, s.record.Usage = nil, exit.Dormant && !l.stopping, cmp.Or(l.status.Usage, s.record.Usage)
 	s.record.Failed, s.record.Problem, s.record.LastScreen = exit.Failed, exit.Problem, exit.LastScreen
 	s.record.RestartFor, s.record.Upcoming = s.record.Upcoming.Or(s.record.RestartFor), api.Controls{}
-	s.outbox.abandon()
+	s.ledger.Hear(evidence.Ended{}, time.Now())
 	s.setLog(&Log{})
 	l.answerSetters(api.NotRunning.With(api.Args{Name: s.record.Name}))
 	l.cancel()

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+	"kaiwu/engine/ledger"
 )
 
 // mostNotices bounds what a session stores of its own notices.
@@ -16,6 +18,9 @@ type Log struct {
 	// live is false while no Claude runs; the conversation is then read when somebody asks.
 	live                bool
 	recorded, streaming []api.Entry
+	// stopped means that every turn is over. Otherwise the last one is if it has come no further than the entry concluded.
+	stopped   bool
+	concluded string
 	// own are Kaiwu's notices and cards.
 	own []api.Entry
 }
@@ -33,11 +38,27 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 			return nil, err
 		}
 	}
+	claims, err := s.Claims()
+	if err != nil {
+		return nil, err
+	}
+	last := ledger.LastOfTurn(recorded)
 	entries := make([]api.Entry, 0, len(recorded)+len(log.own)+len(log.streaming))
-	notices := slices.DeleteFunc(slices.Clone(log.own), func(row api.Entry) bool { return row.Kind == api.UserEntry })
-	for _, entry := range recorded {
-		if entry.Message != "" {
-			entry = log.withExtras(entry)
+	var notices []api.Entry
+	sent := map[string]*api.Entry{}
+	for i, row := range log.own {
+		if row.Kind == api.UserEntry {
+			sent[row.ID] = &log.own[i]
+		} else {
+			notices = append(notices, row)
+		}
+	}
+	for i, entry := range recorded {
+		if claims.Label(&entry); sent[entry.Message] != nil {
+			entry.Text, entry.Extras = sent[entry.Message].Text, sent[entry.Message].Extras
+		}
+		if i == last {
+			ledger.Conclude(&entry, log.stopped || entry.ID == log.concluded)
 		}
 		for ; len(notices) > 0 && notices[0].Time.Before(entry.Time); notices = notices[1:] {
 			entries = append(entries, notices[0])
@@ -47,15 +68,25 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 	return append(append(entries, notices...), log.streaming...), nil
 }
 
-func (log *Log) withExtras(entry api.Entry) api.Entry {
-	if i := slices.IndexFunc(log.own, func(card api.Entry) bool { return card.ID == entry.Message }); i >= 0 {
-		entry.Text, entry.Extras = log.own[i].Text, log.own[i].Extras
+// followLog takes what a running Claude has said. now is nil if that is as before.
+func (s *Session) followLog(now *driver.Log, turnRecorded bool) {
+	before := s.log.Load()
+	log := *before
+	if now != nil {
+		log.live, log.recorded, log.streaming = true, now.Recorded, now.Streaming
 	}
-	return entry
+	if last := ledger.LastOfTurn(log.recorded); last >= 0 && turnRecorded {
+		log.concluded = log.recorded[last].ID
+	}
+	if now != nil || log.concluded != before.concluded {
+		s.setLog(&log)
+	}
 }
 
 func (s *Session) setLog(log *Log) {
-	s.log.Store(&Log{live: log.live, recorded: log.recorded, streaming: log.streaming, own: s.ownRows()})
+	next := *log
+	next.own, next.stopped = s.ownRows(), s.current.Load() == nil
+	s.log.Store(&next)
 	s.services.Changed()
 }
 

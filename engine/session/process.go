@@ -12,10 +12,16 @@ func (s *Session) Leave(ctx context.Context) {
 	for _, run := range s.Runs() {
 		run.Leave(ctx)
 	}
-	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
+	_ = s.do(func() error {
+		if l := s.current.Load(); l != nil {
+			l.leaving = true
+		}
+		return nil
+	})
 	if process, err := s.process(ctx); err == nil {
 		process.Leave()
 	}
+	_ = s.do(func() error { s.settle(); s.closed = true; return nil })
 }
 
 // Interrupt aborts the turn.

@@ -61,7 +61,7 @@ func (s *Session) route(ctx context.Context, m api.Message) error {
 			if m.To == api.Broadcast {
 				id += "-" + teammate.Name
 			}
-			s.outbox.add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
+			s.ledger.Add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
 			route.Legs = append(route.Legs, api.Leg{To: recipientID(teammate), Name: teammate.Name, Message: id, State: api.LegSent})
 		}
 		s.addCard(m, &route)

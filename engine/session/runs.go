@@ -56,7 +56,7 @@ func (s *Session) servicesForRun() *Services {
 // StartRun starts a run whose first message is its task.
 func (s *Session) StartRun(ctx context.Context, record store.Session, start Start) (api.Agent, error) {
 	run := newSession(s.servicesForRun(), record, s)
-	run.outbox.add(store.Message{ID: api.NewMessageID(), To: api.Lead, Text: record.Task, Delivery: api.Steer})
+	run.ledger.Add(store.Message{ID: api.NewMessageID(), To: api.Lead, Text: record.Task, Delivery: api.Steer})
 	run.launching = true
 	run.publish()
 	var forgotten []*Session

@@ -1,4 +1,4 @@
-// Package session is one session: its state, outbox, requests and controls, whatever its runtime.
+// Package session is one session: its state, ledger, requests and controls, whatever its runtime.
 //
 // All of a session's state belongs to its mailbox, which runs one step at a time. Whatever
 // takes long, such as a write to the terminal, runs outside it and posts its result.
@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/ledger"
 	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
 )
@@ -46,13 +48,15 @@ type Session struct {
 	runs    atomic.Pointer[[]*Session]
 	asRun   atomic.Pointer[runView]
 
+	claims claims
+
 	// known closes once a restored session has heard what became of its Claude.
 	known chan struct{}
 
 	record, saved     store.Session
-	outbox            outbox
+	ledger            ledger.Ledger
+	alarm             deadline.Alarm
 	saveProblem       *api.Problem
-	saveTimer         *time.Timer
 	closed            bool
 	cards, savedCards []*store.Card
 	// working outlasts a Claude: the message that it was being given may yet come back, and must then go first.
@@ -74,7 +78,8 @@ func newSession(services *Services, record store.Session, parent *Session) *Sess
 		close(s.known)
 	}
 	s.mailbox.afterSteps = s.settle
-	s.log.Store(&Log{})
+	s.ledger = ledger.New(nil, &s.claims.Claims, "")
+	s.log.Store(&Log{stopped: len(record.Handle) == 0})
 	s.publish()
 	return s
 }
@@ -88,8 +93,10 @@ func Restore(services *Services, saved store.Saved) (*Session, <-chan struct{}) 
 func restore(services *Services, saved store.Saved, parent *Session) (*Session, <-chan struct{}) {
 	s := newSession(services, saved.Session, parent)
 	s.saved, s.cards, s.savedCards = saved.Session, saved.Cards, saved.Cards
-	s.outbox.restore(saved.Outbox)
+	s.claims.Add(saved.Claims...)
+	s.ledger = ledger.New(saved.Outbox, &s.claims.Claims, saved.Session.OwnMode)
 	if len(saved.Session.Handle) == 0 {
+		s.ledger.Plan(s.claude(nil)) // for the reasons
 		s.publish()
 	} else {
 		_ = s.do(func() error { s.adopt(); return nil })
@@ -127,13 +134,13 @@ func (s *Session) commit(step func() error) error {
 		if s.closed {
 			return api.EngineGone.Err()
 		}
-		record, outbox, cards := s.record, s.outbox.clone(), s.cards
+		record, messages, cards := s.record, s.ledger.Clone(), s.cards
 		err := step()
 		if err == nil {
 			err = s.advance()
 		}
 		if err != nil {
-			s.record, s.outbox, s.cards = record, outbox, cards
+			s.record, s.ledger, s.cards = record, messages, cards
 			return err
 		}
 		s.publish()
@@ -147,39 +154,36 @@ func (s *Session) settle() {
 		return
 	}
 	err := s.advance()
+	due := s.ledger.Due()
 	s.saveProblem = nil
 	if err != nil {
 		slog.Error("saving a session", "session", s.record.ID, "error", err)
-		s.saveProblem = api.AsProblem(err)
-		if s.saveTimer != nil {
-			s.saveTimer.Stop()
-		}
-		s.saveTimer = time.AfterFunc(saveAgain, s.poke)
+		s.saveProblem, due = api.AsProblem(err), time.Now().Add(saveAgain)
 	}
+	s.alarm.Set(due, s.poke)
 	s.publish()
 }
 
 // advance saves the session and starts its next job. A message is typed
 // only after the disk says so, which also covers accepting it with one sync.
 func (s *Session) advance() error {
-	s.takeModeBack()
+	l, now := s.current.Load(), time.Now()
+	s.ledger.Review(s.claude(l), now)
+	s.followDepartures()
 	s.followOthers()
-	job := s.nextJob()
-	var before message
-	if job.kind == deliverJob {
-		before = *job.message
-		job.message.begin()
+	next := s.nextJob(l)
+	var before ledger.Ledger
+	if next.step.Kind != ledger.Nothing {
+		before = s.ledger.Clone()
+		next.step = s.ledger.Begin(next.step, l.status, now)
 	}
 	if err := s.save(); err != nil {
-		if job.kind == deliverJob {
-			*job.message = before
+		if next.step.Kind != ledger.Nothing {
+			s.ledger = before
 		}
 		return err
 	}
-	if job.kind == deliverJob {
-		s.outbox.spareNextTurn()
-	}
-	s.startJob(job)
+	s.startJob(l, next)
 	return nil
 }
 
@@ -189,17 +193,15 @@ func (s *Session) followOthers() {
 		s.superviseRun()
 		s.keepResult()
 	}
-	s.watchOverTeammateMessages()
-	for _, m := range s.outbox.messages {
-		if m.forTeammate() {
-			s.followPending(m.ID, m.State, m.Problem)
-		}
+	for _, pending := range s.ledger.ForTeammates() {
+		s.followPending(pending.ID, pending.State, pending.Problem)
 	}
 	s.followRuns()
 }
 
 func (s *Session) save() error {
-	update := store.Update{ID: s.record.ID, Messages: s.outbox.unsaved(), Finished: s.outbox.finished, Cards: s.unsavedCards()}
+	update := s.ledger.Unsaved()
+	update.ID, update.Cards, s.record.OwnMode = s.record.ID, s.unsavedCards(), s.ledger.OwnMode()
 	if !reflect.DeepEqual(s.record, s.saved) {
 		update.Session = &s.record
 	}
@@ -210,7 +212,7 @@ func (s *Session) save() error {
 		return err
 	}
 	s.saved, s.savedCards = s.record, s.cards
-	s.outbox.markSaved()
+	s.ledger.Saved()
 	return nil
 }
 

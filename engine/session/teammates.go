@@ -5,23 +5,19 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/evidence"
 )
-
-// relayPatience is how long a message may be missing from its teammate's transcript while nobody is working.
-const relayPatience = 10 * time.Second
 
 // Crew follows the teammates and subagents of one life of Claude.
 type Crew interface {
 	Follow(pid int, transcript string, lead []api.Entry)
-	// Expect asks for CrewListener.Received once the agent has been told the text.
-	Expect(message, agent, text string, since time.Time)
 	Close()
 }
 
 // CrewListener hears from a Crew.
 type CrewListener interface {
 	Agents([]api.Agent)
-	Received(message string)
+	Told(evidence.Record)
 }
 
 // Agents implements CrewListener.
@@ -36,14 +32,9 @@ func (l *life) Agents(agents []api.Agent) {
 	})
 }
 
-// Received implements CrewListener. It also counts after Claude has gone.
-func (l *life) Received(id string) {
-	l.session.mailbox.post(func() {
-		if m := l.session.outbox.get(id); m != nil {
-			l.session.outbox.finish(m)
-			l.session.setLeg(id, api.LegReceived, nil)
-		}
-	})
+// Told implements CrewListener. It also counts after Claude has gone.
+func (l *life) Told(record evidence.Record) {
+	l.session.mailbox.post(func() { l.session.ledger.Hear(record, time.Now()) })
 }
 
 // ended returns the agents as they are once their Claude has gone.
@@ -60,11 +51,6 @@ func ended(agents []api.Agent) []api.Agent {
 func (s *Session) followCrew(l *life) {
 	if l.crew == nil {
 		l.crew = s.services.NewCrew(s.record.ClaudeDir, s.record.Started, s.record.Agents, l)
-		for _, m := range s.outbox.messages {
-			if m.forTeammate() && m.State != api.Held {
-				l.crew.Expect(m.ID, m.Agent, m.Text, m.Began)
-			}
-		}
 	}
 	l.crew.Follow(l.status.PID, l.status.Transcript, s.log.Load().recorded)
 }
@@ -77,27 +63,4 @@ func (l *life) teammates() []api.Agent {
 	return slices.DeleteFunc(slices.Clone(l.agents), func(agent api.Agent) bool {
 		return !agent.Reachable || (agent.Team == "" && !l.status.Can.Relays)
 	})
-}
-
-// watchOverTeammateMessages fails those whose teammate has gone, and gives up on those that it never got.
-func (s *Session) watchOverTeammateMessages() {
-	l := s.current.Load()
-	for _, m := range s.outbox.messages {
-		if !m.forTeammate() || (m.State != api.Held && !m.withClaude()) || (l != nil && l.agents == nil) {
-			continue
-		}
-		teammates := l.teammates()
-		i := slices.IndexFunc(teammates, func(agent api.Agent) bool { return agent.ID == m.Agent })
-		switch {
-		case i < 0:
-			m.State, m.Problem = api.Undelivered, api.RecipientGone.With(api.Args{Name: m.To})
-		case !m.passedOn || l.status.Busy || teammates[i].State == api.AgentWorking:
-			m.quietSince = time.Time{}
-		case m.quietSince.IsZero():
-			m.quietSince = time.Now()
-			time.AfterFunc(relayPatience, s.poke)
-		case time.Since(m.quietSince) >= relayPatience:
-			m.State, m.Problem = api.Unconfirmed, api.NotRelayed.With(api.Args{Name: m.To})
-		}
-	}
 }

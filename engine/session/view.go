@@ -19,7 +19,7 @@ func (s *Session) publish() {
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
 		Usage: record.Usage, Dormant: record.Dormant, Profile: record.Profile,
-		Pending: []api.Pending{}, Requests: []api.Request{}, Recipients: s.recipients(),
+		Pending: s.ledger.Pending(time.Now()), Requests: []api.Request{}, Recipients: s.recipients(),
 		Agents: append([]api.Agent{}, record.Agents...),
 	}
 	l := s.current.Load()
@@ -29,9 +29,7 @@ func (s *Session) publish() {
 		view.State = api.Failed
 	}
 	view.Problem = cmp.Or(s.saveProblem, view.Problem)
-	for _, m := range s.outbox.messages {
-		pending := m.pending(l != nil)
-		view.Pending = append(view.Pending, pending)
+	for _, pending := range view.Pending {
 		if pending.Reason == api.ForDraft && l != nil {
 			view.Draft = l.status.Draft
 		}
@@ -84,23 +82,4 @@ func (l *life) describe(view *api.Session) {
 	default:
 		view.State = api.Idle
 	}
-}
-
-func (m *message) pending(running bool) api.Pending {
-	now := api.Pending{ID: m.ID, To: m.To, Text: m.Text, State: m.State, Delivery: m.Delivery, Mode: m.Mode, Extras: m.Extras, Problem: m.Problem}
-	switch {
-	case m.State != api.Held:
-	case m.Stale:
-		now.Reason = api.ForConversation
-	case !running:
-		now.Reason = api.ForStopped
-	default:
-		now.Reason = cmp.Or(m.reason, api.ForBusy)
-	}
-	now.Since = m.shown.Since
-	if now.State != m.shown.State || now.Reason != m.shown.Reason {
-		now.Since = time.Now()
-	}
-	m.shown = now
-	return now
 }

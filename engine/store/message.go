@@ -25,6 +25,14 @@ type Message struct {
 	Stale bool `json:"stale,omitempty"`
 	// Began is the time of the latest attempt to deliver it.
 	Began time.Time `json:"began,omitzero"`
-	// TwinDelivered is when an equal message was last delivered while this one was on its way.
-	TwinDelivered time.Time `json:"twin_delivered,omitzero"`
+	// Recalled means that Kaiwu is taking it back out of Claude's queue.
+	Recalled bool `json:"recalled,omitempty"`
+	// RecordsFrom is what version 0.1.0 stored in place of claims: an earlier record of the same words was another message's.
+	RecordsFrom time.Time `json:"twin_delivered,omitzero"`
+}
+
+// Claim says that one of Claude's records is about one message, and so about no other.
+type Claim struct {
+	Record  string `json:"record"`
+	Message string `json:"message"`
 }

@@ -12,6 +12,8 @@ type Saved struct {
 	Session Session
 	Outbox  []Message
 	Cards   []*Card
+	// Claims are loaded only with an outbox that is not empty, where they decide what has been delivered.
+	Claims []Claim
 }
 
 // Update is a set of changes to one session, made together or not at all.
@@ -23,11 +25,12 @@ type Update struct {
 	// Finished are the ids of messages that have left the outbox.
 	Finished []string
 	Cards    []*Card
+	Claims   []Claim
 }
 
 // Empty reports whether there is nothing to write.
 func (u Update) Empty() bool {
-	return u.Session == nil && len(u.Messages)+len(u.Finished)+len(u.Cards) == 0
+	return u.Session == nil && len(u.Messages)+len(u.Finished)+len(u.Cards)+len(u.Claims) == 0
 }
 
 // Load returns all sessions, oldest first.
@@ -53,7 +56,23 @@ func (s *Store) Load(ctx context.Context) ([]Saved, error) {
 		}
 		all = append(all, saved)
 	}
-	return all, s.explain(rows.Err())
+	err = errors.Join(rows.Err(), rows.Close())
+	for i := 0; i < len(all) && err == nil; i++ {
+		if len(all[i].Outbox) > 0 {
+			all[i].Claims, err = s.Claims(ctx, all[i].Session.ID)
+		}
+	}
+	return all, s.explain(err)
+}
+
+// Claims returns all of a session's claims.
+func (s *Store) Claims(ctx context.Context, session string) (claims []Claim, err error) {
+	var list []byte
+	row := s.db.QueryRowContext(ctx, `SELECT json_group_array(json_object('record', record, 'message', message)) FROM claims WHERE session = ?`, session)
+	if err = row.Scan(&list); err == nil {
+		err = json.Unmarshal(list, &claims)
+	}
+	return claims, s.explain(err)
 }
 
 // Save writes an update.
@@ -61,6 +80,8 @@ func (s *Store) Save(ctx context.Context, update Update) error {
 	const putSession = `INSERT INTO sessions (id, data) VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
 	const putMessage = `INSERT INTO messages (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
 	const putCard = `INSERT INTO cards (session, id, data) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET data = excluded.data`
+	// Messages that a hook stopped together share its record.
+	const putClaim = `INSERT INTO claims (session, record, message) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`
 	return s.write(ctx, func(tx *sql.Tx) error {
 		if update.Session != nil {
 			if _, err := tx.ExecContext(ctx, putSession, update.ID, encode(update.Session)); err != nil {
@@ -74,6 +95,11 @@ func (s *Store) Save(ctx context.Context, update Update) error {
 		}
 		for _, card := range update.Cards {
 			if _, err := tx.ExecContext(ctx, putCard, update.ID, card.Entry.ID, encode(card)); err != nil {
+				return err
+			}
+		}
+		for _, claim := range update.Claims {
+			if _, err := tx.ExecContext(ctx, putClaim, update.ID, claim.Record, claim.Message); err != nil {
 				return err
 			}
 		}

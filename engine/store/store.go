@@ -39,6 +39,12 @@ var migrations = []string{`
 		PRIMARY KEY (session, id)
 	) STRICT;`,
 	commentsTable,
+	`CREATE TABLE claims (
+		session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+		record  TEXT NOT NULL,
+		message TEXT NOT NULL,
+		PRIMARY KEY (session, record)
+	) STRICT, WITHOUT ROWID;`,
 }
 
 // Store is the engine's database.

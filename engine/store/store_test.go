@@ -33,7 +33,7 @@ func TestOutboxComesBackInOrderAndRemembersFinishedIDs(t *testing.T) {
 	store := mustOpen(t, path)
 	for _, update := range []Update{
 		{ID: "k7f3", Session: &session, Messages: []Message{second, {ID: "done"}, first}},
-		{ID: "k7f3", Finished: []string{"done"}},
+		{ID: "k7f3", Finished: []string{"done"}, Claims: []Claim{{"record", "done"}}},
 	} {
 		if err := store.Save(t.Context(), update); err != nil {
 			t.Fatal(err)
@@ -42,7 +42,7 @@ func TestOutboxComesBackInOrderAndRemembersFinishedIDs(t *testing.T) {
 
 	store = mustOpen(t, path)
 	saved, err := store.Load(t.Context())
-	if want := []Saved{{session, []Message{first, second}, []*Card{}}}; err != nil || !reflect.DeepEqual(saved, want) {
+	if want := []Saved{{session, []Message{first, second}, []*Card{}, []Claim{{"record", "done"}}}}; err != nil || !reflect.DeepEqual(saved, want) {
 		t.Errorf("loaded %+v, %v; want %+v", saved, err, want)
 	}
 	for id, want := range map[string]bool{"done": true, "a": true, "new": false} {

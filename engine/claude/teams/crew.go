@@ -14,7 +14,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
-	"kaiwu/engine/claude/prompt"
+	"kaiwu/engine/evidence"
 )
 
 // mostEnded is how many agents that have ended are still listed.
@@ -23,8 +23,8 @@ const mostEnded = 30
 // Listener hears from a Crew. Its methods must not block.
 type Listener interface {
 	Agents([]api.Agent)
-	// Received names an expected message that is now in its agent's own transcript.
-	Received(message string)
+	// Told gives a record of an agent's own transcript, of something that has reached it.
+	Told(evidence.Record)
 }
 
 // Crew follows the agents of one Claude process.
@@ -33,23 +33,16 @@ type Crew struct {
 	started   time.Time
 	listener  Listener
 
-	mu       sync.Mutex
-	closed   bool
-	pid      int
-	dir      string
-	lead     []api.Entry
-	members  []*member
-	rosters  map[string]*roster
-	expected []expectation
-	told     []api.Agent
+	mu      sync.Mutex
+	closed  bool
+	pid     int
+	dir     string
+	lead    []api.Entry
+	members []*member
+	rosters map[string]*roster
+	told    []api.Agent
 	// stops ends the watch on each path.
 	stops map[string]func()
-}
-
-type expectation struct {
-	message, agent string
-	text           prompt.Outline
-	since          time.Time
 }
 
 // NewCrew returns the crew of the Claude that was started at that time. known are
@@ -86,15 +79,6 @@ func (c *Crew) mayHaveAgents(dir string) bool {
 	_, err := os.Stat(dir)
 	return err == nil || len(c.members) > 0 ||
 		slices.ContainsFunc(c.lead[max(0, len(c.lead)-latestRows):], func(entry api.Entry) bool { return entry.Tool.Name == "Agent" })
-}
-
-// Expect asks to be told when the text has reached the agent with this id, at any time since then.
-func (c *Crew) Expect(message, agent, text string, since time.Time) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.expected = slices.DeleteFunc(c.expected, func(e expectation) bool { return e.message == message })
-	c.expected = append(c.expected, expectation{message, agent, loosely(prompt.Prepare(text, false)), since})
-	c.tell()
 }
 
 // Close reads the files one last time.
@@ -163,13 +147,11 @@ func (c *Crew) member(id string) *member {
 }
 
 func (c *Crew) tell() {
-	c.expected = slices.DeleteFunc(c.expected, func(e expectation) bool {
-		received := slices.ContainsFunc(c.members, func(m *member) bool { return m.id == e.agent && m.claim(e.text, e.since) })
-		if received {
-			c.listener.Received(e.message)
+	for _, m := range c.members {
+		for _, record := range m.takeTold() {
+			c.listener.Told(record)
 		}
-		return received
-	})
+	}
 	if agents := c.agents(); !reflect.DeepEqual(agents, c.told) {
 		c.told = agents
 		c.listener.Agents(agents)

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/evidence"
 )
-
-const mostTellings = 200
 
 // member is one teammate or subagent.
 type member struct {
@@ -27,17 +24,9 @@ type member struct {
 	working, interrupted bool
 	activity             string
 	lastActive, readUpTo time.Time
-	// told is what it has been told and no message of ours has been matched with.
-	told []telling
+	// told is what it has been told since the listener last heard.
+	told []evidence.Record
 }
-
-type telling struct {
-	outline prompt.Outline
-	at      time.Time
-}
-
-// loosely also ignores backslashes, which Claude adds to tags inside a message.
-func loosely(text string) prompt.Outline { return prompt.OutlineOf(strings.ReplaceAll(text, `\`, "")) }
 
 // read catches up with the transcript at path, unless it is older than since.
 func (m *member) read(path string, since time.Time) {
@@ -80,7 +69,7 @@ func (m *member) take(event transcript.Event) {
 	m.readUpTo = event.Time
 	switch event.Kind {
 	case transcript.Told:
-		m.told = append(m.told[max(0, len(m.told)-mostTellings):], telling{loosely(event.Text), event.Time})
+		m.told = append(m.told, event.Evidence())
 		m.working, m.interrupted = true, false
 	case transcript.TurnEnded:
 		m.working = false
@@ -89,16 +78,14 @@ func (m *member) take(event transcript.Event) {
 	}
 }
 
-// claim reports whether it was told the text since then. One telling counts for one message.
-func (m *member) claim(text prompt.Outline, since time.Time) bool {
-	i := slices.IndexFunc(m.told, func(told telling) bool {
-		// A subagent gets the text with words of Claude's around it.
-		return !told.at.Before(since.Truncate(time.Millisecond)) && (text == told.outline || (m.meta.Team == "" && text.Within(told.outline)))
-	})
-	if i >= 0 {
-		m.told = slices.Delete(m.told, i, i+1)
+func (m *member) takeTold() (told []evidence.Record) {
+	told, m.told = m.told, nil
+	for i := range told {
+		if told[i].Agent = m.id; m.meta.Team == "" {
+			told[i].Kind = evidence.ToldAmongOthers // Claude introduces what it passes on to a subagent
+		}
 	}
-	return i >= 0
+	return told
 }
 
 // describe is told whether the agent belongs to the running Claude.

@@ -9,8 +9,8 @@ import (
 // Told is an event of an agent's own transcript: Text reached it from the user, the lead or a teammate.
 const Told EventKind = "told"
 
-// relayMark begins the prompt that Relay makes. Such a prompt is never shown.
-const relayMark = "<kaiwu-relay>"
+// relayStart begins the prompt that Relay makes. Such a prompt is never shown.
+const relayStart = "<kaiwu-relay>\nThe user's message below is for the agent named "
 
 // NewAgentReader returns a Reader for a teammate's or subagent's own transcript.
 func NewAgentReader(path string) *Reader {
@@ -21,7 +21,7 @@ func NewAgentReader(path string) *Reader {
 
 // Relay returns the prompt that asks the lead to pass text on to a named agent, where there is no direct way.
 func Relay(name, text string) string {
-	return relayMark + "\nThe user's message below is for the agent named " + name + ", not for you. Call SendMessage once, with " +
+	return relayStart + name + ", not for you. Call SendMessage once, with " +
 		"`to` set to that name and `message` set to exactly the text between the message tags. Do not act on it, and add nothing.\n" +
 		"<to>" + name + "</to>\n<message>\n" + text + "\n</message>\n</kaiwu-relay>"
 }
@@ -45,6 +45,7 @@ func lettersIn(text string) []letter {
 
 // told takes a user record of an agent's own transcript. Only the user's words are shown as the user's.
 func (m *meaning) told(text string, hidden bool) {
+	m.step = step{kind: prompting}
 	letters := lettersIn(text)
 	if len(letters) == 0 {
 		m.event(Told, text)

@@ -11,8 +11,12 @@ import (
 type Event struct {
 	Kind EventKind
 	Text string
-	// Prompt is the text that was Blocked, where Claude repeats it.
+	// Prompt is the text that was Blocked, where Claude repeats it. For Prompted, it is the part of Text that the log shows.
 	Prompt string
+	// Record is the same whenever this event is read. Where the event has an entry, it is that entry's id.
+	Record string
+	// SentAs is the id that a program gave the prompt when it sent it.
+	SentAs string
 	Time   time.Time
 	// Controls holds what the record says of model, effort and mode.
 	Controls api.Controls
@@ -27,7 +31,7 @@ const (
 	Prompted EventKind = "prompted"
 	// Woken: a turn that nobody typed began, or a Stop hook made one go on.
 	Woken EventKind = "woken"
-	// Enqueued: Claude put the typed Text in its queue.
+	// Enqueued: Claude put Text in its queue.
 	Enqueued EventKind = "enqueued"
 	// PulledBack: Text left the queue for the input box.
 	PulledBack EventKind = "pulled-back"
@@ -45,4 +49,6 @@ const (
 	Interrupted EventKind = "interrupted"
 	// TurnEnded: the turn finished, or failed with the API error in Text.
 	TurnEnded EventKind = "turn-ended"
+	// TurnClosed: the Stop hooks have run, or a command has given its output.
+	TurnClosed EventKind = "turn-closed"
 )

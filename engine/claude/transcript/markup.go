@@ -3,6 +3,8 @@ package transcript
 import (
 	"html"
 	"strings"
+
+	"kaiwu/engine/claude/pattern"
 )
 
 // Unwrap removes the tags, and the line breaks around them, that Claude adds to a large paste.
@@ -40,6 +42,38 @@ func commandOf(text string) string {
 	return ""
 }
 
+// isBuiltIn tells the record of one of Claude's own commands from that of a skill, which begins a turn.
+func isBuiltIn(text string) bool { return strings.HasPrefix(text, "<command-name>") }
+
+var contextTag = pattern.Lazy(`^<(ide_\w+|system-reminder)>`)
+
+// withoutContext returns a prompt without what an editor or Claude has put before and after the user's words.
+func withoutContext(text string) string {
+	for {
+		tag := contextTag().FindStringSubmatch(strings.TrimSpace(text))
+		if tag == nil {
+			break
+		}
+		_, rest, closed := strings.Cut(text, "</"+tag[1]+">")
+		if !closed {
+			break
+		}
+		text = strings.TrimSpace(rest)
+	}
+	for {
+		trimmed := strings.TrimSpace(text)
+		if !strings.HasSuffix(trimmed, ">") {
+			return text
+		}
+		opening := "<" + strings.TrimPrefix(trimmed[max(0, strings.LastIndex(trimmed, "</")):], "</")
+		at := strings.LastIndex(trimmed, opening)
+		if at <= 0 || !contextTag().MatchString(opening) {
+			return text
+		}
+		text = strings.TrimSpace(trimmed[:at])
+	}
+}
+
 // outputOf returns what a command printed, if text records that.
 func outputOf(text string) (output string, found bool) {
 	both := func(prefix string) string {
@@ -54,16 +88,23 @@ func outputOf(text string) (output string, found bool) {
 	return "", false
 }
 
-// fromAgent recognises a task's or teammate's message where the record does not name its origin.
+// fromAgent recognises a message of a task, a teammate, another session or a channel, where the record does not name its origin.
 func fromAgent(text string) bool {
 	return strings.HasPrefix(text, "<task-notification>") || strings.HasPrefix(text, "<teammate-message") ||
+		strings.HasPrefix(text, "<cross-session-message ") || strings.HasPrefix(text, "<channel source=") ||
 		strings.HasPrefix(text, "Another Claude session sent a message")
 }
+
+// outsideLetter matches the sender and text of a prompt from another session or from a channel.
+var outsideLetter = pattern.Lazy(`(?s)<(?:cross-session-message [^>]*from-name|channel source)="([^"]*)"[^>]*>(.*)</(?:cross-session-message|channel)>`)
 
 // agentNews returns the part of a task's or teammate's message that is worth showing.
 func agentNews(text string) string {
 	if strings.HasPrefix(text, "<task-notification>") {
 		return html.UnescapeString(element(text, "summary"))
+	}
+	if letter := outsideLetter().FindStringSubmatch(text); letter != nil {
+		return "@" + letter[1] + ": " + strings.TrimSpace(letter[2])
 	}
 	var news []string
 	for _, letter := range lettersIn(text) {

@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,60 +62,108 @@ func (m *meaning) user(r *record) {
 	}
 	text := r.Message.Content.text()
 	switch {
-	case len(m.results) > 0, r.CompactSummary:
+	case len(m.results) > 0:
+		m.step = step{kind: answering}
+	case r.CompactSummary:
 	case r.Sidechain && !strings.HasPrefix(text, interruptedMark):
 		m.told(text, r.Meta && !r.Origin.machine())
-	case r.PromptSource == "sdk" && !r.Origin.machine() && !r.Meta && commandOf(text) == "" && !fromAgent(text):
-		m.prompts(r.Message.Content)
-	case r.Origin.human() && r.PromptSource != "" && !r.Meta && commandOf(text) == "":
-		m.prompt(text) // even if it looks like one of Claude's own rows
+	case r.submitted(text) && r.PromptSource == "sdk":
+		m.prompts(r)
+	case r.submitted(text):
+		m.prompt(text, "")
 	case r.Origin.machine(), r.PromptSource == "system", fromAgent(text):
 		m.event(Woken, "")
 		m.notice(agentNews(text))
+		m.step = step{kind: beginning}
 	case r.Meta && strings.HasPrefix(text, "Stop hook feedback"):
 		m.event(Woken, "")
+		m.step = step{kind: answering}
 	case r.Meta, m.local(text):
 	case strings.HasPrefix(text, interruptedMark):
 		m.event(Interrupted, "")
 		m.coded(api.NoticeInterrupted, text)
+		m.step = step{answering, api.Interrupted}
 	case text == "/compact" || strings.HasPrefix(text, "/compact "):
 		// Claude Code 2.1.250 writes this while it compacts, and the usual command record afterwards.
 		m.show(api.UserEntry, text)
-	default:
-		m.prompt(text)
+	case withoutContext(text) != "" || text == "":
+		m.prompt(text, "")
 	}
 }
 
-func (m *meaning) prompt(text string) {
+// submitted reports whether Claude itself says that somebody sent the text as a prompt.
+// It is then the user's, however much it looks like one of Claude's own records.
+func (r *record) submitted(text string) bool {
+	switch {
+	case r.Meta || r.Origin.machine() || r.PromptSource == "":
+		return false
+	case r.Origin.human():
+		return true
+	}
+	// Older versions do not name the origin of a task's notification.
+	return r.PromptSource == "sdk" && (r.TurnOrigin == "sdk" || !fromAgent(text))
+}
+
+func (m *meaning) prompt(text, sentAs string) {
 	text = Unwrap(text)
-	m.event(Prompted, text)
-	if !strings.HasPrefix(text, relayMark) {
-		plain, id := withoutTags(text)
-		m.show(api.UserEntry, plain).Message = id
+	m.step = step{kind: prompting}
+	event := m.event(Prompted, text)
+	if event.SentAs = sentAs; strings.HasPrefix(text, relayStart) {
+		event.Record += ".relay" + strconv.Itoa(len(m.events))
+		return
 	}
+	plain, id := withoutTags(text)
+	event.Prompt = cmp.Or(withoutContext(plain), plain)
+	m.show(api.UserEntry, event.Prompt).Message = id
 }
 
-// prompts takes messages that waited together in a Claude with no terminal, and so share a record.
-func (m *meaning) prompts(blocks content) {
-	for i, part := range blocks {
-		if i < len(blocks)-1 {
-			part.Text = strings.TrimSuffix(part.Text, "\n") // Claude's own
+// prompts takes a record of a Claude with no terminal. Messages that waited together share one, with a block each.
+// A block of context belongs to the words after it, or if there are none, to those before it.
+func (m *meaning) prompts(r *record) {
+	var texts []string
+	context := ""
+	for _, part := range r.Message.Content {
+		switch {
+		case part.Type != "text":
+		case withoutContext(part.Text) == "" && part.Text != "":
+			context += part.Text
+		default:
+			texts, context = append(texts, context+part.Text), ""
 		}
-		if part.Type == "text" {
-			m.prompt(part.Text)
+	}
+	if last := len(texts) - 1; last < 0 && context != "" {
+		texts = []string{context}
+	} else if context != "" {
+		texts[last] += context
+	}
+	sentAs := append(slices.Clip(r.Merged), r.UUID)
+	if len(sentAs) != len(texts) {
+		sentAs = make([]string, len(texts))
+	}
+	for i, text := range texts {
+		if i < len(texts)-1 {
+			text = strings.TrimSuffix(text, "\n") // Claude's own
 		}
+		m.prompt(text, sentAs[i])
 	}
 }
 
 // local takes a slash or shell command, or the output of one, and reports whether text was that.
 func (m *meaning) local(text string) bool {
 	if command := commandOf(text); command != "" {
-		m.event(Command, command)
+		m.event(Command, command).SentAs = m.id
 		m.show(api.UserEntry, command)
+		if m.step = (step{kind: beginning}); isBuiltIn(text) {
+			m.step.outcome = api.Completed // it may give no output
+		}
 		return true
 	}
 	output, found := outputOf(text)
-	m.notice(output)
+	if found {
+		m.event(TurnClosed, "")
+		m.notice(output)
+		m.step = step{answering, api.Completed}
+	}
 	return found
 }
 
@@ -122,11 +172,19 @@ func (m *meaning) assistant(r *record) {
 		text := r.Message.Content.text()
 		m.event(TurnEnded, text)
 		m.coded(api.NoticeAPIError, text)
+		m.step = step{answering, api.Errored}
 		return
+	}
+	if r.Message.Model == "<synthetic>" && r.Message.Content.text() == "No response requested." {
+		return // a resume closes an unanswered turn with this
+	}
+	// A block can be written before the reply has a reason to stop, so words count as the end until more follows.
+	m.step = step{kind: answering}
+	if !r.CutOff && (r.Message.Stop == "end_turn" || r.Message.Stop != "tool_use" && r.Message.Content.text() != "") {
+		m.step.outcome = api.Completed
 	}
 	for _, part := range r.Message.Content {
 		switch {
-		case r.Message.Model == "<synthetic>" && part.Text == "No response requested.": // a resume closes an unanswered turn with this
 		case part.Type == "text" && strings.TrimSpace(part.Text) != "":
 			m.event(Replied, part.Text)
 			m.show(api.AssistantEntry, part.Text)
@@ -148,6 +206,10 @@ func (m *meaning) system(r *record) {
 	switch r.Subtype {
 	case "turn_duration":
 		m.event(TurnEnded, "")
+		m.event(TurnClosed, "")
+		m.step = step{kind: closing}
+	case "stop_hook_summary":
+		m.event(TurnClosed, "")
 	case "compact_boundary":
 		m.coded(api.NoticeCompacted, text)
 	case "local_command":
@@ -177,16 +239,16 @@ func (m *meaning) attachment(r *record) {
 	if r.Sidechain {
 		m.told(text, false)
 	} else if queued.Origin.human() || !queued.Origin.machine() && !queued.Meta && !fromAgent(text) && queued.Mode == "prompt" {
-		m.prompt(text)
+		m.prompt(text, queued.SentAs)
 	} else {
 		m.notice(agentNews(text))
 	}
+	m.step = step{kind: answering} // it joins the turn that is running
 }
 
 func (m *meaning) queue(r *record) {
 	text := Unwrap(r.Content.text())
 	switch {
-	case fromAgent(text):
 	case r.Operation == "enqueue":
 		m.event(Enqueued, text)
 	case strings.HasPrefix(r.Operation, "pop"):
@@ -197,16 +259,20 @@ func (m *meaning) queue(r *record) {
 }
 
 func (m *meaning) event(kind EventKind, text string) *Event {
-	m.events = append(m.events, Event{Kind: kind, Text: text, Time: m.time, Controls: m.controls})
+	m.events = append(m.events, Event{Kind: kind, Text: text, Record: m.nextRow(), Time: m.time, Controls: m.controls})
 	return &m.events[len(m.events)-1]
 }
 
-func (m *meaning) show(kind api.EntryKind, text string) *row {
-	id := m.id
-	if len(m.rows) > 0 {
-		id = id + "." + strconv.Itoa(len(m.rows))
+// nextRow returns the id that the record's next entry gets.
+func (m *meaning) nextRow() string {
+	if len(m.rows) == 0 {
+		return m.id
 	}
-	m.rows = append(m.rows, row{Entry: api.Entry{ID: id, Kind: kind, Text: text, Time: m.time}})
+	return m.id + "." + strconv.Itoa(len(m.rows))
+}
+
+func (m *meaning) show(kind api.EntryKind, text string) *row {
+	m.rows = append(m.rows, row{Entry: api.Entry{ID: m.nextRow(), Kind: kind, Text: text, Time: m.time}})
 	return &m.rows[len(m.rows)-1]
 }
 

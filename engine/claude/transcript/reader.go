@@ -3,12 +3,15 @@ package transcript
 import (
 	"bufio"
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"io"
 	"io/fs"
 	"math"
 	"os"
+	"strconv"
 
 	"kaiwu/engine/api"
 )
@@ -24,14 +27,17 @@ type Reader struct {
 	file   fs.FileInfo
 	offset int64
 	// mark is the bytes just before offset. If they change, the file was rewritten in place.
-	mark   []byte
-	tree   tree
-	ledger ledger
+	mark  []byte
+	tree  tree
+	tally tally
 
 	// told maps the hash of a line with events to the pass over the file that first met it.
 	told map[uint64]int
 	seed maphash.Seed
 	pass int
+
+	// named counts the events that have been named after each line in this pass.
+	named map[string]int
 
 	events []Event
 	early  []*node // written before their parents
@@ -40,7 +46,7 @@ type Reader struct {
 
 // NewReader returns a Reader at the start of path, which need not exist.
 func NewReader(path string) *Reader {
-	return &Reader{path: path, tree: newTree(), ledger: newLedger(), told: map[uint64]int{}, seed: maphash.MakeSeed()}
+	return &Reader{path: path, tree: newTree(), tally: newTally(), told: map[uint64]int{}, seed: maphash.MakeSeed(), named: map[string]int{}}
 }
 
 // Read consumes the complete lines added since the last call and returns their events, a prompt's before its
@@ -89,8 +95,9 @@ func (r *Reader) readLines() error {
 }
 
 func (r *Reader) restart() {
-	r.offset, r.mark, r.tree, r.ledger = 0, nil, newTree(), newLedger()
+	r.offset, r.mark, r.tree, r.tally = 0, nil, newTree(), newTally()
 	r.pass++
+	clear(r.named)
 }
 
 func markBefore(file *os.File, offset int64) []byte {
@@ -113,11 +120,12 @@ func (r *Reader) take(line []byte) {
 	}
 	meaning := interpret(record)
 	events := meaning.events
-	r.ledger.add(record, len(events) > 0)
+	r.tally.add(record, len(events) > 0)
 	if len(events) > 0 && r.toldBefore(line) {
 		events = nil
 	}
 	if record.UUID == "" {
+		r.name(events, line)
 		r.tell(events)
 		return
 	}
@@ -130,6 +138,15 @@ func (r *Reader) take(line []byte) {
 		r.early = append(r.early, n)
 	} else {
 		r.release(n)
+	}
+}
+
+// name gives ids to the events of a line that has none. Two equal prompts that leave the queue in one millisecond have equal lines.
+func (r *Reader) name(events []Event, line []byte) {
+	for i := range events {
+		id := fmt.Sprintf("%x", sha256.Sum256(bytes.TrimSpace(line)))[:24]
+		events[i].Record = id + "." + strconv.Itoa(r.named[id])
+		r.named[id]++
 	}
 }
 
@@ -159,6 +176,6 @@ func (r *Reader) tell(events []Event) {
 		if event.Kind != TurnEnded || event.Text != "" || !r.ended {
 			r.events = append(r.events, event)
 		}
-		r.ended = event.Kind == TurnEnded
+		r.ended = event.Kind == TurnEnded || r.ended && event.Kind == TurnClosed
 	}
 }

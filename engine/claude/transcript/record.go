@@ -26,8 +26,12 @@ type record struct {
 		Stop    string  `json:"stop_reason"`
 		Usage   tokens  `json:"usage"`
 	} `json:"message"`
-	Origin         origin     `json:"origin"`
-	PromptSource   string     `json:"promptSource"`
+	Origin       origin `json:"origin"`
+	PromptSource string `json:"promptSource"`
+	TurnOrigin   string `json:"turnOrigin"`
+	// Merged has the ids of the messages that waited together with the one that gives the record its id.
+	Merged         []string   `json:"mergedSendUuids"`
+	CutOff         bool       `json:"isAbortedMidStream"`
 	Meta           bool       `json:"isMeta"`
 	CompactSummary bool       `json:"isCompactSummary"`
 	APIError       bool       `json:"isApiErrorMessage"`
@@ -44,6 +48,7 @@ type record struct {
 	Attachment struct {
 		Type   string  `json:"type"`
 		Prompt content `json:"prompt"`
+		SentAs string  `json:"source_uuid"`
 		Mode   string  `json:"commandMode"`
 		Origin origin  `json:"origin"`
 		Meta   bool    `json:"isMeta"`

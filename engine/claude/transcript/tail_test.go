@@ -67,7 +67,9 @@ func TestATailReadsNoFurtherThanItMust(t *testing.T) {
 
 func TestDescribe(t *testing.T) {
 	const generated, custom = `{"type":"ai-title","aiTitle":"By Claude"}` + "\n", `{"type":"custom-title","customTitle":"我的\n名字"}` + "\n"
-	command := func(name string) string { return typed("c", "", "<command-name>"+name+"</command-name>") }
+	command := func(name string) string {
+		return `{"type":"user","uuid":"c","origin":{"kind":"human"},"message":{"content":"<command-name>` + name + `</command-name>"}}` + "\n"
+	}
 	for title, text := range map[string]string{
 		"the prompt":     answer("b", "a", "written first") + typed("a", "", "the\n\x1b[1mprompt"),
 		"By Claude":      typed("a", "", "hello") + generated + padding(3*nearEnd),

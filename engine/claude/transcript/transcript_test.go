@@ -90,6 +90,9 @@ func describe(events []Event, entries []api.Entry) string {
 	quote := func(text string) string { return strings.TrimPrefix(fmt.Sprintf("%.90q", text), `""`) }
 	line("# events")
 	for _, e := range events {
+		if e.Prompt == e.Text {
+			e.Prompt = ""
+		}
 		line(string(e.Kind), quote(e.Text), quote(e.Prompt), e.Controls.Model, string(e.Controls.Effort), string(e.Controls.Mode))
 	}
 	line("# entries")
@@ -98,7 +101,7 @@ func describe(events []Event, entries []api.Entry) string {
 		if e.Kind == api.ToolEntry {
 			outcome = fmt.Sprintf("done=%v failed=%v", e.Tool.Done, e.Tool.Failed)
 		}
-		line(string(e.Kind), e.Tool.Name, quote(e.Text), outcome, quote(e.Tool.Result), string(e.Notice.Code), quote(e.Notice.Args.Detail))
+		line(string(e.Kind), e.Tool.Name, quote(e.Text), outcome, quote(e.Tool.Result), string(e.Notice.Code), quote(e.Notice.Args.Detail), string(e.Outcome))
 	}
 	return out.String()
 }
@@ -190,10 +193,50 @@ func TestARewrittenFileIsReadAnewWithoutRepeatingEvents(t *testing.T) {
 }
 
 func TestTypedTextIsTheUsersEvenIfItLooksLikeClaudes(t *testing.T) {
-	for _, text := range []string{"[Request interrupted by user]", "<task-notification>x", "<bash-stdout>x</bash-stdout>"} {
+	for _, text := range []string{"[Request interrupted by user]", "<task-notification>x", "<bash-stdout>x</bash-stdout>", "<command-name>/foo</command-name>"} {
 		f := newFile(t)
 		f.tells(f.add(typed("1", "", text)), "prompted:"+text)
 	}
+}
+
+func TestContextAroundAPromptIsNotTheUsersWords(t *testing.T) {
+	const opened, reminder = "<ide_opened_file>The user opened a.go</ide_opened_file>", "<system-reminder>\nBe brief.\n</system-reminder>"
+	blocks := func(texts ...string) string {
+		var list []block
+		for _, text := range texts {
+			list = append(list, block{Type: "text", Text: text, Input: json.RawMessage("{}")})
+		}
+		return string(must(json.Marshal(list)))
+	}
+	for _, source := range []string{"", `"promptSource":"sdk",`, `"origin":{"kind":"human"},"promptSource":"typed",`} {
+		for _, content := range []string{
+			blocks(opened, "修复 <b>这个</b>"), blocks(reminder, opened, "修复 <b>这个</b>"), blocks("修复 <b>这个</b>", "<ide_selection>x</ide_selection>"),
+			string(must(json.Marshal(reminder + "\n修复 <b>这个</b>"))),
+		} {
+			f := newFile(t)
+			f.add(`{"type":"user","uuid":"1",` + source + `"message":{"content":` + content + "}}\n" + answer("2", "1", "好"))
+			f.shows("修复 <b>这个</b>", "好")
+			if about := must(Describe(File{Path: f.path, Stamp: StampOf(must(os.Stat(f.path)))})); about.Title != "修复 <b>这个</b>" {
+				t.Errorf("the title of %s is %q", content, about.Title)
+			}
+		}
+	}
+}
+
+func TestEqualRecordsWithNoIDAreToldApartAtEveryReading(t *testing.T) {
+	const popped = `{"type":"queue-operation","operation":"popAll","content":"go on"}` + "\n"
+	f := newFile(t)
+	events := f.add(popped + popped)
+	if again := must(NewReader(f.path).Read()); events[0].Record == events[1].Record || !reflect.DeepEqual(events, again) {
+		t.Errorf("the events are %+v, and then %+v", events, again)
+	}
+}
+
+func TestPromptFromAnotherSessionIsANoticeThatNamesIt(t *testing.T) {
+	f := newFile(t)
+	f.tells(f.add(`{"type":"user","uuid":"1","isMeta":true,"origin":{"kind":"peer"},"message":{"content":"Another Claude session sent a message:\n`+
+		`<cross-session-message from=\"uds:x\" from-name=\"api\" from-mode=\"prompting\">\nhello\n</cross-session-message>\n\nNot typed by your user."}}`+"\n"), "woken:")
+	f.shows("@api: hello")
 }
 
 func TestOtherAgentsAreNeverTheUser(t *testing.T) {

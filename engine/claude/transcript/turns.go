@@ -23,31 +23,45 @@ const (
 	beginning
 	// answering is anything that carries the turn on, or ends it.
 	answering
+	// closing is Claude's own note that the turn is over.
+	closing
 )
 
-// turnMarker follows a conversation from its start, and puts each turn's outcome on its last entry.
+// turnMarker follows a conversation from its start, and puts each turn's outcome on the entry that ends it.
 type turnMarker struct {
-	// first is the index of the present turn's first entry.
-	first    int
+	// The present turn's entries are those from first up to end. Notices after them are not the turn's.
+	first, end int
+	// growing means that the entries of the last record count towards end.
+	growing  bool
 	answered bool
 	outcome  api.Outcome
 }
 
 // take is given the entries that come before the record.
 func (t *turnMarker) take(s step, before []api.Entry) {
+	t.extend(before)
 	switch {
 	case s.kind == answering:
 		t.answered, t.outcome = true, s.outcome
+	case s.kind == closing:
+		t.answered, t.outcome = true, cmp.Or(t.outcome, api.Completed)
 	case s.kind == beginning, s.kind == prompting && t.answered:
 		t.outcome = cmp.Or(t.outcome, api.Interrupted) // Claude has gone on to something else
 		t.finish(before)
 		*t = turnMarker{first: len(before), answered: s.outcome != "", outcome: s.outcome}
 	}
+	t.growing = s.kind != aside && s.kind != closing
+}
+
+func (t *turnMarker) extend(entries []api.Entry) {
+	if t.growing {
+		t.end, t.growing = len(entries), false
+	}
 }
 
 // finish marks the last turn if its records have an ending. Only a running Claude can tell whether more will follow.
 func (t *turnMarker) finish(entries []api.Entry) {
-	if len(entries) > t.first {
-		entries[len(entries)-1].Outcome = t.outcome
+	if t.extend(entries); t.end > t.first {
+		entries[t.end-1].Outcome = t.outcome
 	}
 }

@@ -12,8 +12,8 @@ type tokens struct {
 
 func (t tokens) input() int { return t.Input + t.CacheWrites + t.CacheReads }
 
-// ledger adds up the lead's requests.
-type ledger struct {
+// tally adds up the lead's requests.
+type tally struct {
 	usage api.Usage
 	// counted has each reply's tokens, which every record of the reply repeats or corrects.
 	counted map[string]tokens
@@ -21,34 +21,34 @@ type ledger struct {
 	closed bool
 }
 
-func newLedger() ledger { return ledger{counted: map[string]tokens{}} }
+func newTally() tally { return tally{counted: map[string]tokens{}} }
 
-func (l *ledger) add(r *record, happened bool) {
+func (t *tally) add(r *record, happened bool) {
 	switch now := r.Message.Usage; {
 	case r.Type == "cost-state":
-		l.usage.CostUSD, l.closed = r.Cost, true
+		t.usage.CostUSD, t.closed = r.Cost, true
 	case r.Subtype == "compact_boundary":
-		l.usage.ContextTokens = 0
+		t.usage.ContextTokens = 0
 	case r.APIError && r.ErrorKind == "rate_limit":
-		l.usage.Limit = r.Message.Content.text()
+		t.usage.Limit = r.Message.Content.text()
 	case now != tokens{}:
-		l.usage.Limit = ""
-		before := l.counted[r.Message.ID]
-		l.counted[r.Message.ID] = now
-		l.usage.InputTokens += now.input() - before.input()
-		l.usage.OutputTokens += now.Output - before.Output
-		l.usage.ContextTokens = now.input() + now.Output
+		t.usage.Limit = ""
+		before := t.counted[r.Message.ID]
+		t.counted[r.Message.ID] = now
+		t.usage.InputTokens += now.input() - before.input()
+		t.usage.OutputTokens += now.Output - before.Output
+		t.usage.ContextTokens = now.input() + now.Output
 	}
 	if happened {
-		l.usage.CostUSD, l.closed = 0, false
+		t.usage.CostUSD, t.closed = 0, false
 	}
 }
 
 // Usage returns the lead's tokens as of the last Read. It has a cost only if the transcript is Closed.
-func (r *Reader) Usage() api.Usage { return r.ledger.usage }
+func (r *Reader) Usage() api.Usage { return r.tally.usage }
 
 // Closed reports whether the last Claude to write the transcript ended in order, so that nothing is missing from it.
-func (r *Reader) Closed() bool { return r.ledger.closed }
+func (r *Reader) Closed() bool { return r.tally.closed }
 
 // Has reports whether the record with this id has been read.
 func (r *Reader) Has(id string) bool { return r.tree.byID[id] != nil && r.tree.byID[id].place >= 0 }

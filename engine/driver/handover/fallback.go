@@ -2,9 +2,11 @@ package handover
 
 import (
 	"context"
+	"slices"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 )
 
 // Fallback is Runtime, or else Spare if that turns out to be unusable. Either must be able to adopt what the other started.
@@ -51,14 +53,13 @@ type spare struct {
 	worked bool
 }
 
-func (s *spare) Status(status driver.Status) {
-	s.last, status.Runtime = status, s.names.SpareName
-	s.chain.Status(status)
-}
-
-func (s *spare) Receipt(receipt driver.Receipt) {
-	s.worked = s.worked || receipt.Fate == driver.Delivered
-	s.chain.Receipt(receipt)
+func (s *spare) Report(report driver.Report) {
+	s.last, report.Status.Runtime = report.Status, s.names.SpareName
+	s.worked = s.worked || slices.ContainsFunc(report.Evidence, func(news evidence.Evidence) bool {
+		record, recorded := news.(evidence.Record)
+		return recorded && (record.Kind == evidence.Ran || record.Kind == evidence.CommandRan)
+	})
+	s.chain.Report(report)
 }
 
 // Exited gives the session its own runtime back if the spare did no better: the fault was then elsewhere.

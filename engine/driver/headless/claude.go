@@ -11,6 +11,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 	"kaiwu/hosts/tether"
 )
 
@@ -34,7 +35,9 @@ type Claude struct {
 	mu driver.Monitor
 	// Status has what the runtime knows. Busy there keeps the session busy outside a turn.
 	Status driver.Status
+	// told is the last status that the observer has had, and untold what it has yet to hear.
 	told   driver.Status
+	untold driver.Report
 
 	children []*tether.Child
 	reading  sync.WaitGroup
@@ -44,7 +47,6 @@ type Claude struct {
 	tasks   map[string]string // the type of each background agent, by its id
 	record  record
 	replies replies
-	flights []*Flight
 	// acknowledges is true once Claude's output has shown that it announces each message that it starts.
 	acknowledges bool
 	requests     []*request
@@ -61,16 +63,22 @@ func (c *Claude) Update(change func()) {
 	}
 	change()
 	c.awaitRecords()
-	if now := c.status(); !reflect.DeepEqual(now, c.told) {
-		c.told = now
-		c.Observer.Status(now)
-	}
+	c.tell()
 	c.mu.Announce()
+}
+
+func (c *Claude) tell() {
+	if now := c.status(); c.untold.Log != nil || c.untold.Evidence != nil || !reflect.DeepEqual(now, c.told) {
+		c.told, c.untold.Status = now, now
+		c.Observer.Report(c.untold)
+		c.untold = driver.Report{}
+	}
 }
 
 func (c *Claude) status() driver.Status {
 	now := c.Status
 	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
+	now.TurnRecorded = !now.Busy
 	// Nobody else can switch the conversation.
 	now.SwitchedByMessage = true
 	for _, open := range c.requests {
@@ -80,14 +88,10 @@ func (c *Claude) status() driver.Status {
 }
 
 // Busy reports whether the lead is at work. A turn is over only once the conversation shows all of it.
-func (c *Claude) Busy() bool { return c.Status.Busy || c.InTurn() || c.behind() }
-
-func (c *Claude) behind() bool {
-	return c.turn.lastRecord != "" || c.anyFlight(func(f *Flight) bool { return !f.lost })
-}
+func (c *Claude) Busy() bool { return c.Status.Busy || c.InTurn() || c.turn.lastRecord != "" }
 
 func (c *Claude) awaitRecords() {
-	waiting := c.behind() && !c.InTurn() && !c.Status.Busy
+	waiting := c.turn.lastRecord != "" && !c.InTurn() && !c.Status.Busy
 	if !waiting && c.overdue != nil {
 		c.overdue.Stop()
 		c.overdue = nil
@@ -123,7 +127,8 @@ func (c *Claude) Hear(event stream.Event) {
 	c.followTurn(event)
 	switch event.Kind {
 	case stream.Garbled:
-		if !c.turn.garbled {
+		if !c.turn.garbled && event.Text != c.turn.garbledWith {
+			c.turn.garbledWith = event.Text
 			c.Observer.Notice(api.NoticeGarbled.With(api.Args{Detail: event.Text}))
 		}
 		c.turn.garbled = true
@@ -138,7 +143,8 @@ func (c *Claude) Hear(event stream.Event) {
 		}
 		c.Follow(c.Status.Conversation, "")
 	case stream.Queued, stream.Started:
-		c.acknowledge(event)
+		c.acknowledges = true
+		c.Report(evidence.Acknowledged{Name: event.ID, Started: event.Kind == stream.Started})
 	case stream.Finished:
 		if event.LoggedOut {
 			c.Status.Problem = api.LoggedOut.Err()

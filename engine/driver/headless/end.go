@@ -34,16 +34,14 @@ func (c *Claude) End(exit driver.Exit) {
 		return
 	}
 	c.Follow(c.Status.Conversation, c.Status.Transcript)
-	c.read()
-	if gone {
-		c.returnUnrun()
+	if c.Settle(); gone {
+		c.Report(c.proofAtEnd())
 	}
-	c.Settle()
 	c.MarkIfCutOff()
 	if !exit.Unusable { // the next runtime gets the same arguments, which may name a file there
 		_ = os.RemoveAll(c.Files)
 	}
-	c.Observer.Status(c.status())
+	c.tell()
 	c.Observer.Exited(exit)
 	c.letGo()
 }

@@ -1,8 +1,11 @@
 package headless
 
 import (
-	"kaiwu/engine/api"
+	"time"
+
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 )
 
 // takeIn is given what the transcript has newly recorded.
@@ -10,27 +13,34 @@ func (c *Claude) takeIn(events []transcript.Event) {
 	if c.record.reader.Has(c.turn.lastRecord) {
 		c.turn.lastRecord = ""
 	}
-	// The conversation shows a message before the message stops being pending.
-	c.tellLog()
 	for _, event := range events {
-		c.findReceipt(event)
+		if event.Time.Before(c.handle.Started.Truncate(time.Millisecond)) {
+			continue // history that a resume brought along
+		}
+		switch record := event.Evidence(); {
+		case record.Kind == 0, record.Kind == evidence.Enqueued && record.Machine:
+		case record.Kind == evidence.Enqueued:
+			// Here every message passes through the queue, and the record has no text for one that came as blocks.
+			record.Kind = evidence.Received
+			c.Report(record)
+		default:
+			c.turn.promptUnrecorded = false
+			c.Report(record)
+		}
 	}
 }
 
 func (c *Claude) tellLog() {
-	var streaming []api.Entry
-	// No reply shows before its prompt.
-	if !c.anyFlight(func(f *Flight) bool { return f.Started && !f.lost && f.Command == "" }) {
-		streaming = c.replies.unrecorded(c.record)
+	c.untold.Log = &driver.Log{Recorded: c.record.entries}
+	if !c.turn.promptUnrecorded { // no reply shows before its prompt
+		c.untold.Log.Streaming = c.replies.unrecorded(c.record)
 	}
-	c.Observer.Log(c.record.entries, streaming)
 }
 
 // Settle gives up waiting for the transcript: what it lacks now, it may never get.
 func (c *Claude) Settle() {
 	c.Follow(c.Status.Conversation, "")
 	c.read()
-	c.turn.lastRecord, c.replies = "", replies{}
-	c.settleFlights()
+	c.turn.lastRecord, c.turn.awaited, c.replies = "", false, replies{}
 	c.tellLog()
 }

@@ -1,7 +1,7 @@
 // Package headless is what the sdk and legacy runtimes share: a Claude with no terminal, which ends with the engine.
 //
 // Claude's output says when a turn runs and what is being said. Its transcript is
-// the conversation and the receipt for each message. Both feed one state under one lock.
+// the conversation, and the evidence that a message ran. Both feed one state under one lock.
 package headless
 
 import (
@@ -60,7 +60,9 @@ func (r Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) drive
 	c.Status.Conversation, c.Status.Transcript = adoption.Conversation, adoption.Transcript
 	for _, message := range adoption.OnTheirWay {
 		if !c.handle.Started.IsZero() && message.Began.After(c.handle.Started) { // else it was for an earlier Claude
-			c.flights = append(c.flights, NewFlight(message))
+			handed := Prepare(message)
+			handed.Adopted = true
+			c.Report(handed)
 		}
 	}
 	go c.End(driver.Exit{Dormant: true})

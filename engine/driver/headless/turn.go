@@ -17,10 +17,16 @@ type turn struct {
 	// running lasts from a turn's first line to its last. working also spans the gap
 	// before a turn from Claude's own queue, but background work as well.
 	running, working bool
+	// awaited lasts from the handover of a message until Claude's output tells of a turn.
+	awaited bool
+	// promptUnrecorded means that the transcript does not have the prompt that began the turn yet.
+	promptUnrecorded bool
 	ended            int
 	// lastRecord is the id of the newest record, until the transcript has it.
 	lastRecord string
 	garbled    bool
+	// garbledWith is the last line that was reported. A launcher script prints the same one for every process.
+	garbledWith string
 	// unanswered is when the turn began, until the model is heard from.
 	unanswered time.Time
 }
@@ -34,7 +40,9 @@ func (c *Claude) AwaitAsked(ctx context.Context) {
 }
 
 // InTurn reports whether Claude runs a turn of the lead's, or is about to.
-func (c *Claude) InTurn() bool { return c.turn.running || (c.turn.working && len(c.tasks) == 0) }
+func (c *Claude) InTurn() bool {
+	return c.turn.running || c.turn.awaited || (c.turn.working && len(c.tasks) == 0)
+}
 
 // TurnsEnded counts the turns that have ended.
 func (c *Claude) TurnsEnded() int { return c.turn.ended }
@@ -47,13 +55,14 @@ func (c *Claude) followTurn(event stream.Event) {
 		c.turn.working = false
 		c.endTurn()
 	case stream.Started:
-		c.turn.running, c.turn.unanswered = true, time.Now()
+		c.turn.running, c.turn.awaited, c.turn.unanswered = true, false, time.Now()
 	case stream.BlockBegan:
 		c.turn.unanswered = time.Time{}
 	case stream.TurnBegan:
-		c.turn.running, c.turn.garbled, c.turn.unanswered = true, false, time.Now()
+		c.turn.running, c.turn.awaited, c.turn.garbled, c.turn.unanswered = true, false, false, time.Now()
 		_ = os.WriteFile(c.turnFile(), nil, 0o600) // at worst, a notice is missed
 	case stream.TurnEnded:
+		c.turn.awaited, c.turn.promptUnrecorded = false, false
 		c.endTurn()
 	case stream.Finished:
 		if c.record.reader == nil || !c.record.reader.Has(event.ID) {
@@ -73,13 +82,6 @@ func (c *Claude) endTurn() {
 		_ = os.WriteFile(c.turnEndFile(), nil, 0o600)
 		_ = os.Remove(c.turnFile())
 	}
-}
-
-// workedOffRecord reports whether Claude has been in a turn since that moment and has not touched the transcript,
-// as with --no-session-persistence. Its last record is then an earlier Claude's, and proves nothing.
-func (c *Claude) workedOffRecord(since time.Time) bool {
-	worked := !modified(c.turnFile()).IsZero() || modified(c.turnEndFile()).After(since)
-	return worked && modified(c.Status.Transcript).Before(since)
 }
 
 // modified returns the zero time for a file that is missing.

@@ -12,6 +12,7 @@ import (
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/driver/headless"
+	"kaiwu/engine/evidence"
 )
 
 const (
@@ -39,7 +40,7 @@ type claude struct {
 // turn is one process.
 type turn struct {
 	process *headless.Process
-	flight  *headless.Flight
+	message evidence.Handed
 	// began and ended are what Claude's output has said.
 	began, ended bool
 	interrupted  bool
@@ -63,11 +64,11 @@ func (r Runtime) Start(_ context.Context, l driver.Launch, observer driver.Obser
 
 // Deliver implements driver.Process.
 func (c *claude) Deliver(_ context.Context, message driver.Message) error {
-	t := &turn{flight: headless.NewFlight(message)}
-	if t.flight.Rewinds() {
+	t := &turn{message: headless.Prepare(message)}
+	if t.message.Command == headless.RewindCommand {
 		return api.NoCheckpoints.Err()
 	}
-	c.learnCommands(t.flight.Command)
+	c.learnCommands(t.message.Command)
 	err := driver.ErrNotNow
 	c.Update(func() {
 		if c.turn == nil {
@@ -78,7 +79,7 @@ func (c *claude) Deliver(_ context.Context, message driver.Message) error {
 		return err
 	}
 	go c.listen(t)
-	go t.process.Finish(t.flight.Text)
+	go t.process.Finish(t.message.Text)
 	return nil
 }
 
@@ -87,8 +88,8 @@ func (c *claude) begin(t *turn) (err error) {
 	if err != nil {
 		return err
 	}
-	events := []string{hooks.SessionStart, hooks.PermissionRequest}
-	if t.flight.Command != "" && !slices.Contains(c.commands, t.flight.Command) {
+	events := []string{hooks.SessionStart, hooks.PermissionRequest, hooks.Elicitation}
+	if t.message.Command != "" && !slices.Contains(c.commands, t.message.Command) {
 		events = append(events, hooks.UserPromptSubmit)
 	}
 	allowing, err := stream.AllowFlags(c.Files, c.allowed)
@@ -102,7 +103,7 @@ func (c *claude) begin(t *turn) (err error) {
 		return err
 	}
 	c.turn, c.Status.Busy = t, true
-	return c.TakeOff(t.flight)
+	return c.Hand(t.message)
 }
 
 func (c *claude) listen(t *turn) {
@@ -111,7 +112,8 @@ func (c *claude) listen(t *turn) {
 		switch event.Kind {
 		case stream.TurnBegan:
 			c.commands = event.Commands
-			t.began, t.ended, t.flight.Started = true, false, true
+			t.began, t.ended = true, false
+			c.Report(evidence.Acknowledged{Name: t.message.Name, Started: true})
 			if !t.hooksHeard && !c.warnedOfHooks {
 				c.warnedOfHooks = true
 				c.Observer.Notice(api.NoticeHooksOff.Err())
@@ -126,11 +128,12 @@ func (c *claude) listen(t *turn) {
 			c.Status.Ready = false
 			// Claude says that a turn has begun before it asks the model anything.
 			if !t.began {
-				c.Land(t.flight, driver.Returned, nil)
+				c.WithdrawMessage(t.message.Message)
 			}
 			return
 		}
 		c.Settle()
+		c.Report(evidence.Ended{Finished: true})
 		c.MarkIfCutOff()
 		c.turn, c.Status.Busy = nil, false
 	})
@@ -164,6 +167,9 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 
 // SetMode implements driver.Process. The mode is a flag of the next process.
 func (c *claude) SetMode(_ context.Context, mode api.Mode) error {
+	if c.learnMode() {
+		return driver.ErrNotNow // the session first has to hear which mode is its own
+	}
 	err := driver.ErrNotNow
 	c.Update(func() {
 		if c.turn == nil {

@@ -2,11 +2,9 @@ package sdk
 
 import (
 	"context"
-	"crypto/sha256"
 	"os"
 	"slices"
-
-	"github.com/google/uuid"
+	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/stream"
@@ -14,11 +12,14 @@ import (
 	"kaiwu/engine/driver/headless"
 )
 
+// leavePatience is how long Claude gets to give back its queue before it is ended.
+const leavePatience = 2 * time.Second
+
 // Deliver implements driver.Process.
 func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
-	f := headless.NewFlight(message)
-	if f.Rewinds() {
-		return c.offerRewind(ctx, f)
+	handed := headless.Prepare(message)
+	if handed.Command == headless.RewindCommand {
+		return c.offerRewind(ctx, handed)
 	}
 	var images []stream.Image
 	for _, image := range message.Extras.Images() {
@@ -28,33 +29,20 @@ func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 		}
 		images = append(images, stream.Image{MediaType: image.Image, Data: data})
 	}
-	f.ID = attemptID(message.ID)
 	err := driver.ErrNotNow
 	c.Update(func() {
 		// Claude would pass a command that it does not know on to the model.
-		if f.Command != "" && !slices.Contains(c.commands, f.Command) {
-			err = api.UnknownCommand.With(api.Args{Value: f.Command})
+		if handed.Command != "" && !slices.Contains(c.commands, handed.Command) {
+			err = api.UnknownCommand.With(api.Args{Value: handed.Command})
 		} else {
-			err = c.TakeOff(f)
+			err = c.Hand(handed)
 		}
 	})
-	if err == nil && c.write(stream.UserLine(f.ID, f.Text, images...)) != nil {
-		c.Update(func() { c.Land(f, driver.Returned, nil) })
+	if err == nil && c.write(stream.UserLine(handed.Name, handed.Text, images...)) != nil {
+		c.Update(func() { c.WithdrawMessage(message.ID) })
 		return driver.ErrNotNow
 	}
 	return err
-}
-
-// attemptID is new for each attempt, or Claude would not run a retry. It begins with
-// recordPrefix, so that the message's record can be found from the message's id.
-func attemptID(message string) string {
-	prefix := recordPrefix(message)
-	return prefix + uuid.NewString()[len(prefix):]
-}
-
-func recordPrefix(message string) string {
-	sum := sha256.Sum256([]byte(message))
-	return uuid.UUID(sum[:16]).String()[:len("xxxxxxxx-xxxx")]
 }
 
 // Interrupt implements driver.Process. It returns when the turn has ended.
@@ -71,13 +59,30 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 	return c.Await(ctx, answerPatience, func() bool { return c.TurnsEnded() > ended || !c.InTurn() })
 }
 
+// Stop implements driver.Process.
+func (c *claude) Stop(ctx context.Context) error {
+	c.saveQueue()
+	return c.Claude.Stop(ctx)
+}
+
+// Leave implements driver.Process.
+func (c *claude) Leave() {
+	c.saveQueue()
+	c.Claude.Leave()
+}
+
+// saveQueue comes before an orderly end. A Claude that is told to end may still begin on its queue, or leave no proof that it did not.
+func (c *claude) saveQueue() {
+	ctx, cancel := context.WithTimeout(context.Background(), leavePatience)
+	defer cancel()
+	c.takeBackQueue(ctx)
+}
+
 func (c *claude) takeBackQueue(ctx context.Context) {
-	var waiting []*headless.Flight
-	c.Update(func() { waiting = c.Flights() })
 	// Newest first: if the turn ends meanwhile, those that run are still in order.
-	for _, f := range slices.Backward(waiting) {
-		if taken, _ := ask(ctx, c, stream.TakeBack(f.ID)); taken.Done {
-			c.Update(func() { c.Land(f, driver.Returned, nil) })
+	for _, message := range slices.Backward(c.Observer.Recall()) {
+		if taken, _ := ask(ctx, c, stream.TakeBack(headless.NameOf(message))); taken.Done {
+			c.Update(func() { c.WithdrawMessage(message.ID) })
 		}
 	}
 }

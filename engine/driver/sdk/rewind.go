@@ -8,8 +8,8 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/stream"
-	"kaiwu/engine/driver"
 	"kaiwu/engine/driver/headless"
+	"kaiwu/engine/evidence"
 )
 
 // The request that /rewind opens, and its wording.
@@ -68,7 +68,7 @@ func (c *claude) rewindFiles(ctx context.Context, entry api.Entry, dryRun bool) 
 // findPrompt returns the user's message that api.RewindFiles.Message names.
 func findPrompt(entries []api.Entry, message string) (api.Entry, error) {
 	var found []api.Entry
-	sentAs := recordPrefix(message)
+	sentAs := headless.NamePrefix(message)
 	for _, entry := range slices.Backward(entries) {
 		switch {
 		case entry.Kind != api.UserEntry:
@@ -87,8 +87,8 @@ func findPrompt(entries []api.Entry, message string) (api.Entry, error) {
 }
 
 // offerRewind takes "/rewind [MESSAGE]". Nothing changes until the user has seen the files and agreed.
-func (c *claude) offerRewind(ctx context.Context, f *headless.Flight) error {
-	checkpoint, err := c.Rewind(ctx, strings.TrimSpace(strings.TrimPrefix(f.Text, f.Command)), false)
+func (c *claude) offerRewind(ctx context.Context, command evidence.Handed) error {
+	checkpoint, err := c.Rewind(ctx, strings.TrimSpace(strings.TrimPrefix(command.Text, command.Command)), false)
 	if err != nil {
 		return err
 	}
@@ -112,6 +112,6 @@ func (c *claude) offerRewind(ctx context.Context, f *headless.Flight) error {
 		})
 	})
 	// After the request shows, so that the session never looks idle in between.
-	c.Update(func() { c.Observer.Receipt(driver.Receipt{Message: f.Message, Fate: driver.Delivered}) })
+	c.Update(func() { c.Report(evidence.Handled{Message: command.Message}) })
 	return nil
 }

@@ -1,60 +1,53 @@
 package terminal
 
 import (
-	"fmt"
-	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 )
 
-// The relay keeps a mark that is set in the same step as a write. It tells a new engine how far the last one came.
-const markFormat = "%d %t"
-
-// mark says that all attempts begun by then were submitted, and whether Claude's queue was taken back after that.
-func mark(submittedUpTo time.Time, tookBack bool) string {
-	return fmt.Sprintf(markFormat, submittedUpTo.UnixNano(), tookBack)
+// mark is what the relay keeps in the same step as a write. It tells whoever connects next that all attempts begun by then were submitted.
+func mark(submittedUpTo time.Time, _ bool) string {
+	return strconv.FormatInt(submittedUpTo.UnixNano(), 10)
 }
 
-func (fs *flights) adopt(message driver.Message, processStarted time.Time) {
-	if message.Began.After(processStarted) { // else it was for an earlier Claude, and stays unconfirmed
-		f := newFlight(message, textOf(message))
-		f.accepted = true
-		fs.add(f)
+// readMark returns the zero time for a relay that has had no submit. Version 0.1.0 wrote a second word.
+func readMark(mark string) (submittedUpTo time.Time) {
+	number, _, _ := strings.Cut(mark, " ")
+	nanos, err := strconv.ParseInt(number, 10, 64)
+	if err != nil {
+		return time.Time{}
 	}
+	return time.Unix(0, nanos)
 }
 
-// readMark returns the zero time for a relay that has had no submit.
-func readMark(mark string) (submittedUpTo time.Time, tookBack bool) {
-	var nanos int64
-	if _, err := fmt.Sscanf(mark, markFormat, &nanos, &tookBack); err != nil {
-		return time.Time{}, false
-	}
-	return time.Unix(0, nanos), tookBack
-}
-
-// settleAdopted returns the message that the last engine did not get to submit. The relay has taken its text back out.
-func (fs *flights) settleAdopted(mark string) (returned []*flight) {
-	submittedUpTo, tookBack := readMark(mark)
-	for _, f := range slices.Clone(fs.list) {
-		f.recalled = tookBack
-		if f.began.After(submittedUpTo) {
-			fs.land(f, driver.Returned, nil)
-			returned = append(returned, f)
+func (c *claude) adoptMessages(adoption driver.Adoption) {
+	for _, message := range adoption.OnTheirWay {
+		if message.Began.After(c.handle.Started) { // else it was for an earlier Claude, and stays unconfirmed
+			handed := handing(message, textOf(message))
+			handed.Adopted = true
+			c.report(handed)
+			c.last = submission{message: message, outline: prompt.OutlineOf(handed.Text), at: time.Now(), heard: true}
 		}
 	}
-	return returned
 }
 
-// catchUp settles what happened while no engine was listening.
+// catchUp reports what happened while the engine had no link to the relay.
 func (c *claude) catchUp() {
-	for _, f := range c.flights.settleAdopted(c.frame.Mark) {
-		// A dialog may have kept the relay from taking it out. With no key since, what is left of it is not the user's.
-		if c.frame.LastKey.Before(f.began) {
+	submittedUpTo := readMark(c.frame.Mark)
+	c.report(evidence.Submitted{UpTo: submittedUpTo})
+	if began := c.last.message.Began; began.After(submittedUpTo) {
+		// The relay has taken its text back out, unless a dialog was in the way. With no key since, what is left is not the user's.
+		if c.frame.LastKey.Before(began) {
 			c.box.claim(c.frame.Keys, probe, probe+probe)
-			c.box.unsubmitted = f.outline
+			c.box.unsubmitted = c.last.outline
 		}
+		c.last = submission{}
 	}
 	now := c.files.status
 	if c.conversation != "" {
@@ -64,8 +57,9 @@ func (c *claude) catchUp() {
 		c.openConversation(now.Conversation, "")
 	}
 	// Claude writes its status file once it is past the dialogs that keep the hooks silent.
-	c.hooksHeard = c.conversation != ""
-	c.ready = c.hooksHeard
+	if !c.hooksHeard && c.conversation != "" {
+		c.hooksHeard, c.ready = true, true
+	}
 	if now.Activity != status.Idle && c.ready {
 		c.tools.assumeUndecided()
 	}

@@ -8,6 +8,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
 )
@@ -27,7 +28,9 @@ type claude struct {
 
 	mu    driver.Monitor
 	clock clock
-	told  driver.Status
+	// told is the last status that the observer has had, and untold what it has yet to hear.
+	told   driver.Status
+	untold driver.Report
 
 	// From the relay. relay is nil until the first frame.
 	relay   *relay.Client
@@ -51,12 +54,14 @@ type claude struct {
 	asked          []*askedByHook
 
 	box      boxMemory
-	flights  flights
 	dialog   dialogOnScreen
 	boxSince time.Time
 	cycle    modeCycle
-	// switchedByMessage is for the present conversation, or the next while Claude is not ready.
-	switchedByMessage bool
+	last     submission
+	// writingBehind means that the latest write was of a message that has to follow others in Claude's queue.
+	writingBehind bool
+	// recalling counts the prompts that are being taken back out of that queue, until their records come.
+	recalling int
 	// steering is true while Kaiwu works one of Claude's controls, whose screens are nobody's request.
 	steering bool
 	// ending is set when Kaiwu ends the process, and says how to report that.
@@ -89,14 +94,27 @@ func (c *claude) conclude() {
 	defer c.clock.wind()
 	c.followDialog()
 	c.closeAnsweredRequests()
-	c.followFlights()
+	c.followSubmission()
 	c.expectHooks()
 	c.followBox()
-	if status := c.status(); !reflect.DeepEqual(status, c.told) {
-		c.told = status
-		c.observer.Status(status)
+	c.tell()
+}
+
+// report keeps evidence for the next tell.
+func (c *claude) report(news evidence.Evidence) { c.untold.Evidence = append(c.untold.Evidence, news) }
+
+// tell brings the observer up to date.
+func (c *claude) tell() {
+	now := c.status()
+	if c.untold.Log != nil || c.untold.Evidence != nil || !reflect.DeepEqual(now, c.told) {
+		c.send(now)
 	}
-	c.tellReceipts()
+}
+
+func (c *claude) send(now driver.Status) {
+	c.told, c.untold.Status = now, now
+	c.observer.Report(c.untold)
+	c.untold = driver.Report{}
 }
 
 // look runs read under the lock.

@@ -8,7 +8,9 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/status"
+	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 )
 
 // hookPatience is how long Claude may show its input box before its hooks count as turned off.
@@ -49,15 +51,15 @@ func (c *claude) hear(event hooks.Event) {
 	c.learnControls(event)
 	switch event.Name {
 	case hooks.SessionStart:
+		c.report(evidence.Restarted{CausedBy: hooks.RestartsClaude})
 		c.enterConversation(event)
 	case hooks.SessionEnd:
 		if event.Conversation == c.conversation { // after a stall it can come behind the next SessionStart
-			c.switchedByMessage = c.flights.endedConversation(event)
+			c.report(evidence.ConversationEnded{CausedBy: event.CausedBy})
 			c.ready = c.ready && !event.Switching()
 		}
 	case hooks.PreCompact:
 		c.turn.begin(time.Now())
-		c.flights.accept("/compact")
 	case hooks.MessageDisplay:
 		if event.Conversation == c.conversation {
 			c.streams.add(event)
@@ -69,6 +71,7 @@ func (c *claude) hear(event hooks.Event) {
 }
 
 func (c *claude) turnStopped(event hooks.Event) {
+	c.turn.failed = event.Name == hooks.StopFailure
 	c.turn.stopped, c.turn.background = time.Now(), len(event.BackgroundTasks) > 0
 	c.readStatus()
 	// Otherwise the status file says when it is over: one of the user's own hooks may yet prolong the turn.
@@ -107,19 +110,22 @@ func (c *claude) guardPrompt(event hooks.Event) []byte {
 	}
 	c.learnControls(event)
 	c.readStatus()
-	if present := c.files.status.Conversation; present != "" && present == c.conversation && present != event.Conversation && len(c.flights.list) == 0 {
+	if present := c.files.status.Conversation; present != "" && present == c.conversation && present != event.Conversation && (c.last.outline == "" || c.last.heard) {
 		return nil // it is from before a stall, and its conversation has been left
 	}
 	c.ready, c.hooksHeard = true, true
 	c.openConversation(event.Conversation, event.Transcript)
-	if event.Typed() {
-		switch c.flights.check(event.Prompt, event.Conversation, c.frame.Keys) {
-		case mixed:
-			return hooks.BlockPrompt(c.runtime.Say(blockedAsMixed.Err()))
-		case misplaced:
-			c.box.littered = true
-			return hooks.BlockPrompt(c.runtime.Say(blockedAsForeign.Err()))
-		}
+	c.tell()
+	verdict := c.observer.Check(evidence.Prompt{
+		Words: transcript.WordsOf(event.Prompt), Conversation: event.Conversation, Keys: c.frame.Keys, Machine: !event.Typed(),
+	})
+	c.last.heard = c.last.heard || verdict.Message != "" && verdict.Message == c.last.message.ID
+	switch {
+	case verdict.Mixed:
+		return hooks.BlockPrompt(c.runtime.Say(blockedAsMixed.Err()))
+	case verdict.Misplaced:
+		c.box.littered = true
+		return hooks.BlockPrompt(c.runtime.Say(blockedAsForeign.Err()))
 	}
 	c.streams.expectPrompt()
 	c.turn.begin(time.Now())

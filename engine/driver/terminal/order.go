@@ -2,29 +2,29 @@ package terminal
 
 import (
 	"context"
-	"slices"
 	"time"
+
+	"kaiwu/engine/driver"
 )
 
 // Between a turn and the next one from its queue, Claude is idle for a moment. A prompt that is
 // submitted just then runs at once and overtakes the queue. The Stop hook comes before that moment,
 // so it waits for a write that is under way, and no other begins until the next turn has.
 
-// gapPatience bounds both waits.
+// gapPatience bounds the Stop hook's wait.
 const gapPatience = 2 * time.Second
 
-func (c *claude) hasAcceptedFlight() bool {
-	return slices.ContainsFunc(c.flights.list, func(f *flight) bool { return f.accepted && !f.lost && f.teammate == "" })
-}
+func (c *claude) betweenTurns() bool { return c.turn.stopped.After(c.turn.prompted) }
 
-// mayOvertake reports whether a message written now could run before an earlier one.
-func (c *claude) mayOvertake() bool {
-	return c.hasAcceptedFlight() && c.turn.stopped.After(c.turn.prompted) && !c.clock.past(c.turn.stopped.Add(gapPatience))
+// wouldOvertake is asked before a message is written. It reports whether that could run before an earlier one.
+func (c *claude) wouldOvertake(message driver.Message) bool {
+	c.writingBehind = message.Behind
+	return message.Behind && c.betweenTurns()
 }
 
 // finishWriteBeforeGap keeps the Stop hook waiting while a message is being put behind others.
 func (c *claude) finishWriteBeforeGap(ctx context.Context) {
 	c.await(ctx, gapPatience, func() bool {
-		return !c.hasAcceptedFlight() || (!c.box.writing && !c.awaitingAcceptance())
+		return !c.writingBehind || (!c.box.writing && (c.last.outline == "" || c.last.heard || c.last.taken || c.last.back))
 	})
 }

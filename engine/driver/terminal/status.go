@@ -12,27 +12,6 @@ import (
 // typistsPause is how long the user must have left the keys alone before Kaiwu writes.
 const typistsPause = 200 * time.Millisecond
 
-// turn tells the lead's own turn from background work, which the status file counts as busy too.
-type turn struct {
-	began, ended time.Time
-	// stopped is the time of the latest Stop hook, and prompted of the latest prompt on record.
-	stopped, prompted time.Time
-	// background means that teammates or tasks were left running when the last turn ended.
-	background bool
-	// lastBusy is when the lead was last seen to be busy.
-	lastBusy time.Time
-}
-
-func (t *turn) begin(at time.Time) { t.began = later(t.began, at) }
-func (t *turn) end(at time.Time)   { t.ended = later(t.ended, at) }
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
-}
-
 // takesInput waits for the input box too: the first hook comes before it is drawn.
 func (c *claude) takesInput() bool { return c.ready && (c.dialog.boxSeen || c.adopted) }
 
@@ -47,7 +26,9 @@ func (c *claude) status() driver.Status {
 		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.deciding(), Requests: c.requests(),
 		Problem: cmp.Or(c.link.problem, c.problem, c.box.problem), Dir: c.files.dir, PID: c.pid(), Host: string(c.handle.Terminal.Kind), Controls: c.controls,
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
-		Conversation: c.conversation, Transcript: c.transcriptPath, SwitchedByMessage: c.switchedByMessage,
+		Conversation: c.conversation, Transcript: c.transcriptPath,
+		ShowsQueue: c.view.Queued, BetweenTurns: c.betweenTurns(), TurnRecorded: !c.busy() && c.turn.recorded(&c.clock),
+		MayHold: !c.takesInput() || c.link.problem != nil || c.files.status.Activity == status.Waiting || !c.busy() && c.stillTakingIn(),
 	}
 	if c.files.reader != nil {
 		now.Usage = c.files.reader.Usage()
@@ -74,7 +55,7 @@ func (c *claude) obstacle() api.Reason {
 		return api.ForDraft
 	case !c.clock.past(c.frame.LastKey.Add(typistsPause)):
 		return cmp.Or(c.told.Obstacle, api.ForDraft)
-	case !c.clock.past(c.box.restUntil), c.awaitingAcceptance(), c.mayOvertake():
+	case !c.clock.past(c.box.restUntil):
 		return api.ForBusy
 	}
 	return ""

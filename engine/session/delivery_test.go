@@ -16,6 +16,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/evidence"
 	"kaiwu/engine/store"
 )
 
@@ -38,16 +39,19 @@ type offer struct {
 	result chan error
 }
 
-func (s *stage) tell() {
+func (s *stage) tell(news ...evidence.Evidence) {
 	if s.statuses++; s.observer != nil {
-		s.observer.Status(driver.Status{Ready: true, Busy: len(s.taken) > 0, Obstacle: s.obstacle, PID: s.statuses})
+		status := driver.Status{Ready: true, Busy: len(s.taken) > 0, Obstacle: s.obstacle, PID: s.statuses}
+		s.observer.Report(driver.Report{Status: status, Evidence: news})
 	}
 }
 
-func (s *stage) receipt(id string, fate driver.Fate) {
-	if s.observer != nil {
-		s.observer.Receipt(driver.Receipt{Message: id, Fate: fate})
-	}
+func handed(id string) evidence.Handed {
+	return evidence.Handed{Message: id, Words: evidence.Words(id)}
+}
+
+func recordOf(id string) evidence.Record {
+	return evidence.Record{Kind: evidence.Ran, ID: "record of " + id, Words: evidence.Words(id), Time: time.Now()}
 }
 
 func (s *stage) with(step func()) {
@@ -62,6 +66,7 @@ func (s *stage) settleOffer(err error) {
 	}
 	if err == nil {
 		s.taken = append(s.taken, s.offered.id)
+		s.tell(handed(s.offered.id))
 	}
 	s.offered.result <- err
 	s.offered = nil
@@ -71,8 +76,7 @@ func (s *stage) settleOffer(err error) {
 func (s *stage) runOne() {
 	if len(s.taken) > 0 {
 		s.ran, s.taken = append(s.ran, s.taken[0]), s.taken[1:]
-		s.receipt(s.ran[len(s.ran)-1], driver.Delivered)
-		s.tell()
+		s.tell(recordOf(s.ran[len(s.ran)-1]))
 	}
 }
 
@@ -85,16 +89,15 @@ func (s *stage) Start(_ context.Context, launch driver.Launch, observer driver.O
 func (s *stage) Adopt(adoption driver.Adoption, observer driver.Observer) driver.Process {
 	s.with(func() {
 		s.observer = observer
+		var news []evidence.Evidence
 		for _, m := range adoption.OnTheirWay {
-			if slices.Contains(s.ran, m.ID) {
-				s.receipt(m.ID, driver.Delivered)
+			if news = append(news, handed(m.ID)); slices.Contains(s.ran, m.ID) {
+				news = append(news, recordOf(m.ID))
 			} else if !slices.Contains(s.taken, m.ID) && s.running {
-				s.receipt(m.ID, driver.Returned)
+				news = append(news, evidence.Withdrawn{Message: m.ID})
 			}
 		}
-		if s.running {
-			s.tell()
-		} else {
+		if s.tell(news...); !s.running {
 			observer.Exited(driver.Exit{})
 		}
 	})
@@ -133,11 +136,10 @@ func (*actor) Leave()                              {}
 
 type nobody struct{}
 
-func (nobody) Follow(int, string, []api.Entry)          {}
-func (nobody) Expect(string, string, string, time.Time) {}
-func (nobody) Close()                                   {}
+func (nobody) Follow(int, string, []api.Entry) {}
+func (nobody) Close()                          {}
 
-type outboxTrial struct {
+type trial struct {
 	t        *rapid.T
 	stage    *stage
 	services *Services
@@ -147,18 +149,18 @@ type outboxTrial struct {
 	doubtful []string
 }
 
-func (o *outboxTrial) check(err error) {
+func (o *trial) check(err error) {
 	if err != nil {
 		o.t.Fatal(err)
 	}
 }
 
-func (o *outboxTrial) send(id string, delivery api.Delivery) {
+func (o *trial) send(id string, delivery api.Delivery) {
 	o.check(o.session.Send(context.Background(), api.Message{ID: id, Text: id, Delivery: delivery}))
 }
 
 // killEngine loses whatever the session had not saved.
-func (o *outboxTrial) killEngine(meanwhile func()) {
+func (o *trial) killEngine(meanwhile func()) {
 	_ = o.session.do(func() error { o.session.closed = true; return nil })
 	o.stage.with(func() {
 		o.stage.observer = nil
@@ -172,7 +174,7 @@ func (o *outboxTrial) killEngine(meanwhile func()) {
 	<-known
 }
 
-func (o *outboxTrial) killClaude() {
+func (o *trial) killClaude() {
 	o.stage.with(func() {
 		o.stage.settleOffer(errDying)
 		o.doubtful, o.stage.taken, o.stage.running = append(o.doubtful, o.stage.taken...), nil, false
@@ -182,7 +184,7 @@ func (o *outboxTrial) killClaude() {
 	o.check(o.session.Start(context.Background(), Start{Runtime: api.Terminal}))
 }
 
-func (o *outboxTrial) steps() map[string]func(*rapid.T) {
+func (o *trial) steps() map[string]func(*rapid.T) {
 	s := o.stage
 	return map[string]func(*rapid.T){
 		"send": func(t *rapid.T) {
@@ -210,7 +212,7 @@ func (o *outboxTrial) steps() map[string]func(*rapid.T) {
 }
 
 // drain lets everything through, until only unconfirmed messages are left.
-func (o *outboxTrial) drain() []api.Pending {
+func (o *trial) drain() []api.Pending {
 	s := o.stage
 	s.with(func() { s.obstacle = ""; s.tell() })
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Microsecond) {
@@ -226,9 +228,9 @@ func (o *outboxTrial) drain() []api.Pending {
 }
 
 func TestEveryMessageRunsOnceAndInOrderOrIsUnconfirmed(t *testing.T) {
-	rapid.Check(t, func(trial *rapid.T) {
+	rapid.Check(t, func(random *rapid.T) {
 		dir, _ := os.MkdirTemp(t.TempDir(), "")
-		o := &outboxTrial{t: trial, stage: &stage{}}
+		o := &trial{t: random, stage: &stage{}}
 		database, err := store.Open(context.Background(), filepath.Join(dir, "kaiwu.db"))
 		o.check(err)
 		defer database.Close()
@@ -238,7 +240,7 @@ func TestEveryMessageRunsOnceAndInOrderOrIsUnconfirmed(t *testing.T) {
 		}
 		o.session = New(o.services, store.Session{ID: "s"})
 		o.check(o.session.Start(context.Background(), Start{Runtime: api.Terminal}))
-		trial.Repeat(o.steps())
+		random.Repeat(o.steps())
 
 		settled := o.drain()
 		o.session.Leave(context.Background())
@@ -247,12 +249,12 @@ func TestEveryMessageRunsOnceAndInOrderOrIsUnconfirmed(t *testing.T) {
 			accounted = append(accounted, pending.ID)
 		}
 		if !slices.Equal(slices.Sorted(slices.Values(accounted)), slices.Sorted(slices.Values(o.accepted))) {
-			trial.Fatalf("accepted %v, but %v ran and %+v are left", o.accepted, o.stage.ran, settled)
+			random.Fatalf("accepted %v, but %v ran and %+v are left", o.accepted, o.stage.ran, settled)
 		}
 		for _, kind := range []byte{api.Steer[0], api.AfterTurn[0]} {
 			ran := slices.DeleteFunc(slices.Clone(o.stage.ran), func(id string) bool { return id[0] != kind || slices.Contains(o.doubtful, id) })
 			if !slices.IsSorted(ran) {
-				trial.Fatalf("out of order: %v", o.stage.ran)
+				random.Fatalf("out of order: %v", o.stage.ran)
 			}
 		}
 	})

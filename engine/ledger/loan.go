@@ -1,0 +1,88 @@
+package ledger
+
+import (
+	"cmp"
+	"errors"
+
+	"kaiwu/engine/api"
+	"kaiwu/engine/driver"
+)
+
+// A message's permission mode is decided here. It runs in the mode that was chosen for it,
+// or else in the session's own, and never in a looser one.
+
+// loan is the time during which Claude is not in the session's own mode, because of a message with another.
+type loan struct {
+	// own is the session's mode. It is empty when there is no loan.
+	own api.Mode
+	// lent is the mode that Claude is known to be in. It is empty while a change has begun and not ended.
+	lent api.Mode
+	// stuck means that the way back has failed, and is tried again only for a message.
+	stuck bool
+}
+
+// OwnMode is the session's mode while Claude is in another one for a message, and otherwise empty. It has to be stored.
+func (l *Ledger) OwnMode() api.Mode { return l.loan.own }
+
+// ModeChosen is called when the user has given the session another mode.
+func (l *Ledger) ModeChosen() { l.loan = loan{} }
+
+// AllowsMode is false while Claude has yet to run a message that asked for a stricter mode.
+func (l *Ledger) AllowsMode(mode api.Mode) bool {
+	return !l.has(func(m *message) bool { return m.withClaude() && m.Mode != "" && mode.LooserThan(m.Mode) })
+}
+
+// follow ends the loan if the user has chosen another mode in the terminal, or by approving a plan.
+func (n *loan) follow(inForce api.Mode) {
+	if n.lent != "" && inForce != "" && inForce != n.lent {
+		*n = loan{}
+	}
+}
+
+// modeFor is empty if whatever is in force is right for the message.
+func (n *loan) modeFor(m *message) api.Mode { return cmp.Or(m.Mode, n.own) }
+
+// suits reports whether the message may run in the mode that is in force.
+func (n *loan) suits(m *message, inForce api.Mode) bool {
+	switch wanted := n.modeFor(m); {
+	case n.own != "" && n.lent == "":
+		return false
+	case wanted == "" || wanted == inForce:
+		return true
+	default:
+		return m.wait.stricterWillDo && wanted.LooserThan(inForce)
+	}
+}
+
+// loanIsOver reports whether Claude should go back to the session's own mode now.
+// It does so while a draft holds the message back too, or the user's own prompt would run in the message's mode.
+func (l *Ledger) loanIsOver(claude Claude) bool {
+	stillNeeded := func(m *message) bool {
+		return m.State == api.Held && !m.Stale && m.Problem == nil && m.Mode != "" && m.Mode == l.loan.lent && m.reason == api.ForBusy
+	}
+	status := claude.Status
+	return l.loan.own != "" && !l.loan.stuck && status.Ready && status.Obstacle != api.ForDialog && !l.InTurn(status) && !l.has(stillNeeded)
+}
+
+// modeTried takes the result of a SetMode step. m is nil if the step was for no message, or that has left.
+func (l *Ledger) modeTried(m *message, wanted, inForce api.Mode, err error) {
+	if errors.Is(err, driver.ErrNotNow) {
+		return
+	}
+	if err == nil {
+		inForce = wanted
+	}
+	l.loan.lent, l.loan.stuck = inForce, err != nil && wanted == l.loan.own
+	if l.loan.own == "" || inForce == l.loan.own {
+		l.loan = loan{}
+	}
+	switch {
+	case m == nil || err == nil:
+	case inForce == "" || !wanted.LooserThan(inForce):
+		m.Problem = api.RestartRequired.With(api.Args{Value: string(wanted)}) // a restart brings its mode
+	case api.RestartRequired.Is(err) || m.Mode == "":
+		m.wait.stricterWillDo = true
+	default:
+		m.fail(api.AsProblem(err))
+	}
+}
