@@ -41,7 +41,7 @@ const Broadcast = "broadcast"
 
 // Agent is a teammate, subagent or run of a session, active or recent.
 type Agent struct {
-	// ID is what AgentRef takes. A run's Recipient has this id, and a teammate's has its Name.
+	// ID is what AgentRef takes.
 	ID   string    `json:"id"`
 	Kind AgentKind `json:"kind"`
 	Name string    `json:"name"`
@@ -57,6 +57,8 @@ type Agent struct {
 	Team string `json:"team,omitempty"`
 	// Reachable means that Claude has a way to pass it a message.
 	Reachable bool `json:"reachable"`
+	// Recipient is the id to send to. It is empty while no message can be sent to the agent.
+	Recipient string `json:"recipient,omitempty"`
 	// Transcripts are its own, oldest first; a teammate begins another after /clear.
 	Transcripts []string `json:"transcripts,omitempty"`
 	Run         *Run     `json:"run,omitempty"`

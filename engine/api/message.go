@@ -23,6 +23,8 @@ type Pending struct {
 	Extras   *Extras      `json:"extras,omitempty"`
 	// Problem says why a message failed or is unconfirmed.
 	Problem *Problem `json:"problem,omitempty"`
+	// Actions are those that would change something now.
+	Actions []QueueAction `json:"actions"`
 	// Since is when the state or reason last changed.
 	Since time.Time `json:"since"`
 }
@@ -84,6 +86,12 @@ const (
 
 // Deliveries lists the kinds of delivery.
 var Deliveries = []Delivery{Steer, Interrupting, AfterTurn}
+
+// These QueueActions move a held message past the next one, within its own session or run.
+const (
+	MoveUp   QueueAction = "up"
+	MoveDown QueueAction = "down"
+)
 
 // NewMessageID returns an id for a message. Clients choose it, so that a repeated request is harmless.
 func NewMessageID() string { return "m" + strings.ToLower(rand.Text()[:9]) }

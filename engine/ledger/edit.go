@@ -37,6 +37,10 @@ func (l *Ledger) Edit(edit api.QueueEdit) error {
 		m.Text, m.attempt, m.Began = edit.Text, attempt{}, time.Time{}
 	case api.Move:
 		l.move(m, edit.Position)
+	case api.MoveUp, api.MoveDown:
+		if i := l.neighbour(m, edit.Action); i >= 0 {
+			l.move(m, i+1)
+		}
 	case api.Discard:
 		l.remove(m)
 	case api.SendNow:

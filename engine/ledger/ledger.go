@@ -98,6 +98,7 @@ func (l *Ledger) Pending(now time.Time) []api.Pending {
 	pending := make([]api.Pending, len(l.messages))
 	for i, m := range l.messages {
 		pending[i] = m.pending(now)
+		pending[i].Actions = l.actions(m)
 	}
 	return pending
 }

@@ -26,6 +26,8 @@ type wait struct {
 	patient bool
 	// stricterWillDo means that its mode could not be set, and that it may run in a stricter one.
 	stricterWillDo bool
+	// couldGoNow means that only its kind of delivery keeps it waiting.
+	couldGoNow bool
 }
 
 // attempt is what is known of the latest try to deliver a message. It is empty until the runtime reports the handover.

@@ -56,6 +56,8 @@ func (l *Ledger) Plan(claude Claude) Step {
 	ahead := map[lane]api.Reason{}
 	var next Step
 	for _, m := range l.messages {
+		_, steerWaits := ahead[lane{m.To, api.Steer}]
+		m.wait.couldGoNow = m.State == api.Held && !steerWaits && l.couldGoNow(m, claude)
 		earlier, waits := ahead[lane{m.To, m.Delivery}]
 		switch {
 		case m.State == api.Typed:

@@ -83,6 +83,9 @@ func (s *Session) describeAsRun(view *api.Session) *runView {
 		ID: record.ID, Kind: api.RunAgent, Name: record.Name, Task: record.Task, Run: record.Run, Problem: view.Problem,
 		State: api.AgentStopped, Activity: s.activity, LastActive: record.LastActive, Reachable: s.takesMessages(),
 	}
+	if agent.Reachable {
+		agent.Recipient = record.ID
+	}
 	if !s.lastActive.IsZero() {
 		agent.LastActive = s.lastActive
 	}

@@ -57,10 +57,13 @@ func (s *Session) followCrew(l *life) {
 
 // teammates returns those that a message can reach now.
 func (l *life) teammates() []api.Agent {
-	if l == nil || l.stopping {
+	if l == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(l.agents), func(agent api.Agent) bool {
-		return !agent.Reachable || (agent.Team == "" && !l.status.Can.Relays)
-	})
+	return slices.DeleteFunc(slices.Clone(l.agents), func(agent api.Agent) bool { return !l.reaches(agent) })
+}
+
+// reaches is true for a member of a team, and for a named subagent where the lead can be asked to pass a message on.
+func (l *life) reaches(agent api.Agent) bool {
+	return !l.stopping && agent.Reachable && (agent.Team != "" || l.status.Can.Relays)
 }

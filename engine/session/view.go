@@ -65,6 +65,11 @@ func (l *life) describe(view *api.Session) {
 	view.PID, view.Can, view.Problem, view.LastScreen = l.status.PID, l.status.Can, l.status.Problem, ""
 	if l.agents != nil {
 		view.Agents = slices.Clone(l.agents)
+		for i, agent := range view.Agents {
+			if l.reaches(agent) {
+				view.Agents[i].Recipient = recipientID(agent)
+			}
+		}
 	}
 	view.Usage, view.Dormant = l.status.Usage, false
 	for _, request := range l.status.Requests {
