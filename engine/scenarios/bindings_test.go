@@ -27,7 +27,7 @@ const movedKeys = `{"bindings": [
     "meta+p": "chat:stash", "opt+m": "chat:modelPicker",
     "up": "chat:newline", "ctrl+p": "history:previous",
     "ctrl+u": "chat:stash", "ctrl+a": "chat:newline", "ctrl+e": "chat:newline", "ctrl+f": "chat:newline",
-    "left": "chat:newline", "end": "chat:newline", "delete": "chat:newline"}},
+    "left": "chat:newline", "end": "chat:newline", "ctrl+shift+h": "chat:newline"}},
   {"context": "Global", "bindings": {"ctrl+k ctrl+t": "app:toggleTodos"}},
   {"context": "Select", "bindings": {
     "down": null, "up": null,

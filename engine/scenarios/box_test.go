@@ -170,7 +170,7 @@ func TestClearedDraftComesBackExactly(t *testing.T) {
 				for line := range strings.Lines(draft) {
 					h.Press(claudetest.Paste(line))
 				}
-				h.Press(claudetest.Ctrl('A'))
+				h.Press(claudetest.Ctrl('A'), claudetest.Left, claudetest.Ctrl('A'))
 				cleared(draft)
 				s.Do("restore-draft")
 				cleared(draft)

@@ -27,8 +27,8 @@ const (
 	Forward   Action = "ctrl+f"
 	Left      Action = "left"
 	End       Action = "end"
-	Delete    Action = "delete"
-	// Backspace only moves the caret in vim's NORMAL mode.
+	// Erase removes the character before the caret, also in NORMAL mode, where Backspace only moves.
+	Erase     Action = "ctrl+shift+h"
 	Backspace Action = "backspace"
 )
 
@@ -84,7 +84,7 @@ var ways = map[Action]way{
 	Forward:     {place: inText, builtIn: []string{"ctrl+f", "ctrl+shift+f"}},
 	Left:        {place: inText, builtIn: []string{"left", "shift+left"}},
 	End:         {place: inText, builtIn: []string{"end", "shift+end"}},
-	Delete:      {place: inText, builtIn: []string{"delete", "shift+delete"}},
+	Erase:       {place: inText, builtIn: []string{"ctrl+shift+h", "ctrl+cmd+h"}},
 	Backspace:   {place: inText, builtIn: []string{"backspace", "shift+backspace"}},
 
 	Next:        {place: inDialog, twin: "confirm:next"},

@@ -34,8 +34,11 @@ var (
 	characters   = map[string]rune{"enter": '\r', "tab": '\t', "escape": 0x1b, "backspace": 0x7f, "space": ' '}
 )
 
-// reservedWithCtrl end or suspend Claude, or are other keys to it, whatever is bound to them.
-const reservedWithCtrl = "cdzhim["
+// Whatever is bound to them, with Ctrl these end or suspend Claude, or are other keys to it.
+const (
+	endingWithCtrl = "cdz"
+	othersWithCtrl = "him["
+)
 
 type keystroke struct {
 	held modifiers
@@ -114,7 +117,8 @@ func (k keystroke) bytes() string {
 	}
 	letter := character >= 'a' && character <= 'z'
 	switch {
-	case k.held&ctrl != 0 && strings.ContainsRune(reservedWithCtrl, character):
+	case k.held&ctrl != 0 && strings.ContainsRune(endingWithCtrl, character),
+		k.held == ctrl && strings.ContainsRune(othersWithCtrl, character):
 		return ""
 	case k.held == 0 && k.key != "escape": // which, as one byte, could run together with the next key
 		return string(character)

@@ -22,10 +22,10 @@ type CaretRow struct {
 	Last bool
 }
 
-// ReadCaretRow fails unless the caret is in a box, and certain to be in sight.
+// ReadCaretRow fails unless the caret is in a box whose top is on the screen, and is certain to be in sight.
 func ReadCaretRow(g grid.Grid) (CaretRow, bool) {
 	f, found := frameAround(rowsOf(g), g.CursorY)
-	if !found || g.CursorX < promptWidth || (f.clipped() && len(f.inside) < leastWindow) {
+	if !found || g.CursorX < promptWidth || f.top.blank() || (f.clipped() && len(f.inside) < leastWindow) {
 		return CaretRow{}, false
 	}
 	y := g.CursorY - f.first

@@ -18,17 +18,16 @@ import (
 // probe is pasted to find out whether the box is really empty. It is narrow, and means nothing to Claude.
 const probe = "¦"
 
-// The keys around a probe work in vim's NORMAL mode too, where Backspace only moves.
 // End comes first to be swallowed by a pending Ctrl+X of the user's, which would give the next key another meaning.
 var (
-	removeBeforeCaret = []keymap.Action{keymap.Left, keymap.Delete}
-	removeFirst       = []keymap.Action{keymap.End, keymap.LineStart, keymap.Delete}
-	moveToEnd         = []keymap.Action{keymap.End, keymap.LineEnd}
+	removeFirst = []keymap.Action{keymap.End, keymap.LineStart, keymap.Forward, keymap.Erase}
+	moveToEnd   = []keymap.Action{keymap.End, keymap.LineEnd}
 )
 
 // editingKeys are all that it takes to put a text into the box and to take it out again.
 var editingKeys = []keymap.Action{
-	keymap.KillBack, keymap.KillForward, keymap.LineStart, keymap.LineEnd, keymap.Left, keymap.End, keymap.Delete, keymap.Backspace,
+	keymap.KillBack, keymap.KillForward, keymap.LineStart, keymap.LineEnd, keymap.Forward,
+	keymap.Left, keymap.End, keymap.Erase, keymap.Backspace,
 }
 
 // A round of clearing removes up to mostKills rows or line breaks on either side of the caret.
@@ -197,7 +196,7 @@ func (h *hand) takeOutUnsubmitted() {
 // proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and spaces behind the caret.
 func (h *hand) proveEmpty() error {
 	before := h.view().Box
-	if err := h.press(prompt.Paste(probe), []byte(h.keymap.Press(removeBeforeCaret...))); err != nil {
+	if err := h.press(prompt.Paste(probe), []byte(h.keymap[keymap.Erase])); err != nil {
 		return err
 	}
 	box, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return strings.Contains(box.Text, probe) })
@@ -213,7 +212,7 @@ func (h *hand) proveEmpty() error {
 	h.c.update(func() { h.c.box.claim(h.keys, probe, probe+probe) })
 	found, remove := wasEmpty, h.keymap.Press(removeFirst...)
 	if before == nil || before.Content == screen.Blank {
-		remove = h.keymap.Press(removeBeforeCaret...) + remove
+		remove = h.keymap[keymap.Erase] + remove
 		if err := h.press(h.keymap.Press(moveToEnd...)+prompt.Paste(probe), []byte(remove)); err != nil {
 			return err
 		}

@@ -142,7 +142,7 @@ func (h *hand) paste(text string, toTeammate, spaced bool) (screen.Box, error) {
 	case errors.Is(err, errNoEcho) && outline.Within(shown):
 		// Text that is not ours came into the box, so take out no more than ours.
 		c.update(func() { c.box.unsubmitted = "" })
-		h.reviseUndo(h.keymap.Bursts(keymap.Backspace, uniseg.GraphemeClusterCount(text)+entry.Blanks)...)
+		h.reviseUndo(h.keymap.Bursts(keymap.Erase, uniseg.GraphemeClusterCount(text)+entry.Blanks)...)
 	case err != nil:
 	case entry.Folded:
 		c.update(func() { c.box.claim(h.keys, shown) })
@@ -164,7 +164,7 @@ func (h *hand) awaitLastPiece(padding int, patience time.Duration, arrived func(
 	if box, err := h.awaitBox(patience, probed); err != nil {
 		return box, err
 	}
-	if err := h.press(atEnd(h.keymap.Press(removeBeforeCaret...)+h.keymap[keymap.LineEnd]), h.undo...); err != nil {
+	if err := h.press(atEnd(h.keymap[keymap.Erase]), h.undo...); err != nil {
 		return screen.Box{}, err
 	}
 	return h.awaitBox(echoPatience, arrived)
@@ -188,7 +188,9 @@ func (h *hand) submit(message driver.Message, text string, box screen.Box, actio
 		return err
 	}
 	// Not "until it is empty": a draft that the user has stashed comes straight back.
-	taken := func() bool { return c.hookHasSeen(message) || c.view.Box == nil || c.view.Box.Text != box.Text }
+	taken := func() bool {
+		return c.hookHasSeen(message) || c.view.Box == nil || prompt.OutlineOf(c.view.Box.Text) != prompt.OutlineOf(box.Text)
+	}
 	if h.awaitFor(submitTime, taken) != nil && h.provesIgnored(box, taken) {
 		c.update(func() { withdraw(); c.box.enterSubmits = !c.box.enterSubmits })
 		_ = h.pressMarked(h.keymap.Press(keymap.Forward, keymap.LineEnd), mark(message.Began.Add(-time.Nanosecond), false), undo)

@@ -21,7 +21,7 @@ func (c *claude) Draft() (api.Draft, error) {
 // ClearDraft implements driver.Terminal.
 func (c *claude) ClearDraft(ctx context.Context, shown api.Draft) (text string, err error) {
 	err = c.withKeys(ctx, func(h *hand) error {
-		if err := h.need(append([]keymap.Action{keymap.Forward, keymap.NewLine}, editingKeys...)...); err != nil {
+		if err := h.need(append([]keymap.Action{keymap.NewLine}, editingKeys...)...); err != nil {
 			return err
 		}
 		if now, err := c.Draft(); err != nil {

@@ -27,17 +27,17 @@ type unwinding struct {
 	taken string
 }
 
-// takeDraft empties the box and returns what it held. Where the screen is too low to show the caret, that is only shown.
+// takeDraft empties the box and returns what it held. Where the screen cuts the box off, that is only what was shown.
 func (h *hand) takeDraft(shown string) (string, error) {
 	box := h.view().Box
 	if box == nil {
 		return "", driver.ErrNotNow
 	}
-	if box.Clipped && !look(h.c, func() bool { _, visible := screen.ReadCaretRow(h.c.frame.Grid); return visible }) {
+	u := &unwinding{hand: h}
+	if !look(h.c, u.readRow) {
 		return shown, h.clear()
 	}
-	u := &unwinding{hand: h}
-	err := u.moveToEnd()
+	err := u.takeEnd()
 	for err == nil && u.row != (screen.CaretRow{Last: true}) {
 		err = u.takeSome()
 	}
@@ -47,44 +47,44 @@ func (h *hand) takeDraft(shown string) (string, error) {
 	return "!" + u.taken, h.clear()
 }
 
-// moveToEnd uses a probe, because keys that find the caret at the end already change nothing that could be waited for.
-func (u *unwinding) moveToEnd() error {
+func (u *unwinding) readRow() (visible bool) {
+	u.row, visible = screen.ReadCaretRow(u.c.frame.Grid)
+	return visible
+}
+
+// takeEnd moves to the end and removes the last row. It uses a probe, because keys
+// that find the caret at the end already change nothing that could be waited for.
+func (u *unwinding) takeEnd() error {
 	down := u.keymap[keymap.End] + strings.Repeat(u.keymap.Press(keymap.LineEnd, keymap.Forward), linesPerMove)
-	remove := u.keymap.Press(removeBeforeCaret...)
-	for atEnd := false; !atEnd; {
-		u.row = look(u.c, func() screen.CaretRow { row, _ := screen.ReadCaretRow(u.c.frame.Grid); return row })
-		probed := func(row screen.CaretRow) bool { return strings.HasSuffix(row.Text, probe) }
-		if err := u.step(down+u.keymap[keymap.LineEnd]+prompt.Paste(probe), remove, probed); err != nil {
-			return err
-		}
-		atEnd = u.row.Last
-		if err := u.step(remove+u.keymap[keymap.LineEnd], "", nil); err != nil {
+	for !u.row.Last {
+		if err := u.step(down, "", nil); err != nil {
 			return err
 		}
 	}
-	return nil
+	probed := func(row screen.CaretRow) bool { return row.Last && strings.HasSuffix(row.Text, probe) }
+	if err := u.step(down+prompt.Paste(probe), u.keymap[keymap.Erase], probed); err != nil {
+		return err
+	}
+	u.taken = strings.TrimSuffix(u.row.Text, probe)
+	return u.step(u.keymap[keymap.KillBack], "", nil)
 }
 
 // takeSome removes the last row, or if that is empty, the one character that began it.
 func (u *unwinding) takeSome() error {
-	kill := u.keymap[keymap.KillBack]
 	if u.row.Text != "" {
 		u.taken = u.row.Text + u.taken
-		return u.step(kill, "", nil)
+		return u.step(u.keymap[keymap.KillBack], "", nil)
 	}
-	remove := func(count int) string {
-		return strings.Repeat(u.keymap[keymap.Left], count) + strings.Repeat(u.keymap[keymap.Delete], count) + u.keymap[keymap.LineEnd]
-	}
-	const probeLength = 2
-	if err := u.step(prompt.Paste(rowProbe), remove(probeLength), nil); err != nil {
+	unprobe := u.keymap.Press(keymap.Erase, keymap.Erase)
+	if err := u.step(prompt.Paste(rowProbe), unprobe, nil); err != nil {
 		return err
 	}
+	hidden := " "
 	if u.row.Text == rowProbe {
-		u.taken = "\n" + u.taken
-		return u.step(kill+kill, "", nil)
+		hidden = "\n"
 	}
-	u.taken = " " + u.taken
-	return u.step(remove(probeLength+1), "", nil)
+	u.taken = hidden + u.taken
+	return u.step(unprobe+u.keymap[keymap.Erase], "", nil)
 }
 
 // step presses keys and waits for the caret's row to change, and to be as wanted if that is given.
@@ -95,9 +95,5 @@ func (u *unwinding) step(keys, unprobe string, wanted func(screen.CaretRow) bool
 		return err
 	}
 	before := u.row
-	return u.await(func() bool {
-		row, visible := screen.ReadCaretRow(u.c.frame.Grid)
-		u.row = row
-		return visible && row != before && (wanted == nil || wanted(row))
-	})
+	return u.await(func() bool { return u.readRow() && u.row != before && (wanted == nil || wanted(u.row)) })
 }
