@@ -31,9 +31,3 @@ func (c *Claims) Owner(record string) string {
 	defer c.mu.RUnlock()
 	return c.owners[record]
 }
-
-func (l *Ledger) claim(record string, m *message) {
-	claim := store.Claim{Record: record, Message: m.ID}
-	l.claims.Add(claim)
-	l.claimed = append(l.claimed, claim)
-}

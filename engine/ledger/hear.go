@@ -14,7 +14,7 @@ func (l *Ledger) Hear(news evidence.Evidence, now time.Time) {
 	case evidence.Handed:
 		l.about(news.Message, func(m *message) { m.attempt = attempt{given: news, at: now, heard: news.Adopted} })
 	case evidence.Record:
-		l.record(news)
+		clerk{&l.book, &l.claude}.enter(news)
 	case evidence.Acknowledged:
 		l.acknowledged(news)
 	case evidence.Withdrawn:
@@ -22,47 +22,40 @@ func (l *Ledger) Hear(news evidence.Evidence, now time.Time) {
 	case evidence.Rejected:
 		l.about(news.Message, func(m *message) { m.fail(news.Problem) })
 	case evidence.Handled:
-		l.about(news.Message, l.deliverUnrecorded)
+		l.about(news.Message, l.book.deliverUnrecorded)
 	case evidence.Submitted:
-		for _, m := range l.oldestFirst(func(m *message) bool { return m.wasHanded() && m.Began.After(news.UpTo) }) {
+		for _, m := range l.book.oldestFirst(func(m *message) bool { return m.wasHanded() && m.Began.After(news.UpTo) }) {
 			m.takeBack()
 		}
 	case evidence.BackInBox:
 		l.about(news.Message, func(m *message) { m.cameBack(news) })
 	case evidence.CommandScreen:
-		l.deliverUnrecorded(l.first((*message).withClaude, mayRunNow(news.Keys)))
+		l.book.deliverUnrecorded(l.book.first((*message).withClaude, mayRunNow(news.Keys)))
 	case evidence.Restarted:
 		cause := l.commandThat(news.CausedBy)
 		l.claude.switchedByMessage = l.claude.switchedByMessage || cause != nil
-		l.deliverUnrecorded(cause)
+		l.book.deliverUnrecorded(cause)
 	case evidence.ConversationEnded:
 		cause := l.commandThat(news.CausedBy)
 		l.claude.switchedByMessage = cause != nil
-		l.deliverUnrecorded(cause)
+		l.book.deliverUnrecorded(cause)
 	case evidence.Ended:
 		l.ended(news, now)
 	}
 }
 
 func (l *Ledger) about(id string, conclude func(*message)) {
-	if m := l.get(id); m != nil && m.mayRun() {
+	if m := l.book.get(id); m != nil && m.mayRun() {
 		conclude(m)
 	}
 }
 
 func (l *Ledger) commandThat(fits func(command string) bool) *message {
-	return l.first((*message).withClaude, func(m *message) bool { return fits(m.attempt.given.Command) })
-}
-
-// deliverUnrecorded is for a command that is seen to have run, and whose record comes later or never. m may be nil.
-func (l *Ledger) deliverUnrecorded(m *message) {
-	if m != nil {
-		l.depart(m, Departure{})
-	}
+	return l.book.first((*message).withClaude, func(m *message) bool { return fits(m.attempt.given.Command) })
 }
 
 func (l *Ledger) acknowledged(news evidence.Acknowledged) {
-	switch m := l.first((*message).mayRun, sighting{name: news.Name}.sameName); {
+	switch m := l.book.first((*message).mayRun, sighting{name: news.Name}.sameName); {
 	case m == nil:
 	case news.Started:
 		m.attempt.reach(started)
@@ -92,14 +85,14 @@ func (m *message) cameBack(back evidence.BackInBox) {
 
 // ended settles what a Claude had when it went. Only proof that a message did not run brings it back.
 func (l *Ledger) ended(end evidence.Ended, now time.Time) {
-	for _, m := range l.oldestFirst((*message).withClaude) {
+	for _, m := range l.book.oldestFirst((*message).withClaude) {
 		a := m.attempt
 		switch {
 		case m.wasHanded() && a.stage != passedOn && (m.neverStarted(end, now) || m.provedUnrecorded(end)):
 			m.takeBack()
 			continue
 		case end.Finished:
-			l.giveUp(m)
+			l.book.giveUp(m)
 		default:
 			m.State, m.Problem = api.Unconfirmed, api.NoReceipt.Err()
 		}
@@ -135,7 +128,7 @@ func (l *Ledger) Recall() []store.Message {
 		return nil
 	}
 	var queued []store.Message
-	for _, m := range l.oldestFirst((*message).withClaude) {
+	for _, m := range l.book.oldestFirst((*message).withClaude) {
 		if a := m.attempt; m.wasHanded() && (a.stage == enqueued || !a.given.Typed && a.stage < started) {
 			m.Recalled = true
 			queued = append(queued, m.Message)

@@ -15,17 +15,10 @@ import (
 
 // Ledger is not safe for concurrent use.
 type Ledger struct {
-	// messages are those that have been accepted and not delivered, in order.
-	messages []*message
-	claims   *Claims
-	loan     loan
-	claude   memory
-	clock    deadline.Clock
-
-	// These are what has happened since the last call of Saved, and of Departures.
-	finished   []string
-	claimed    []store.Claim
-	departures []Departure
+	book   book
+	loan   loan
+	claude memory
+	clock  deadline.Clock
 }
 
 // memory is what is known of the running Claude besides its messages.
@@ -51,9 +44,9 @@ type Departure struct {
 
 // New returns a ledger as it was stored. ownMode is what OwnMode returned.
 func New(saved []store.Message, claims *Claims, ownMode api.Mode) Ledger {
-	l := Ledger{claims: claims, loan: loan{own: ownMode}}
+	l := Ledger{book: book{claims: claims}, loan: loan{own: ownMode}}
 	for _, stored := range saved {
-		l.messages = append(l.messages, &message{Message: stored, saved: stored})
+		l.book.messages = append(l.book.messages, &message{Message: stored, saved: stored})
 	}
 	return l
 }
@@ -61,17 +54,17 @@ func New(saved []store.Message, claims *Claims, ownMode api.Mode) Ledger {
 // Clone returns a copy to go back to if a change cannot be stored. Claims are shared: evidence is never undone.
 func (l *Ledger) Clone() Ledger {
 	clone := *l
-	clone.messages, clone.finished = nil, slices.Clone(l.finished)
-	for _, m := range l.messages {
-		clone.messages = append(clone.messages, new(*m))
+	clone.book.messages, clone.book.finished = nil, slices.Clone(l.book.finished)
+	for _, m := range l.book.messages {
+		clone.book.messages = append(clone.book.messages, new(*m))
 	}
 	return clone
 }
 
 // Unsaved returns what has to be stored, all of it or none.
 func (l *Ledger) Unsaved() store.Update {
-	update := store.Update{Finished: l.finished, Claims: l.claimed}
-	for _, m := range l.messages {
+	update := store.Update{Finished: l.book.finished, Claims: l.book.claimed}
+	for _, m := range l.book.messages {
 		if m.Message != m.saved {
 			update.Messages = append(update.Messages, m.Message)
 		}
@@ -81,22 +74,22 @@ func (l *Ledger) Unsaved() store.Update {
 
 // Saved is called once that is on disk.
 func (l *Ledger) Saved() {
-	l.finished, l.claimed = nil, nil
-	for _, m := range l.messages {
+	l.book.finished, l.book.claimed = nil, nil
+	for _, m := range l.book.messages {
 		m.saved = m.Message
 	}
 }
 
 // Departures returns those since the last call.
 func (l *Ledger) Departures() (departures []Departure) {
-	departures, l.departures = l.departures, nil
+	departures, l.book.departures = l.book.departures, nil
 	return departures
 }
 
 // Pending returns the messages as clients see them.
 func (l *Ledger) Pending(now time.Time) []api.Pending {
-	pending := make([]api.Pending, len(l.messages))
-	for i, m := range l.messages {
+	pending := make([]api.Pending, len(l.book.messages))
+	for i, m := range l.book.messages {
 		pending[i] = m.pending(now)
 		pending[i].Actions = l.actions(m)
 	}
@@ -104,55 +97,12 @@ func (l *Ledger) Pending(now time.Time) []api.Pending {
 }
 
 // ForTeammates returns the messages that are not for the lead.
-func (l *Ledger) ForTeammates() []store.Message { return l.stored((*message).forTeammate) }
+func (l *Ledger) ForTeammates() []store.Message { return l.book.stored((*message).forTeammate) }
 
 // Holds reports whether a message for the lead is held.
 func (l *Ledger) Holds() bool {
-	return l.has(func(m *message) bool { return m.State == api.Held && !m.forTeammate() })
+	return l.book.has(func(m *message) bool { return m.State == api.Held && !m.forTeammate() })
 }
 
 // OnTheirWay returns the messages that Claude has, or may have had, oldest attempt first.
-func (l *Ledger) OnTheirWay() []store.Message { return l.stored((*message).mayRun) }
-
-func (l *Ledger) stored(matches test) []store.Message {
-	var stored []store.Message
-	for _, m := range l.oldestFirst(matches) {
-		stored = append(stored, m.Message)
-	}
-	return stored
-}
-
-// get returns nil for a message that has left.
-func (l *Ledger) get(id string) *message {
-	if i := slices.IndexFunc(l.messages, func(m *message) bool { return m.ID == id }); i >= 0 {
-		return l.messages[i]
-	}
-	return nil
-}
-
-func (l *Ledger) has(matches func(*message) bool) bool {
-	return slices.ContainsFunc(l.messages, matches)
-}
-
-// oldestFirst returns the messages that match, in the order in which Claude was given them.
-func (l *Ledger) oldestFirst(matches func(*message) bool) []*message {
-	var found []*message
-	for _, m := range l.messages {
-		if matches(m) {
-			found = append(found, m)
-		}
-	}
-	slices.SortStableFunc(found, func(a, b *message) int { return a.Began.Compare(b.Began) })
-	return found
-}
-
-func (l *Ledger) remove(m *message) {
-	l.messages = slices.DeleteFunc(l.messages, func(other *message) bool { return other == m })
-	l.finished = append(l.finished, m.ID)
-}
-
-func (l *Ledger) depart(m *message, how Departure) {
-	how.Message = m.Message
-	l.departures = append(l.departures, how)
-	l.remove(m)
-}
+func (l *Ledger) OnTheirWay() []store.Message { return l.book.stored((*message).mayRun) }

@@ -29,7 +29,7 @@ func (l *Ledger) ModeChosen() { l.loan = loan{} }
 
 // AllowsMode is false while Claude has yet to run a message that asked for a stricter mode.
 func (l *Ledger) AllowsMode(mode api.Mode) bool {
-	return !l.has(func(m *message) bool { return m.withClaude() && m.Mode != "" && mode.LooserThan(m.Mode) })
+	return !l.book.has(func(m *message) bool { return m.withClaude() && m.Mode != "" && mode.LooserThan(m.Mode) })
 }
 
 // follow ends the loan if the user has chosen another mode in the terminal, or by approving a plan.
@@ -52,16 +52,6 @@ func (n *loan) suits(m *message, inForce api.Mode) bool {
 	default:
 		return m.wait.stricterWillDo && wanted.LooserThan(inForce)
 	}
-}
-
-// loanIsOver reports whether Claude should go back to the session's own mode now.
-// It does so while a draft holds the message back too, or the user's own prompt would run in the message's mode.
-func (l *Ledger) loanIsOver(claude Claude) bool {
-	stillNeeded := func(m *message) bool {
-		return m.State == api.Held && !m.Stale && m.Problem == nil && m.Mode != "" && m.Mode == l.loan.lent && m.reason == api.ForBusy
-	}
-	status := claude.Status
-	return l.loan.own != "" && !l.loan.stuck && status.Ready && status.Obstacle != api.ForDialog && !l.InTurn(status) && !l.has(stillNeeded)
 }
 
 // modeTried takes the result of a SetMode step. m is nil if the step was for no message, or that has left.
