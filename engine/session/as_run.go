@@ -2,12 +2,28 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"kaiwu/engine/api"
 )
 
-// This is what a session does besides when it is another's run.
+// asRun is what a session does besides when it is another's run.
+type asRun struct {
+	*state
+	parent *state
+	stop   func(context.Context) error
+	// shown can be read from any goroutine.
+	shown atomic.Pointer[runView]
+
+	// launching is true until its Claude is being started.
+	launching  bool
+	result     *api.Run
+	activity   string
+	lastActive time.Time
+}
 
 // runView is a run at one moment, as its parent shows it.
 type runView struct {
@@ -15,84 +31,84 @@ type runView struct {
 	agent api.Agent
 }
 
-// superviseRun ends a run when its work or its parent has ended, and keeps it no freer than its parent.
-func (s *Session) superviseRun() {
-	l := s.current.Load()
-	if l == nil && !s.launching {
-		s.ledger.FailHeld(api.RecipientGone.With(api.Args{Name: s.record.Name}))
+// supervise ends a run when its work or its parent has ended, and keeps it no freer than its parent.
+func (a *asRun) supervise() {
+	l := a.current.Load()
+	if l == nil && !a.launching {
+		a.ledger.FailHeld(api.RecipientGone.With(api.Args{Name: a.record.Name}))
 	}
 	if l == nil || l.stopping {
 		return
 	}
-	parent := s.parent.View()
+	parent := a.parent.View()
 	limit := parent.ModeForRuns()
-	tooLoose := s.record.Run.Kind == api.DelegateRun && l.status.Controls.Mode.LooserThan(limit) && s.record.Upcoming.Mode == ""
+	tooLoose := a.record.Run.Kind == api.DelegateRun && l.status.Controls.Mode.LooserThan(limit) && a.record.Upcoming.Mode == ""
 	switch {
 	case !parent.State.Live(), tooLoose && l.tightenedTo == limit:
-		s.stopSoon(l)
+		a.stopSoon(l)
 	case tooLoose:
-		s.record.Upcoming.Mode, l.tightenedTo = limit, limit
-	case s.record.Run.Bounded && !s.hasWork(l):
-		s.record.Finished = true
-		s.stopSoon(l)
-	case s.record.Upcoming.Mode == "":
+		a.record.Upcoming.Mode, l.tightenedTo = limit, limit
+	case a.record.Run.Bounded && !a.hasWork(l):
+		a.record.Finished = true
+		a.stopSoon(l)
+	case a.record.Upcoming.Mode == "":
 		l.tightenedTo = ""
 	}
 }
 
-func (s *Session) hasWork(l *life) bool {
-	return !l.status.Ready || s.inTurn(l) || s.ledger.Holds() || len(l.status.Requests) > 0
+func (a *asRun) hasWork(l *life) bool {
+	return !l.status.Ready || a.inTurn(l) || a.ledger.Holds() || len(l.status.Requests) > 0
 }
 
-func (s *Session) stopSoon(l *life) {
+func (a *asRun) stopSoon(l *life) {
 	l.stopping = true
-	go func() { _ = s.Stop(l.ctx) }()
+	go func() { _ = a.stop(l.ctx) }()
 }
 
-// takesMessages is false for a run that is over or about to be. A session always takes them.
-func (s *Session) takesMessages() bool {
-	l := s.current.Load()
-	return s.parent == nil || s.launching || (l != nil && !l.stopping)
+// takesMessages is false for a run that is over or about to be.
+func (a *asRun) takesMessages() bool {
+	l := a.current.Load()
+	return a.launching || (l != nil && !l.stopping)
 }
 
 // noteResult keeps the run's result up to date with its conversation.
-func (s *Session) noteResult(recorded, streaming []api.Entry) {
+func (a *asRun) noteResult(recorded, streaming []api.Entry) {
 	log := slices.Concat(recorded, streaming)
 	if len(log) == 0 {
 		return
 	}
-	s.result = new(*s.record.Run)
-	s.result.Result, s.result.Findings = s.services.RunResult(log)
+	a.result = new(*a.record.Run)
+	a.result.Result, a.result.Findings = a.services.RunResult(log)
 	last := log[len(log)-1]
-	if s.result.Failure = nil; last.Notice.Code == api.NoticeAPIError {
-		s.result.Failure = &last.Notice
+	if a.result.Failure = nil; last.Notice.Code == api.NoticeAPIError {
+		a.result.Failure = &last.Notice
 	}
-	s.activity, s.lastActive = last.Line(), last.Time
+	a.activity, a.lastActive = last.Line(), last.Time
 }
 
 // keepResult stores the result between turns, and not at every streamed line.
-func (s *Session) keepResult() {
-	if l := s.current.Load(); s.result != nil && (l == nil || !l.status.Busy) {
-		s.record.Run, s.record.LastActive = s.result, s.lastActive
+func (a *asRun) keepResult() {
+	if l := a.current.Load(); a.result != nil && (l == nil || !l.status.Busy) {
+		a.record.Run, a.record.LastActive = a.result, a.lastActive
 	}
 }
 
-func (s *Session) describeAsRun(view *api.Session) *runView {
-	record, l := s.record, s.current.Load()
+func (a *asRun) describe(view *api.Session) *runView {
+	record, l := a.record, a.current.Load()
 	agent := api.Agent{
 		ID: record.ID, Kind: api.RunAgent, Name: record.Name, Task: record.Task, Run: record.Run, Problem: view.Problem,
-		State: api.AgentStopped, Activity: s.activity, LastActive: record.LastActive, Reachable: s.takesMessages(),
+		State: api.AgentStopped, Activity: a.activity, LastActive: record.LastActive, Reachable: a.takesMessages(),
 	}
 	if agent.Reachable {
 		agent.Recipient = record.ID
 	}
-	if !s.lastActive.IsZero() {
-		agent.LastActive = s.lastActive
+	if !a.lastActive.IsZero() {
+		agent.LastActive = a.lastActive
 	}
 	switch {
 	case len(view.Requests) > 0:
 		agent.State = api.AgentWaiting
-	case s.launching, l != nil && (l.stopping || s.hasWork(l)):
+	case a.launching, l != nil && (l.stopping || a.hasWork(l)):
 		agent.State = api.AgentWorking
 	case l != nil:
 		agent.State = api.AgentIdle

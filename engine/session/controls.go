@@ -15,28 +15,31 @@ import (
 // setPatience is how long Set waits for a safe moment. After that the change shows as upcoming.
 const setPatience = 5 * time.Second
 
+// Controls changes a session's model, effort and permission mode, each at a moment when that is safe.
+type Controls struct{ *state }
+
 // Set changes model, effort or mode for this session.
-func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
+func (c *Controls) Set(ctx context.Context, wanted api.Controls) error {
 	if err := wanted.Check(); err != nil {
 		return err
 	}
 	result := make(chan error, 1)
-	err := s.commit(func() error {
-		l := s.current.Load()
+	err := c.commit(func() error {
+		l := c.current.Load()
 		switch {
 		case l == nil:
-			s.record.RestartFor = wanted.Or(s.record.RestartFor)
+			c.record.RestartFor = wanted.Or(c.record.RestartFor)
 			result <- nil
 		case l.status.Ready && !l.status.Can.LiveControls:
-			s.record.RestartFor = wanted.Or(s.record.RestartFor)
+			c.record.RestartFor = wanted.Or(c.record.RestartFor)
 			result <- api.RestartRequired.With(describe(wanted))
 		case wanted.Mode != "" && l.status.Obstacle == api.ForDialog:
 			return api.ControlBlocked.Err()
 		default:
-			s.record.Upcoming = wanted.Or(s.record.Upcoming)
+			c.record.Upcoming = wanted.Or(c.record.Upcoming)
 			l.modeCameWithModel = wanted.Mode != "" && wanted.Model != ""
 			l.setters = append(l.setters, result)
-			s.releaseSetters(l)
+			c.releaseSetters(l)
 		}
 		return nil
 	})
@@ -49,8 +52,8 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 	case <-ctx.Done():
 	case <-time.After(setPatience):
 	}
-	return s.do(func() error {
-		if l := s.current.Load(); l != nil {
+	return c.do(func() error {
+		if l := c.current.Load(); l != nil {
 			l.setters = slices.DeleteFunc(l.setters, func(setter chan error) bool { return setter == result })
 		}
 		return nil
@@ -58,78 +61,78 @@ func (s *Session) Set(ctx context.Context, wanted api.Controls) error {
 }
 
 // releaseSetters lets the callers of Set go when all is done that can be done before the turn ends.
-func (s *Session) releaseSetters(l *life) {
-	upcoming := s.record.Upcoming
-	if upcoming == (api.Controls{}) || ((upcoming.Mode == "" || l.status.Can.SealedTurns) && s.inTurn(l)) {
+func (c *Controls) releaseSetters(l *life) {
+	upcoming := c.record.Upcoming
+	if upcoming == (api.Controls{}) || ((upcoming.Mode == "" || l.status.Can.SealedTurns) && c.inTurn(l)) {
 		l.answerSetters(nil)
 	}
 }
 
-// controlsTried takes the result of a change that Set asked for.
-func (s *Session) controlsTried(l *life, wanted api.Controls, err error) {
+// tried takes the result of a change that Set asked for.
+func (c *Controls) tried(l *life, wanted api.Controls, err error) {
 	switch {
 	case errors.Is(err, driver.ErrNotNow):
 		return
 	case err == nil:
-		s.record.Chosen = wanted.Or(s.record.Chosen)
-		s.record.RestartFor = s.record.RestartFor.Without(wanted)
+		c.record.Chosen = wanted.Or(c.record.Chosen)
+		c.record.RestartFor = c.record.RestartFor.Without(wanted)
 		if wanted.Mode != "" {
-			s.ledger.ModeChosen()
+			c.ledger.ModeChosen()
 		}
 	case api.RestartRequired.Is(err):
-		s.record.RestartFor = wanted.Or(s.record.RestartFor)
+		c.record.RestartFor = wanted.Or(c.record.RestartFor)
 		err = api.RestartRequired.With(describe(wanted))
 	}
 	// A later Set may have asked for something else meanwhile.
-	if upcoming := s.record.Upcoming; wanted.Or(upcoming) == upcoming {
-		s.record.Upcoming = upcoming.Without(wanted)
+	if upcoming := c.record.Upcoming; wanted.Or(upcoming) == upcoming {
+		c.record.Upcoming = upcoming.Without(wanted)
 	}
 	if api.UnknownModel.Is(err) && l.modeCameWithModel {
-		s.record.Upcoming.Mode = "" // a refused call changes nothing
+		c.record.Upcoming.Mode = "" // a refused call changes nothing
 	}
 	if err != nil && len(l.setters) == 0 {
-		s.notify(api.AsProblem(err))
+		c.notify(api.AsProblem(err))
 	}
 	if err != nil {
 		l.answerSetters(err)
 	}
-	s.releaseSetters(l)
+	c.releaseSetters(l)
 }
 
 // modeRefused follows a failed change of mode for a message, or back to the session's own.
-func (s *Session) modeRefused(l *life, step ledger.Step, err error) {
+func (c *Controls) modeRefused(l *life, step ledger.Step, err error) {
 	inForce := l.status.Controls.Mode
 	if api.RestartRequired.Is(err) || !step.Mode.LooserThan(inForce) || inForce == "" {
-		s.record.RestartFor.Mode, err = step.Mode, api.RestartRequired.With(describe(api.Controls{Mode: step.Mode}))
+		c.record.RestartFor.Mode, err = step.Mode, api.RestartRequired.With(describe(api.Controls{Mode: step.Mode}))
 	}
 	if step.Message.ID == "" {
-		s.notify(api.AsProblem(err))
+		c.notify(api.AsProblem(err))
 	}
 }
 
 // warnSentAnyway says, once for each set of controls that waits for a restart, that a message has gone without them.
-func (s *Session) warnSentAnyway(l *life) {
-	if wanted := s.record.RestartFor; wanted != l.warnedOf {
+func (c *Controls) warnSentAnyway(l *life) {
+	if wanted := c.record.RestartFor; wanted != l.warnedOf {
 		if l.warnedOf = wanted; wanted != (api.Controls{}) {
-			s.notify(api.NoticeSentAnyway.With(describe(wanted)))
+			c.notify(api.NoticeSentAnyway.With(describe(wanted)))
 		}
 	}
 }
 
 // warnOfUnusedOptions tells the user, once, of settings that this runtime has no use for.
-func (s *Session) warnOfUnusedOptions(l *life) {
+func (c *Controls) warnOfUnusedOptions(l *life) {
 	if l.options.MaxThinkingTokens > 0 && !l.status.Can.Options {
-		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyMaxThinkingTokens}))
+		c.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyMaxThinkingTokens}))
 	}
 	if l.options.Advanced != "" && !l.status.Can.Options {
-		s.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyAdvancedOptions}))
+		c.notify(api.NoticeOptionNotApplied.With(api.Args{Name: settings.KeyAdvancedOptions}))
 	}
 	l.options = driver.Options{}
 }
 
-// startingControls are the controls of the next start. Model and effort are left to Claude unless the user has chosen some.
-func (s *Session) startingControls() api.Controls {
-	record := s.record
+// starting are the controls of the next start. Model and effort are left to Claude unless the user has chosen some.
+func (c *Controls) starting() api.Controls {
+	record := c.record
 	last := api.Controls{Mode: record.OwnMode}.Or(record.Verified).Or(record.Chosen)
 	if record.Chosen.Model == "" {
 		last.Model = ""
@@ -140,4 +143,21 @@ func (s *Session) startingControls() api.Controls {
 	return record.Upcoming.Or(record.RestartFor).Or(last)
 }
 
-func describe(c api.Controls) api.Args { return api.Args{Value: c.Values()} }
+func describe(controls api.Controls) api.Args { return api.Args{Value: controls.Values()} }
+
+// nextJob returns the change of controls that can be tried now.
+func (c *Controls) nextJob(l *life) job {
+	if l == nil || !l.status.Ready || l.status.Obstacle == api.ForDialog {
+		return job{}
+	}
+	upcoming, inTurn := c.record.Upcoming, c.inTurn(l)
+	model := job{controls: api.Controls{Model: upcoming.Model, Effort: upcoming.Effort}}
+	mode := job{controls: api.Controls{Mode: upcoming.Mode}}
+	switch {
+	case model != job{} && !inTurn && l.canTry(model.kind()):
+		return model
+	case mode != job{} && (!l.status.Can.SealedTurns || !inTurn) && c.ledger.AllowsMode(upcoming.Mode) && l.canTry(mode.kind()):
+		return mode
+	}
+	return job{}
+}

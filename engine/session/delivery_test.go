@@ -156,7 +156,7 @@ func (o *trial) check(err error) {
 }
 
 func (o *trial) send(id string, delivery api.Delivery) {
-	o.check(o.session.Send(context.Background(), api.Message{ID: id, Text: id, Delivery: delivery}))
+	o.check(o.session.Outbox.Send(context.Background(), api.Message{ID: id, Text: id, Delivery: delivery}))
 }
 
 // killEngine loses whatever the session had not saved.

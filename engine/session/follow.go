@@ -22,12 +22,12 @@ func (s *Session) follow(status driver.Status) {
 	if s.record.Conversation != "" && s.record.Conversation != status.Conversation {
 		s.record.Notices, s.record.Said, s.record.Usage = nil, false, api.Usage{}
 		if !status.SwitchedByMessage {
-			s.conversationLeft()
+			s.ledger.ConversationLeft()
 		}
 	}
 	s.record.Conversation, s.record.Transcript = status.Conversation, status.Transcript
-	s.record.Said = s.record.Said || slices.ContainsFunc(s.log.Load().recorded, worthKeeping)
-	s.moveCards("", status.Conversation)
+	s.record.Said = s.record.Said || slices.ContainsFunc(s.Conversation.Log().recorded, worthKeeping)
+	s.cards.move("", status.Conversation)
 }
 
 // worthKeeping is false for notices, and for commands such as the /clear that begins a conversation.
@@ -96,7 +96,7 @@ func (s *Session) moveTranscripts(to string) {
 		}
 	}
 	s.record.Transcript, s.record.Agents = to, agents
-	s.setLog(&Log{})
+	s.Conversation.set(&Log{})
 }
 
 func exists(path string) bool {

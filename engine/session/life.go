@@ -100,10 +100,10 @@ func (l *life) Report(report driver.Report) {
 		for _, news := range report.Evidence {
 			s.ledger.Hear(news, now)
 		}
-		s.followDepartures()
-		s.followLog(report.Log, report.Status.TurnRecorded)
-		if report.Log != nil && s.parent != nil {
-			s.noteResult(report.Log.Recorded, report.Log.Streaming)
+		s.Outbox.followDepartures()
+		s.Conversation.follow(report.Log, report.Status.TurnRecorded)
+		if report.Log != nil && s.asRun != nil {
+			s.asRun.noteResult(report.Log.Recorded, report.Log.Streaming)
 		}
 		if status := l.afterPlan.offer(report.Status, s.ledger.OwnMode()); l.statusCount == 0 || !reflect.DeepEqual(status, l.status) {
 			l.status = status
@@ -111,7 +111,7 @@ func (l *life) Report(report driver.Report) {
 		}
 		s.follow(l.status)
 		s.followCrew(l)
-		s.applyPolicies(l)
+		s.Requests.applyPolicies(l)
 		if l.status.PID != 0 || l.status.Problem != nil {
 			l.heard()
 		}
@@ -166,23 +166,8 @@ func (s *Session) endLife(l *life, exit driver.Exit) {
 	s.record.Failed, s.record.Problem, s.record.LastScreen = exit.Failed, exit.Problem, exit.LastScreen
 	s.record.RestartFor, s.record.Upcoming = s.record.Upcoming.Or(s.record.RestartFor), api.Controls{}
 	s.ledger.Hear(evidence.Ended{}, time.Now())
-	s.setLog(&Log{})
+	s.Conversation.set(&Log{})
 	l.answerSetters(api.NotRunning.With(api.Args{Name: s.record.Name}))
 	l.cancel()
 	l.heard()
-}
-
-// process returns the running Claude, waiting for one that is being started.
-func (s *Session) process(ctx context.Context) (driver.Process, error) {
-	if l := s.current.Load(); l != nil {
-		select {
-		case <-l.started:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		if l.process != nil {
-			return l.process, nil
-		}
-	}
-	return nil, api.NotRunning.With(api.Args{Name: s.View().Name})
 }

@@ -32,11 +32,13 @@ func (s *Session) Start(ctx context.Context, start Start) error {
 		if s.current.Load() != nil {
 			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})
 		}
-		l, s.launching = s.beginLife(), false
+		if l = s.beginLife(); s.asRun != nil {
+			s.asRun.launching = false
+		}
 		l.env = launch.Env
 		l.options = launch.Options
 		launch.Session, launch.Name, launch.Dir = s.record.ID, s.record.Name, cmp.Or(launch.Dir, s.record.Dir)
-		launch.Controls = s.startingControls()
+		launch.Controls = s.Controls.starting()
 		launch.Env = append(slices.Clip(launch.Env), api.SessionVariable+"="+s.record.ID)
 		return nil
 	})
@@ -70,13 +72,13 @@ func (s *Session) remember(start Start, controls api.Controls) {
 	record.OwnMode = ""
 	record.Started = time.Now().Round(0)
 	if start.Fresh {
-		s.moveCards(record.Conversation, "")
+		s.cards.move(record.Conversation, "")
 		record.Conversation, record.Transcript, record.Usage = "", "", api.Usage{}
 		if record.Said {
 			record.Said, record.Notices = false, nil
 		}
 	}
-	s.claudeStarts()
+	s.ledger.ClaudeStarts()
 }
 
 // StaysStopped records why a message could not start Claude again. The session and its conversation then both say so.
@@ -116,7 +118,7 @@ func (s *Session) Stop(ctx context.Context) error {
 		}
 		return nil
 	})
-	s.stopRuns(ctx)
+	s.Runs.stopAll(ctx)
 	return s.caughtUp(process.Stop(ctx))
 }
 
@@ -125,7 +127,7 @@ func (s *Session) Remove(ctx context.Context) error {
 	if err := s.Stop(ctx); err != nil {
 		return err
 	}
-	s.forgetRuns(ctx, s.Runs())
+	s.Runs.forget(ctx, s.Runs.All())
 	return s.do(func() error {
 		if s.current.Load() != nil {
 			return api.AlreadyRunning.With(api.Args{Name: s.record.Name})

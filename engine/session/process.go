@@ -9,7 +9,7 @@ import (
 
 // Leave saves the session and lets go of its Claude, because the engine stops.
 func (s *Session) Leave(ctx context.Context) {
-	for _, run := range s.Runs() {
+	for _, run := range s.Runs.All() {
 		run.Leave(ctx)
 	}
 	_ = s.do(func() error {
@@ -53,7 +53,5 @@ func (s *Session) Hook(ctx context.Context, payload []byte) []byte {
 	return process.Hook(ctx, payload)
 }
 
-// caughtUp returns err once the view shows all that the process has reported.
-func (s *Session) caughtUp(err error) error {
-	return s.do(func() error { s.settle(); return err })
-}
+// Terminal returns the session's terminal, if it is running and has one.
+func (s *Session) Terminal(ctx context.Context) (driver.Terminal, error) { return s.terminal(ctx) }

@@ -9,16 +9,22 @@ import (
 	"kaiwu/engine/settings"
 )
 
+// Requests answers what Claude asks: for the user, or by the user's standing answers.
+type Requests struct {
+	*state
+	runs *Runs
+}
+
 // Answer settles the request that the answer names.
-func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
+func (r *Requests) Answer(ctx context.Context, answer api.Answer) error {
 	named := func(request api.Request) bool { return request.ID == answer.Request }
-	if run := s.runThat(func(view *api.Session) bool { return slices.ContainsFunc(view.Requests, named) }); run != nil {
-		if err := s.checkRunMode(withMode(answer, run.View().Requests).Mode); err != nil {
+	if run := r.runs.that(func(view *api.Session) bool { return slices.ContainsFunc(view.Requests, named) }); run != nil {
+		if err := r.runs.checkMode(withMode(answer, run.View().Requests).Mode); err != nil {
 			return err
 		}
-		return s.caughtUp(run.Answer(ctx, answer))
+		return r.caughtUp(run.Requests.Answer(ctx, answer))
 	}
-	requests := s.View().Requests
+	requests := r.View().Requests
 	i := slices.IndexFunc(requests, named)
 	if i < 0 {
 		return api.RequestClosed.With(api.Args{Value: answer.Request})
@@ -26,7 +32,7 @@ func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
 	if err := checkAnswer(requests[i], answer); err != nil {
 		return err
 	}
-	process, err := s.process(ctx)
+	process, err := r.process(ctx)
 	if err != nil {
 		return err
 	}
@@ -38,9 +44,9 @@ func (s *Session) Answer(ctx context.Context, answer api.Answer) error {
 		answer, policy = api.AnswerWith(answer.Request, api.Reject), settings.Reject
 	}
 	if err = process.Answer(ctx, withMode(answer, requests)); err == nil && policy != "" {
-		err = settings.Set(s.services.SettingsFile, settings.KeyWorkspaceTrust, policy)
+		err = settings.Set(r.services.SettingsFile, settings.KeyWorkspaceTrust, policy)
 	}
-	return s.caughtUp(err)
+	return r.caughtUp(err)
 }
 
 // withMode gives a plan's approval the mode that its request names, unless the user chose one.
@@ -90,7 +96,7 @@ func checkAnswer(request api.Request, answer api.Answer) error {
 }
 
 // applyPolicies answers the new requests for which the user has given a standing answer.
-func (s *Session) applyPolicies(l *life) {
+func (r *Requests) applyPolicies(l *life) {
 	checked := l.byPolicy
 	l.byPolicy = map[string]bool{}
 	for _, request := range l.status.Requests {
@@ -98,7 +104,7 @@ func (s *Session) applyPolicies(l *life) {
 			l.byPolicy[request.ID] = answering
 			continue
 		}
-		option := s.standingAnswer(request)
+		option := r.standingAnswer(request)
 		l.byPolicy[request.ID] = option != ""
 		if option == "" {
 			continue
@@ -112,11 +118,11 @@ func (s *Session) applyPolicies(l *life) {
 	}
 }
 
-func (s *Session) standingAnswer(request api.Request) string {
+func (r *Requests) standingAnswer(request api.Request) string {
 	if request.Kind != api.TrustRequest && request.Kind != api.ResumeRequest {
 		return ""
 	}
-	current, err := s.settings()
+	current, err := r.settings()
 	if err != nil {
 		return ""
 	}

@@ -11,14 +11,14 @@ import (
 )
 
 // recipients works out who can be sent to from what is live now.
-func (s *Session) recipients() []api.Recipient {
+func (o *Outbox) recipients() []api.Recipient {
 	recipients := []api.Recipient{{ID: api.Lead, Kind: api.Lead}}
-	teammates := s.current.Load().teammates()
+	teammates := o.current.Load().teammates()
 	for _, teammate := range teammates {
 		recipients = append(recipients, api.Recipient{ID: recipientID(teammate), Kind: string(api.TeammateAgent), Name: teammate.Name})
 	}
 	if len(teammates) > 0 {
-		recipients = append(recipients, api.Recipient{ID: api.Broadcast, Kind: api.Broadcast, Name: s.teamName(teammates)})
+		recipients = append(recipients, api.Recipient{ID: api.Broadcast, Kind: api.Broadcast, Name: o.teamName(teammates)})
 	}
 	return recipients
 }
@@ -31,20 +31,20 @@ func recipientID(teammate api.Agent) string {
 	return teammate.Name
 }
 
-func (s *Session) teamName(teammates []api.Agent) string {
-	return cmp.Or(teammates[0].Team, s.record.Name)
+func (o *Outbox) teamName(teammates []api.Agent) string {
+	return cmp.Or(teammates[0].Team, o.record.Name)
 }
 
 // route accepts a message for somebody other than the lead, and makes its card.
-func (s *Session) route(ctx context.Context, m api.Message) error {
-	if run := s.Run(m.To); run != nil {
-		return s.sendToRun(ctx, run, m)
+func (o *Outbox) route(ctx context.Context, m api.Message) error {
+	if run := o.runs.Find(m.To); run != nil {
+		return o.runs.send(ctx, run, m)
 	}
-	return s.commit(func() error {
-		if s.card(m.ID) != nil {
+	return o.commit(func() error {
+		if o.cards.find(m.ID) != nil {
 			return nil
 		}
-		teammates, err := s.addressees(m.To)
+		teammates, err := o.addressees(m.To)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (s *Session) route(ctx context.Context, m api.Message) error {
 		}
 		route := api.Route{To: m.To, Name: teammates[0].Name}
 		if m.To == api.Broadcast {
-			route.Name = s.teamName(teammates)
+			route.Name = o.teamName(teammates)
 		}
 		// Claude has no broadcast, so each gets a message of its own.
 		for _, teammate := range teammates {
@@ -61,16 +61,16 @@ func (s *Session) route(ctx context.Context, m api.Message) error {
 			if m.To == api.Broadcast {
 				id += "-" + teammate.Name
 			}
-			s.ledger.Add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
+			o.ledger.Add(store.Message{ID: id, To: teammate.Name, Agent: teammate.ID, Text: m.Text, Delivery: api.Steer})
 			route.Legs = append(route.Legs, api.Leg{To: recipientID(teammate), Name: teammate.Name, Message: id, State: api.LegSent})
 		}
-		s.addCard(m, &route)
+		o.addCard(m, &route)
 		return nil
 	})
 }
 
-func (s *Session) addressees(to string) ([]api.Agent, error) {
-	teammates := s.current.Load().teammates()
+func (o *Outbox) addressees(to string) ([]api.Agent, error) {
+	teammates := o.current.Load().teammates()
 	if to == api.Broadcast && len(teammates) == 0 {
 		return nil, api.NoTeammates.Err()
 	} else if to == api.Broadcast {
@@ -79,7 +79,7 @@ func (s *Session) addressees(to string) ([]api.Agent, error) {
 	if i := slices.IndexFunc(teammates, func(agent api.Agent) bool { return recipientID(agent) == to || agent.ID == to }); i >= 0 {
 		return teammates[i : i+1], nil
 	}
-	view := s.View()
+	view := o.View()
 	agent, err := view.FindAgent(to)
 	switch {
 	case err == nil && agent.Kind == api.TeammateAgent && !agent.State.Active():

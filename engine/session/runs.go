@@ -4,73 +4,79 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/store"
 )
 
-// A run is a session of its own. This is its parent's side, which shows it as an agent and a recipient, and takes its requests and messages for its own.
-
 // mostEndedRuns is how many runs a session remembers after they have ended.
 const mostEndedRuns = 20
 
-// Runs returns the session's runs, oldest first.
-func (s *Session) Runs() []*Session {
-	if runs := s.runs.Load(); runs != nil {
+// Runs are the separate Claudes that a session has started for side tasks. Each is a session of its own.
+// Its parent shows it as an agent and a recipient, and lists its requests and messages as its own.
+type Runs struct {
+	*state
+	list atomic.Pointer[[]*Session]
+}
+
+// All returns the session's runs, oldest first.
+func (r *Runs) All() []*Session {
+	if runs := r.list.Load(); runs != nil {
 		return *runs
 	}
 	return nil
 }
 
-// Run returns the run with this id, or nil.
-func (s *Session) Run(id string) *Session {
-	return s.runThat(func(view *api.Session) bool { return view.ID == id })
+// Find returns the run with this id, or nil.
+func (r *Runs) Find(id string) *Session {
+	return r.that(func(view *api.Session) bool { return view.ID == id })
 }
 
-func (s *Session) runThat(matches func(*api.Session) bool) *Session {
-	runs := s.Runs()
+func (r *Runs) that(matches func(*api.Session) bool) *Session {
+	runs := r.All()
 	if i := slices.IndexFunc(runs, func(run *Session) bool { return matches(run.View()) }); i >= 0 {
 		return runs[i]
 	}
 	return nil
 }
 
-// RestoreRun is Restore for one of the session's runs.
-func (s *Session) RestoreRun(saved store.Saved) <-chan struct{} {
-	run, known := restore(s.servicesForRun(), saved, s)
-	_ = s.do(func() error { s.setRuns(append(s.Runs(), run)); return nil })
+// Restore brings back one of the session's runs.
+func (r *Runs) Restore(saved store.Saved) <-chan struct{} {
+	run, known := restore(r.servicesForRun(), saved, r.state)
+	_ = r.do(func() error { r.set(append(r.All(), run)); return nil })
 	return known
 }
 
-func (s *Session) setRuns(runs []*Session) { s.runs.Store(new(slices.Clip(runs))) }
+func (r *Runs) set(runs []*Session) { r.list.Store(new(slices.Clip(runs))) }
 
-func (s *Session) servicesForRun() *Services {
-	services := *s.services
+func (r *Runs) servicesForRun() *Services {
+	services := *r.services
 	services.Changed = func() {
-		s.poke()
-		s.services.Changed()
+		r.poke()
+		r.services.Changed()
 	}
 	return &services
 }
 
-// StartRun starts a run whose first message is its task.
-func (s *Session) StartRun(ctx context.Context, record store.Session, start Start) (api.Agent, error) {
-	run := newSession(s.servicesForRun(), record, s)
+// Start starts a run whose first message is its task.
+func (r *Runs) Start(ctx context.Context, record store.Session, start Start) (api.Agent, error) {
+	run := newSession(r.servicesForRun(), record, r.state)
 	run.ledger.Add(store.Message{ID: api.NewMessageID(), To: api.Lead, Text: record.Task, Delivery: api.Steer})
-	run.launching = true
+	run.asRun.launching = true
 	run.publish()
 	var forgotten []*Session
-	err := s.do(func() error {
-		if l := s.current.Load(); l == nil || l.stopping {
-			return api.NotRunning.With(api.Args{Name: s.record.Name})
+	err := r.do(func() error {
+		if l := r.current.Load(); l == nil || l.stopping {
+			return api.NotRunning.With(api.Args{Name: r.record.Name})
 		}
-		runs := s.Runs()
-		over := slices.DeleteFunc(slices.Clone(runs), func(other *Session) bool { return other.asRun.Load().agent.State.Active() })
+		runs := r.All()
+		over := slices.DeleteFunc(slices.Clone(runs), func(other *Session) bool { return other.asRun.shown.Load().agent.State.Active() })
 		if len(runs)-len(over) >= api.MaxRuns {
 			return api.TooManyRuns.With(api.Args{Count: api.MaxRuns})
 		}
 		forgotten = slices.DeleteFunc(over[:max(0, len(over)-mostEndedRuns)], func(old *Session) bool { return len(old.View().Pending) > 0 })
-		s.setRuns(append(runs, run))
+		r.set(append(runs, run))
 		return nil
 	})
 	if err != nil {
@@ -79,39 +85,39 @@ func (s *Session) StartRun(ctx context.Context, record store.Session, start Star
 	if err = run.Start(ctx, start); err != nil {
 		forgotten = append(forgotten, run)
 	}
-	s.forgetRuns(ctx, forgotten)
-	return run.asRun.Load().agent, s.caughtUp(err)
+	r.forget(ctx, forgotten)
+	return run.asRun.shown.Load().agent, r.caughtUp(err)
 }
 
-func (s *Session) forgetRuns(ctx context.Context, runs []*Session) {
+func (r *Runs) forget(ctx context.Context, runs []*Session) {
 	for _, run := range runs {
 		_ = run.Remove(ctx) // one that stays in the database is listed again by the next engine
 	}
-	_ = s.do(func() error {
-		s.setRuns(slices.DeleteFunc(slices.Clone(s.Runs()), func(run *Session) bool { return slices.Contains(runs, run) }))
+	_ = r.do(func() error {
+		r.set(slices.DeleteFunc(slices.Clone(r.All()), func(run *Session) bool { return slices.Contains(runs, run) }))
 		return nil
 	})
 }
 
-// StopRun stops one run.
-func (s *Session) StopRun(ctx context.Context, id string) error {
-	run := s.Run(id)
+// Stop stops one run.
+func (r *Runs) Stop(ctx context.Context, id string) error {
+	run := r.Find(id)
 	if run == nil {
 		return api.UnknownAgent.With(api.Args{Value: id})
 	}
-	return s.caughtUp(run.Stop(ctx))
+	return r.caughtUp(run.Stop(ctx))
 }
 
-func (s *Session) stopRuns(ctx context.Context) {
+func (r *Runs) stopAll(ctx context.Context) {
 	var stopping sync.WaitGroup
-	for _, run := range s.Runs() {
+	for _, run := range r.All() {
 		stopping.Go(func() { _ = run.Stop(ctx) })
 	}
 	stopping.Wait()
 }
 
-func (s *Session) sendToRun(ctx context.Context, run *Session, m api.Message) error {
-	if err := s.checkRunMode(m.Mode); err != nil {
+func (r *Runs) send(ctx context.Context, run *Session, m api.Message) error {
+	if err := r.checkMode(m.Mode); err != nil {
 		return err
 	}
 	own := m
@@ -119,60 +125,60 @@ func (s *Session) sendToRun(ctx context.Context, run *Session, m api.Message) er
 	if own.Delivery == "" {
 		own.Delivery = api.Steer
 	}
-	if err := run.Send(ctx, own); err != nil {
+	if err := run.Outbox.Send(ctx, own); err != nil {
 		return err
 	}
 	// The message is on disk, so a card that cannot be stored yet must not fail it.
-	_ = s.do(func() error {
-		if name := run.View().Name; s.card(m.ID) == nil {
-			s.addCard(m, &api.Route{To: m.To, Name: name, Legs: []api.Leg{{To: m.To, Name: name, Message: m.ID, State: api.LegSent}}})
+	_ = r.do(func() error {
+		if name := run.View().Name; r.cards.find(m.ID) == nil {
+			r.addCard(m, &api.Route{To: m.To, Name: name, Legs: []api.Leg{{To: m.To, Name: name, Message: m.ID, State: api.LegSent}}})
 		}
 		return nil
 	})
-	return s.caughtUp(nil)
+	return r.caughtUp(nil)
 }
 
-// editForRun holds the session's own mailbox meanwhile, so that a discarded message is never taken for a received one.
-func (s *Session) editForRun(run *Session, edit api.QueueEdit) error {
-	return s.caughtUp(s.do(func() error {
-		err := run.EditQueue(edit)
+// edit holds the session's own mailbox meanwhile, so that a discarded message is never taken for a received one.
+func (r *Runs) edit(run *Session, edit api.QueueEdit) error {
+	return r.caughtUp(r.do(func() error {
+		err := run.Outbox.Edit(edit)
 		if err == nil {
-			s.followEdit(edit)
+			r.cards.followEdit(edit)
 		}
 		return err
 	}))
 }
 
-func (s *Session) checkRunMode(mode api.Mode) error {
-	if limit := s.View().ModeForRuns(); mode.LooserThan(limit) {
+func (r *Runs) checkMode(mode api.Mode) error {
+	if limit := r.View().ModeForRuns(); mode.LooserThan(limit) {
 		return api.RunTooLoose.With(api.Args{Value: string(limit)})
 	}
 	return nil
 }
 
-// followRuns brings the cards up to date, and lets the runs see the session's own state.
-func (s *Session) followRuns() {
-	for _, run := range s.Runs() {
+// follow brings the cards up to date, and lets the runs see the session's own state.
+func (r *Runs) follow() {
+	for _, run := range r.All() {
 		view := run.View()
 		for _, pending := range view.Pending {
-			s.followPending(pending.ID, pending.State, pending.Problem)
+			r.cards.followPending(pending.ID, pending.State, pending.Problem)
 		}
-		for _, card := range s.cards {
+		for _, card := range r.cards.list {
 			if card.Entry.To != view.ID {
 				continue
 			}
 			leg := card.Entry.Route.Legs[0]
 			stillPending := func(pending api.Pending) bool { return pending.ID == leg.Message }
 			if leg.State == api.LegSent && !slices.ContainsFunc(view.Pending, stillPending) {
-				s.setLeg(leg.Message, api.LegReceived, nil)
+				r.cards.setLeg(leg.Message, api.LegReceived, nil)
 			}
 		}
 	}
 }
 
-func (s *Session) describeRuns(view *api.Session) {
-	for _, run := range s.Runs() {
-		now := run.asRun.Load()
+func (r *Runs) describe(view *api.Session) {
+	for _, run := range r.All() {
+		now := run.asRun.shown.Load()
 		view.Agents = append(view.Agents, now.agent)
 		if now.agent.Reachable {
 			view.Recipients = append(view.Recipients, api.Recipient{ID: now.agent.ID, Kind: string(api.RunAgent), Name: now.agent.Name})

@@ -5,17 +5,13 @@
 package session
 
 import (
-	"context"
 	"log/slog"
-	"reflect"
-	"sync/atomic"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/ledger"
-	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
 )
 
@@ -34,52 +30,47 @@ type Services struct {
 	Changed func()
 }
 
-// Session is safe for concurrent use.
+// Session is safe for concurrent use. It starts and follows its Claude; its parts do the rest.
 type Session struct {
-	services *Services
-	mailbox  mailbox
-	// parent is nil unless the session is a run.
-	parent *Session
-
-	// These can be read from any goroutine.
-	view    atomic.Pointer[api.Session]
-	log     atomic.Pointer[Log]
-	current atomic.Pointer[life] // nil while no Claude runs
-	runs    atomic.Pointer[[]*Session]
-	asRun   atomic.Pointer[runView]
-
-	claims claims
+	*state
+	Outbox       *Outbox
+	Conversation *Conversation
+	Requests     *Requests
+	Controls     *Controls
+	Drafts       *Drafts
+	Runs         *Runs
+	// asRun is nil unless the session is another's run.
+	asRun  *asRun
+	worker worker
 
 	// known closes once a restored session has heard what became of its Claude.
-	known chan struct{}
-
-	record, saved     store.Session
-	ledger            ledger.Ledger
-	alarm             deadline.Alarm
-	saveProblem       *api.Problem
-	closed            bool
-	cards, savedCards []*store.Card
-	// working outlasts a Claude: the message that it was being given may yet come back, and must then go first.
-	working bool
-
-	// These are a run's. It is launching until its Claude is being started.
-	launching  bool
-	result     *api.Run
-	activity   string
-	lastActive time.Time
+	known       chan struct{}
+	alarm       deadline.Alarm
+	saveProblem *api.Problem
 }
 
 // New returns a stopped session that is stored once it starts.
 func New(services *Services, record store.Session) *Session { return newSession(services, record, nil) }
 
-func newSession(services *Services, record store.Session, parent *Session) *Session {
-	s := &Session{services: services, parent: parent, record: record, known: make(chan struct{})}
+// newSession takes no parent, unless it is to be a run.
+func newSession(services *Services, record store.Session, parent *state) *Session {
+	shared := &state{services: services, record: record}
+	s := &Session{
+		state: shared, known: make(chan struct{}),
+		Conversation: &Conversation{state: shared}, Controls: &Controls{shared}, Drafts: &Drafts{shared}, Runs: &Runs{state: shared},
+	}
+	s.Outbox = &Outbox{state: shared, runs: s.Runs, takesMessages: func() bool { return true }}
+	s.Requests, s.worker = &Requests{shared, s.Runs}, worker{shared, s.Controls}
+	if parent != nil {
+		s.asRun = &asRun{state: shared, parent: parent, stop: s.Stop}
+		s.Outbox.takesMessages = s.asRun.takesMessages
+	}
 	if len(record.Handle) == 0 {
 		close(s.known)
 	}
-	s.mailbox.afterSteps = s.settle
-	s.ledger = ledger.New(nil, &s.claims.Claims, "")
-	s.log.Store(&Log{stopped: len(record.Handle) == 0})
+	s.owner, s.mailbox.afterSteps = s, s.settle
+	s.ledger = ledger.New(nil, &s.Conversation.claims, "")
+	s.Conversation.log.Store(&Log{stopped: len(record.Handle) == 0})
 	s.publish()
 	return s
 }
@@ -90,13 +81,13 @@ func Restore(services *Services, saved store.Saved) (*Session, <-chan struct{}) 
 	return restore(services, saved, nil)
 }
 
-func restore(services *Services, saved store.Saved, parent *Session) (*Session, <-chan struct{}) {
+func restore(services *Services, saved store.Saved, parent *state) (*Session, <-chan struct{}) {
 	s := newSession(services, saved.Session, parent)
-	s.saved, s.cards, s.savedCards = saved.Session, saved.Cards, saved.Cards
-	s.claims.Add(saved.Claims...)
-	s.ledger = ledger.New(saved.Outbox, &s.claims.Claims, saved.Session.OwnMode)
+	s.saved, s.cards = saved.Session, cards{saved.Cards, saved.Cards}
+	s.Conversation.claims.Add(saved.Claims...)
+	s.ledger = ledger.New(saved.Outbox, &s.Conversation.claims, saved.Session.OwnMode)
 	if len(saved.Session.Handle) == 0 {
-		s.ledger.Plan(s.claude(nil)) // for the reasons
+		s.ledger.Plan(s.worker.claude(nil)) // for the reasons
 		s.publish()
 	} else {
 		_ = s.do(func() error { s.adopt(); return nil })
@@ -104,48 +95,12 @@ func restore(services *Services, saved store.Saved, parent *Session) (*Session, 
 	return s, s.known
 }
 
-// View returns the session as clients see it. The pointer changes when the view does.
-func (s *Session) View() *api.Session { return s.view.Load() }
-
 // Record returns what is stored of the session.
-func (s *Session) Record() (record store.Session) {
-	_ = s.do(func() error { record = s.record; return nil })
-	return record
-}
+func (s *Session) Record() store.Session { return s.stored() }
 
 // Rename stores a new name.
 func (s *Session) Rename(name string) error {
 	return s.commit(func() error { s.record.Name = name; return nil })
-}
-
-// poke makes the session look again at what it does not own.
-func (s *Session) poke() { s.mailbox.post(func() {}) }
-
-// do runs a step in the mailbox and waits for it.
-func (s *Session) do(step func() error) error {
-	done := make(chan error, 1)
-	s.mailbox.post(func() { done <- step() })
-	return <-done
-}
-
-// commit runs a step whose changes must be on disk, and undoes them if they cannot be.
-func (s *Session) commit(step func() error) error {
-	return s.do(func() error {
-		if s.closed {
-			return api.EngineGone.Err()
-		}
-		record, messages, cards := s.record, s.ledger.Clone(), s.cards
-		err := step()
-		if err == nil {
-			err = s.advance()
-		}
-		if err != nil {
-			s.record, s.ledger, s.cards = record, messages, cards
-			return err
-		}
-		s.publish()
-		return nil
-	})
 }
 
 // settle follows every batch of steps.
@@ -168,10 +123,10 @@ func (s *Session) settle() {
 // only after the disk says so, which also covers accepting it with one sync.
 func (s *Session) advance() error {
 	l, now := s.current.Load(), time.Now()
-	s.ledger.Review(s.claude(l), now)
-	s.followDepartures()
+	s.ledger.Review(s.worker.claude(l), now)
+	s.Outbox.followDepartures()
 	s.followOthers()
-	next := s.nextJob(l)
+	next := s.worker.nextJob(l)
 	var before ledger.Ledger
 	if next.step.Kind != ledger.Nothing {
 		before = s.ledger.Clone()
@@ -183,39 +138,18 @@ func (s *Session) advance() error {
 		}
 		return err
 	}
-	s.startJob(l, next)
+	s.worker.startJob(l, next)
 	return nil
 }
 
 // followOthers draws the conclusions from what teammates, runs and the parent have done.
 func (s *Session) followOthers() {
-	if s.parent != nil {
-		s.superviseRun()
-		s.keepResult()
+	if s.asRun != nil {
+		s.asRun.supervise()
+		s.asRun.keepResult()
 	}
 	for _, pending := range s.ledger.ForTeammates() {
-		s.followPending(pending.ID, pending.State, pending.Problem)
+		s.cards.followPending(pending.ID, pending.State, pending.Problem)
 	}
-	s.followRuns()
-}
-
-func (s *Session) save() error {
-	update := s.ledger.Unsaved()
-	update.ID, update.Cards, s.record.OwnMode = s.record.ID, s.unsavedCards(), s.ledger.OwnMode()
-	if !reflect.DeepEqual(s.record, s.saved) {
-		update.Session = &s.record
-	}
-	if update.Empty() {
-		return nil
-	}
-	if err := s.services.Store.Save(context.Background(), update); err != nil {
-		return err
-	}
-	s.saved, s.savedCards = s.record, s.cards
-	s.ledger.Saved()
-	return nil
-}
-
-func (s *Session) settings() (settings.Settings, error) {
-	return settings.Load(s.services.SettingsFile)
+	s.Runs.follow()
 }

@@ -52,7 +52,7 @@ func (s *Session) followCrew(l *life) {
 	if l.crew == nil {
 		l.crew = s.services.NewCrew(s.record.ClaudeDir, s.record.Started, s.record.Agents, l)
 	}
-	l.crew.Follow(l.status.PID, l.status.Transcript, s.log.Load().recorded)
+	l.crew.Follow(l.status.PID, l.status.Transcript, s.Conversation.Log().recorded)
 }
 
 // teammates returns those that a message can reach now.

@@ -19,7 +19,7 @@ func (s *Session) publish() {
 		Model: record.Verified.Model, Effort: record.Verified.Effort, Mode: record.Verified.Mode,
 		Upcoming: record.Upcoming, RestartFor: record.RestartFor, SavedDraft: record.SavedDraft,
 		Usage: record.Usage, Dormant: record.Dormant, Profile: record.Profile,
-		Pending: s.ledger.Pending(time.Now()), Requests: []api.Request{}, Recipients: s.recipients(),
+		Pending: s.ledger.Pending(time.Now()), Requests: []api.Request{}, Recipients: s.Outbox.recipients(),
 		Agents: append([]api.Agent{}, record.Agents...),
 	}
 	l := s.current.Load()
@@ -34,10 +34,8 @@ func (s *Session) publish() {
 			view.Draft = l.status.Draft
 		}
 	}
-	s.describeRuns(view)
-	if log := s.log.Load(); !slices.Equal(log.own, s.ownRows()) {
-		s.setLog(log)
-	}
+	s.Runs.describe(view)
+	s.Conversation.refresh()
 	s.show(view)
 }
 
@@ -47,15 +45,15 @@ func (s *Session) show(view *api.Session) {
 	if changed {
 		s.view.Store(view)
 	}
-	if s.parent != nil {
-		now := s.describeAsRun(view)
-		changed = !reflect.DeepEqual(now, s.asRun.Swap(now))
+	if s.asRun != nil {
+		now := s.asRun.describe(view)
+		changed = !reflect.DeepEqual(now, s.asRun.shown.Swap(now))
 	}
 	if changed {
 		s.services.Changed()
 	}
 	if before != nil && (before.Mode != view.Mode || before.State.Live() != view.State.Live()) {
-		for _, run := range s.Runs() {
+		for _, run := range s.Runs.All() {
 			run.poke()
 		}
 	}

@@ -8,23 +8,13 @@ import (
 	"kaiwu/engine/driver"
 )
 
-// Terminal returns the session's terminal, if it is running and has one.
-func (s *Session) Terminal(ctx context.Context) (driver.Terminal, error) {
-	process, err := s.process(ctx)
-	if err != nil {
-		return nil, err
-	}
-	terminal, ok := process.(driver.Terminal)
-	if !ok {
-		return nil, api.NoTerminal.With(api.Args{Name: s.View().Name})
-	}
-	return terminal, nil
-}
+// Drafts clears what the user has left in the terminal's input box, and keeps a copy to put back.
+type Drafts struct{ *state }
 
-// ClearDraft clears the box if it still holds the draft that was shown. What was shown is on disk first,
+// Clear clears the box if it still holds the draft that was shown. What was shown is on disk first,
 // and the exact text then takes its place.
-func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
-	terminal, err := s.Terminal(ctx)
+func (d *Drafts) Clear(ctx context.Context, shown api.Draft) error {
+	terminal, err := d.terminal(ctx)
 	if err != nil {
 		return err
 	}
@@ -33,8 +23,8 @@ func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 	} else if now != shown {
 		return api.DraftChanged.Err()
 	}
-	earlier := s.View().SavedDraft
-	keep := func(copied string) error { return s.commit(func() error { s.record.SavedDraft = copied; return nil }) }
+	earlier := d.View().SavedDraft
+	keep := func(copied string) error { return d.commit(func() error { d.record.SavedDraft = copied; return nil }) }
 	if err := keep(withDraft(earlier, shown.Text)); err != nil {
 		return err
 	}
@@ -44,7 +34,7 @@ func (s *Session) ClearDraft(ctx context.Context, shown api.Draft) error {
 	} else if now, _ := terminal.Draft(); now == shown || api.DraftChanged.Is(err) || api.NoDraft.Is(err) {
 		_ = keep(earlier) // nothing was cleared, so there is no copy to keep
 	}
-	return s.caughtUp(boxError(err))
+	return d.caughtUp(boxError(err))
 }
 
 // withDraft keeps an earlier copy that has not been restored or dropped.
@@ -55,25 +45,25 @@ func withDraft(saved, draft string) string {
 	return saved + "\n" + draft
 }
 
-// RestoreDraft puts the copy back into an empty box.
-func (s *Session) RestoreDraft(ctx context.Context) error {
-	terminal, err := s.Terminal(ctx)
+// Restore puts the copy back into an empty box.
+func (d *Drafts) Restore(ctx context.Context) error {
+	terminal, err := d.terminal(ctx)
 	if err != nil {
 		return err
 	}
-	text := s.View().SavedDraft
+	text := d.View().SavedDraft
 	if text == "" {
 		return api.NoSavedDraft.Err()
 	}
 	if err := terminal.RestoreDraft(ctx, text); err != nil {
 		return boxError(err)
 	}
-	return s.DropDraft()
+	return d.Drop()
 }
 
-// DropDraft forgets the copy.
-func (s *Session) DropDraft() error {
-	return s.commit(func() error { s.record.SavedDraft = ""; return nil })
+// Drop forgets the copy.
+func (d *Drafts) Drop() error {
+	return d.commit(func() error { d.record.SavedDraft = ""; return nil })
 }
 
 func boxError(err error) error {

@@ -1,17 +1,23 @@
 package session
 
 import (
+	"context"
 	"slices"
-	"strconv"
-	"time"
+	"sync/atomic"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/ledger"
 )
 
-// mostNotices bounds what a session stores of its own notices.
-const mostNotices = 50
+// Conversation is what a session's log is made of: Claude's entries, and Kaiwu's own rows among them.
+type Conversation struct {
+	*state
+	log atomic.Pointer[Log]
+	// claims has at first only those that the ledger needs. The rest are read when somebody looks at the conversation.
+	claims       ledger.Claims
+	hasAllClaims atomic.Bool
+}
 
 // Log is one state of a session's conversation. It is never changed.
 type Log struct {
@@ -26,19 +32,19 @@ type Log struct {
 }
 
 // Log returns the present state. The pointer changes when the conversation does.
-func (s *Session) Log() *Log { return s.log.Load() }
+func (c *Conversation) Log() *Log { return c.log.Load() }
 
 // Entries returns the conversation in that state, with Kaiwu's own rows in their places.
-func (s *Session) Entries(log *Log) ([]api.Entry, error) {
+func (c *Conversation) Entries(log *Log) ([]api.Entry, error) {
 	recorded := log.recorded
 	if !log.live {
 		var err error
-		record := s.Record()
-		if recorded, err = s.services.Runtimes[record.Runtime].History(record.Transcript); err != nil {
+		record := c.stored()
+		if recorded, err = c.services.Runtimes[record.Runtime].History(record.Transcript); err != nil {
 			return nil, err
 		}
 	}
-	claims, err := s.Claims()
+	claims, err := c.Claims()
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +74,9 @@ func (s *Session) Entries(log *Log) ([]api.Entry, error) {
 	return append(append(entries, notices...), log.streaming...), nil
 }
 
-// followLog takes what a running Claude has said. now is nil if that is as before.
-func (s *Session) followLog(now *driver.Log, turnRecorded bool) {
-	before := s.log.Load()
+// follow takes what a running Claude has said. now is nil if that is as before.
+func (c *Conversation) follow(now *driver.Log, turnRecorded bool) {
+	before := c.log.Load()
 	log := *before
 	if now != nil {
 		log.live, log.recorded, log.streaming = true, now.Recorded, now.Streaming
@@ -79,25 +85,45 @@ func (s *Session) followLog(now *driver.Log, turnRecorded bool) {
 		log.concluded = log.recorded[last].ID
 	}
 	if now != nil || log.concluded != before.concluded {
-		s.setLog(&log)
+		c.set(&log)
 	}
 }
 
-func (s *Session) setLog(log *Log) {
+func (c *Conversation) set(log *Log) {
 	next := *log
-	next.own, next.stopped = s.ownRows(), s.current.Load() == nil
-	s.log.Store(&next)
-	s.services.Changed()
+	next.own, next.stopped = c.ownRows(), c.current.Load() == nil
+	c.log.Store(&next)
+	c.services.Changed()
 }
 
-// Notify adds a notice to the conversation.
-func (s *Session) Notify(notice *api.Problem) {
-	_ = s.do(func() error { s.notify(notice); return nil })
+// ownRows returns the notices and cards of the present conversation, oldest first.
+func (c *Conversation) ownRows() []api.Entry {
+	rows := slices.Clone(c.record.Notices)
+	for _, card := range c.cards.list {
+		if card.Conversation == c.record.Conversation || card.Entry.Kind == api.UserEntry {
+			rows = append(rows, card.Entry)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b api.Entry) int { return a.Time.Compare(b.Time) })
+	return rows
 }
 
-func (s *Session) notify(notice *api.Problem) {
-	now := time.Now().Round(0)
-	entry := api.Entry{ID: "n" + strconv.FormatInt(now.UnixNano(), 36), Kind: api.NoticeEntry, Time: now, Notice: *notice}
-	kept := s.record.Notices[max(0, len(s.record.Notices)-mostNotices+1):]
-	s.record.Notices = append(slices.Clip(kept), entry)
+// Claims says which message each record of the session's conversations belongs to.
+func (c *Conversation) Claims() (*ledger.Claims, error) {
+	if !c.hasAllClaims.Load() {
+		stored, err := c.services.Store.Claims(context.Background(), c.View().ID)
+		if err != nil {
+			return nil, err
+		}
+		c.claims.Add(stored...)
+		c.hasAllClaims.Store(true)
+	}
+	return &c.claims, nil
+}
+
+// refresh makes a new Log if Kaiwu's own rows have changed.
+func (c *Conversation) refresh() {
+	if log := c.log.Load(); !slices.Equal(log.own, c.ownRows()) {
+		c.set(log)
+	}
 }
