@@ -63,17 +63,6 @@ const (
 	Errored Outcome = "error"
 )
 
-// Tool is a tool call and, once it is Done, its result.
-type Tool struct {
-	// ID is Claude's, which an Agent refers to.
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Input  string `json:"input"` // JSON
-	Result string `json:"result"`
-	Done   bool   `json:"done"`
-	Failed bool   `json:"failed"`
-}
-
 // LogChange replaces everything from index From on with Entries. The first one of a stream is the whole conversation.
 type LogChange struct {
 	Seq     uint64  `json:"seq"`

@@ -20,6 +20,13 @@ type Request struct {
 	Reason string `json:"reason,omitempty"`
 	// Careful means that one tap or one stray key must not allow it.
 	Careful bool `json:"careful,omitempty"`
+	// OneTap has the ids of the options that may be offered away from the request's card, as in a notification.
+	// Any but Deny may be offered only beside the whole Title and Detail.
+	OneTap []string `json:"one_tap,omitempty"`
+	// Confirm has the ids of the options that the user must confirm after choosing them.
+	Confirm []string `json:"confirm,omitempty"`
+	// Tool is the kind of tool that a PermissionRequest is for.
+	Tool ToolKind `json:"tool,omitempty"`
 	// Mode is the permission mode that a plan's approval brings, unless the answer names another.
 	Mode Mode `json:"mode,omitempty"`
 	// Options is empty when the request can only be answered in the terminal.
@@ -27,6 +34,9 @@ type Request struct {
 	Options   []Option   `json:"options"`
 	Questions []Question `json:"questions,omitempty"`
 }
+
+// PlanModes lists the modes to offer for carrying out an approved plan.
+var PlanModes = []Mode{ModeDefault, ModeAcceptEdits, ModeAuto}
 
 // RequestKind says what is being asked.
 type RequestKind string

@@ -12,6 +12,9 @@ type Session struct {
 	Runtime Runtime `json:"runtime"`
 	Host    string  `json:"host"`
 	State   State   `json:"state"`
+	// Attention and Actions follow from the other fields.
+	Attention Attention       `json:"attention"`
+	Actions   []SessionAction `json:"actions"`
 	// Profile is the name of the backend profile, or empty for Claude's own login.
 	Profile string `json:"profile"`
 	// Error is Problem in words. The engine leaves it empty; a client fills it in its own language.
