@@ -113,3 +113,30 @@ func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
 	w.Check(os.Remove(bindingsFile(w)))
 	s.Await("no problem", func(now api.Session) bool { return now.Problem == nil })
 }
+
+// Claude's card about a blocked command takes Ctrl+X Y and Ctrl+X O. Here such chords change the mode instead, which shows.
+func TestNoKeyCompletesAChordThatTheUserBegan(t *testing.T) {
+	w := parallelWorld(t)
+	var entries []string
+	for _, key := range []string{"y", "o", "ctrl+k", "ctrl+u", "ctrl+e", "ctrl+a"} {
+		entries = append(entries, `"ctrl+x `+key+`": "chat:cycleMode"`)
+	}
+	w.WriteFile(bindingsFile(w), chatBindings(strings.Join(entries, ",")))
+	s := w.Start()
+	h := s.Attach()
+	for _, text := range []string{"y", "o"} {
+		h.Press(claudetest.Ctrl('X'))
+		s.Ask(text)
+	}
+	h.Draft("mine")
+	h.Press(claudetest.Ctrl('X'))
+	s.Held(s.Send("behind it"), api.ForDraft)
+	s.Do("clear-draft", "--yes")
+	w.Expect("behind it")
+	equal(t, "the copy", s.Idle().SavedDraft, "mine")
+	equal(t, "the mode", s.Show().Mode, api.ModeDefault)
+
+	t.Log("the user's own chord does work")
+	h.Press(claudetest.Ctrl('X'), "y")
+	s.Mode(api.ModeAcceptEdits)
+}

@@ -57,6 +57,8 @@ type boxMemory struct {
 	own []prompt.Outline
 	// unsubmitted is the latest of them until it is submitted. A dialog can swallow the end of its paste, or some of the keys that undo it.
 	unsubmitted prompt.Outline
+	// folding means that it is to show as a chip, whose words are not known yet.
+	folding bool
 	// writing is true while what the box shows is Kaiwu's work in progress.
 	writing bool
 	// aborted means that a turn was interrupted over an empty box, so what is in it now is that turn's prompt.
@@ -90,7 +92,7 @@ const (
 )
 
 func (b *boxMemory) note(keys uint64, found finding) {
-	b.keys, b.finding, b.unsubmitted, b.aborted = keys, found, "", false
+	b.keys, b.finding, b.unsubmitted, b.folding, b.aborted = keys, found, "", false, false
 }
 
 // claim notes that what the box is about to show is Kaiwu's, to be taken out again if it stays.
@@ -125,6 +127,9 @@ func (c *claude) holdsOwnText() bool {
 	box := c.view.Box
 	if box == nil || !c.box.knows(c.frame.Keys, wasEmpty, wasDisturbed) {
 		return false
+	}
+	if box.Chip && c.box.folding {
+		return true
 	}
 	// Otherwise a chip with another number may be the user's, back from the stash.
 	putBack := box.Chip && (c.box.aborted || c.box.littered)

@@ -125,7 +125,7 @@ func (h *hand) paste(text string, toTeammate, spaced bool) (screen.Box, error) {
 	c, outline, head := h.c, prompt.OutlineOf(before.Text+text), prompt.OutlineOf(before.Text+entry.Head)
 	c.update(func() {
 		c.box.claim(h.keys, outline)
-		c.box.unsubmitted = outline
+		c.box.unsubmitted, c.box.folding = outline, entry.Folded
 	})
 	arrived := func(box screen.Box) bool {
 		shown := prompt.OutlineOf(box.Text)
