@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/mod/semver"
@@ -30,7 +31,6 @@ const (
 )
 
 var (
-	needsShield = pattern.Lazy(`(` + pictureEnding + `)(` + blank + `|$)|(\[[IO])$`)
 	chipNumber  = pattern.Lazy(`(\[(?:Pastedtext|Image)#)\d+`)
 	foldedPaste = pattern.Lazy(`^\[Pastedtext#\d+[^\]]*\]$`)
 )
@@ -74,36 +74,31 @@ func (b Box) body(text string, toTeammate bool) (entry Entry, shown string) {
 			return Entry{Keys: strings.Join(pieces, "")}, text
 		}
 	}
-	if semver.Compare("v"+b.Version, shieldSince) < 0 && needsShield().MatchString(text) {
-		return Entry{Keys: b.Pastes(text)}, text
-	}
 	// Inside a chip, a command or a teammate's name would be plain text.
 	head := command().FindString(text)
 	if toTeammate {
 		head = addressed().FindString(text)
 	}
-	rest := text[len(head):]
-	keys := b.Pastes(head) + Paste(shielded(rest))
-	return Entry{Keys: keys, Folded: true, Head: head}, head + strings.Repeat("x", pieceUnits)
+	rest := shielded(text[len(head):])
+	if len(head+rest) > len(text) && semver.Compare("v"+b.Version, shieldSince) < 0 {
+		return Entry{Keys: b.Pastes(text)}, text
+	}
+	return Entry{Keys: b.Pastes(head) + Paste(rest), Folded: true, Head: head}, head + strings.Repeat("x", pieceUnits)
 }
 
-// shielded looks only near dots and at the end, because a pattern is slow over a whole megabyte.
+// shielded goes word by word, because a pattern is slow over a whole megabyte.
 func shielded(text string) string {
-	const reach = len(`.jpeg"`) + utf8.UTFMax
 	var out strings.Builder
 	for text != "" {
-		next := strings.IndexAny(text[1:], ".[") + 1
-		if next == 0 {
-			next = len(text)
+		end := strings.IndexFunc(text, unicode.IsSpace)
+		if end < 0 {
+			end = len(text)
 		}
-		part, end := text[:next], 0
-		if match := needsShield().FindStringSubmatchIndex(text[:min(reach, len(text))]); match != nil && match[0] == 0 {
-			end = max(match[3], match[9])
-		}
-		if out.WriteString(part[:end]); end > 0 {
+		next := len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
+		if out.WriteString(text[:end]); completesBadEnd(text[:end], "") {
 			out.WriteString(shield)
 		}
-		out.WriteString(part[end:])
+		out.WriteString(text[end:next])
 		text = text[next:]
 	}
 	return out.String()

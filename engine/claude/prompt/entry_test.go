@@ -29,7 +29,7 @@ func TestTextIsFoldedOnlyWhenPiecesWouldBeSlow(t *testing.T) {
 }
 
 func TestOnlyWhatClaudeWouldTakeOutIsShielded(t *testing.T) {
-	const want = ".png\x01\n'a.JPEG'\x01 /b.gif\x01\u3000c.pngs d.go [I [O\x01"
+	const want = ".png\x01\n'a.JPEG'\x01 /b.gif\x01\u3000c.pngs d.go [If [O\x01"
 	if got := shielded(strings.ReplaceAll(want, shield, "")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

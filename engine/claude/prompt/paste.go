@@ -18,11 +18,9 @@ const (
 	rowsWithoutBreaks = 10
 )
 
-const pictureEnding = `(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?`
-
 // endsBadly matches a paste that Claude 2.1.358 does not just insert. It tries to load what ends in
 // a picture's extension and inserts it later, out of order; "[I" and "[O" it drops as focus events.
-var endsBadly = pattern.Lazy(pictureEnding + `$|\[[IO]$`)
+var endsBadly = pattern.Lazy(`(?i:\.(png|jpe?g|gif|webp|bmp|tiff?|heic|pdf))['"]?$|\[[IO]$`)
 
 // Paste returns text as one bracketed paste.
 func Paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
