@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/engine/session"
 )
 
@@ -118,7 +119,7 @@ func (s *succession) startSuccessor(home api.Home) {
 	ctx, cancel := context.WithTimeout(context.Background(), successionPatience)
 	defer cancel()
 	// If that fails, the waiting client tries too, and can tell the user why.
-	_, _ = api.EngineStatus.Call(ctx, &api.Client{Home: home, Program: next.Program}, api.None{})
+	_, _ = api.EngineStatus.Call(ctx, &client.Client{Home: home, Program: next.Program}, api.None{})
 }
 
 func successorFile(home api.Home) string { return filepath.Join(home.Data, "engine.next") }

@@ -15,6 +15,7 @@ import (
 	"kaiwu"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/engine/settings"
 )
 
@@ -27,7 +28,7 @@ const (
 // cli is one run of the command line.
 type cli struct {
 	ctx    context.Context
-	client *api.Client
+	client *client.Client
 	words  *assets.Catalog
 	stdin  *bufio.Reader
 	// stdout takes results. It remembers a failed write, which run reports.
@@ -51,7 +52,7 @@ func runCommandLine(args []string) int {
 	program, programErr := os.Executable()
 	c := &cli{
 		ctx:    context.Background(),
-		client: &api.Client{Home: home, Program: program, Version: kaiwu.Version()},
+		client: &client.Client{Home: home, Program: program, Version: kaiwu.Version()},
 		words: assets.Open(func() string {
 			chosen, _ := settings.Load(home.SettingsFile()) // a broken file gives the system's language
 			return chosen.Language
@@ -124,9 +125,6 @@ func (c *cli) flush() error {
 	}
 	return nil
 }
-
-// runningEngine is a client that starts no engine.
-func (c *cli) runningEngine() *api.Client { return &api.Client{Home: c.client.Home} }
 
 // call runs an engine method.
 func call[In, Out any](c *cli, method api.Method[In, Out], in In) (Out, error) {

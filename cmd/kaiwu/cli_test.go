@@ -10,6 +10,7 @@ import (
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/hosts/socket"
 )
 
@@ -107,7 +108,7 @@ func received[In, Out any](b *bench, method api.Method[In, Out]) []In {
 
 func (b *bench) cli(stdout, stderr io.Writer) *cli {
 	return &cli{
-		ctx: b.t.Context(), client: &api.Client{Home: b.home},
+		ctx: b.t.Context(), client: &client.Client{Home: b.home},
 		words: assets.Open(func() string {
 			if b.language == "" {
 				b.t.Error("the catalogue was loaded")

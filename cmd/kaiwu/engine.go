@@ -17,7 +17,7 @@ const engineStopLimit = 10 * time.Second
 func (c *cli) engineCommand() *cobra.Command {
 	var asJSON bool
 	status := c.command("status", func([]string) error {
-		engine, err := api.EngineStatus.Call(c.ctx, c.runningEngine(), api.None{})
+		engine, err := api.EngineStatus.Call(c.ctx, c.client.IfRunning(), api.None{})
 		if err != nil {
 			return err
 		}
@@ -33,13 +33,13 @@ func (c *cli) engineCommand() *cobra.Command {
 
 // stopEngine returns once the process is gone, so that the next command meets a new engine and not a dying one.
 func (c *cli) stopEngine() error {
-	engine, err := api.EngineStatus.Call(c.ctx, c.runningEngine(), api.None{})
-	if api.EngineNotRunning.Is(err) && isLocked(c.runningEngine().Home.EngineLock()) {
+	engine, err := api.EngineStatus.Call(c.ctx, c.client.IfRunning(), api.None{})
+	if api.EngineNotRunning.Is(err) && isLocked(c.client.Home.EngineLock()) {
 		// An engine runs without its socket. This waits for it to answer, as any other command would.
 		engine, err = call(c, api.EngineStatus, api.None{})
 	}
 	if err == nil {
-		_, err = api.EngineStop.Call(c.ctx, c.runningEngine(), api.None{})
+		_, err = api.EngineStop.Call(c.ctx, c.client.IfRunning(), api.None{})
 	}
 	if err != nil && !api.EngineNotRunning.Is(err) && !api.EngineGone.Is(err) {
 		return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 // sendAndPrintReply is send --wait.
@@ -37,7 +38,7 @@ func (c *cli) waitForTurn(message api.MessageRef, timeout time.Duration) (end ap
 	wanted := goal{agent: message.To, message: message.Message}
 	var obstacle error
 	told := false
-	err = follow(ctx, c.client, api.WatchTurn, message, func(change api.TurnChange) bool {
+	err = client.Follow(ctx, c.client, api.WatchTurn, message, func(change api.TurnChange) bool {
 		told = told || c.tellWhyHeld(change.Session, message.Message)
 		// A turn that Claude's own end cut short is better explained by that end.
 		if end = change; end.Turn.Outcome == "" || (end.Turn.Outcome == api.Interrupted && !end.Session.State.Live()) {

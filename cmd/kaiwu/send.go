@@ -61,7 +61,7 @@ func (c *cli) send(message api.Message) error {
 	// The message is stored, so this courtesy neither fails the command nor waits for a session that is busy typing it.
 	ctx, cancel := context.WithTimeout(c.ctx, 20*time.Millisecond)
 	defer cancel()
-	if session, err := api.Show.Call(ctx, c.runningEngine(), message.Ref); err == nil && !session.State.Live() {
+	if session, err := api.Show.Call(ctx, c.client.IfRunning(), message.Ref); err == nil && !session.State.Live() {
 		c.tell(c.format("send.not_running", api.Args{Name: session.ID}))
 	} else if err == nil {
 		c.tellWhyHeld(session, id)

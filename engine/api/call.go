@@ -1,12 +1,8 @@
 package api
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
-	"io"
-	"net"
-	"os"
 
 	fastjson "github.com/segmentio/encoding/json"
 )
@@ -44,14 +40,24 @@ type Result[Out any] struct {
 	Problem *Problem `json:"problem,omitempty"`
 }
 
+// Started is the one line that `kaiwu engine run` prints: it serves, or Problem says why not.
+type Started struct {
+	Problem *Problem `json:"problem,omitempty"`
+}
+
+// Transport carries calls to an engine. Package client has the one that everybody uses.
+type Transport interface {
+	// Exchange makes the call, and gives each line of the answer to read until that fails or wants no more.
+	Exchange(ctx context.Context, call Call, read func(line []byte) (more bool, err error)) error
+}
+
 // Method is a call with one answer.
 type Method[In, Out any] string
 
 // Call runs the method. Errors from the engine are *Problem.
-func (m Method[In, Out]) Call(ctx context.Context, client *Client, in In) (Out, error) {
+func (m Method[In, Out]) Call(ctx context.Context, engine Transport, in In) (Out, error) {
 	var out Out
-	call := Call{Method: string(m), Offer: Build{Program: client.Program, Version: client.Version}}
-	err := ask(ctx, client, call, in, func(first Out) bool {
+	err := ask(ctx, engine, Call{Method: string(m)}, in, func(first Out) bool {
 		out = first
 		return false
 	})
@@ -62,57 +68,23 @@ func (m Method[In, Out]) Call(ctx context.Context, client *Client, in In) (Out, 
 type Stream[In, Out any] string
 
 // Each passes the answers to more until it returns false. It ends with EngineGone if the engine does.
-func (s Stream[In, Out]) Each(ctx context.Context, client *Client, in In, more func(Out) bool) error {
-	return ask(ctx, client, Call{Method: string(s), Follows: true}, in, more)
+func (s Stream[In, Out]) Each(ctx context.Context, engine Transport, in In, more func(Out) bool) error {
+	return ask(ctx, engine, Call{Method: string(s), Follows: true}, in, more)
 }
 
-func ask[In, Out any](ctx context.Context, client *Client, call Call, in In, more func(Out) bool) (err error) {
-	call.Inside = os.Getenv(SessionVariable)
+func ask[In, Out any](ctx context.Context, engine Transport, call Call, in In, more func(Out) bool) (err error) {
 	if call.Input, err = json.Marshal(in); err != nil {
 		return err
 	}
-	if err = askOnce(ctx, client, call, more); EngineReplaced.Is(err) {
-		err = askOnce(ctx, client, call, more)
-	}
-	return err
-}
-
-func askOnce[Out any](ctx context.Context, client *Client, call Call, more func(Out) bool) error {
-	conn, err := client.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-
-	err = exchange(conn, call, more)
-	if EngineReplaced.Is(err) {
-		_, _ = io.Copy(io.Discard, conn)
-	}
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return err
-}
-
-func exchange[Out any](conn net.Conn, call Call, more func(Out) bool) error {
-	if err := json.NewEncoder(conn).Encode(call); err != nil {
-		return EngineGone.Because(err)
-	}
-	for results := bufio.NewReaderSize(conn, 64<<10); ; {
+	return engine.Exchange(ctx, call, func(line []byte) (bool, error) {
 		var result Result[Out]
-		line, err := results.ReadBytes('\n')
-		if err == nil {
-			err = fastjson.Unmarshal(line, &result) // long lists and conversations would spend most of their time here
-		}
-		if err != nil {
-			return EngineGone.Because(err)
+		// With the standard decoder, long lists and conversations would spend most of their time here.
+		if err := fastjson.Unmarshal(line, &result); err != nil {
+			return false, EngineGone.Because(err)
 		}
 		if result.Problem != nil {
-			return result.Problem
+			return false, result.Problem
 		}
-		if !more(result.Output) {
-			return nil
-		}
-	}
+		return more(result.Output), nil
+	})
 }

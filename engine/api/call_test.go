@@ -1,8 +1,8 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
-	"net"
 	"reflect"
 	"strings"
 	"testing"
@@ -35,17 +35,19 @@ func readsAlike[Out any](t *testing.T) {
 		if err != nil || json.Unmarshal(line, &want) != nil {
 			t.Fatalf("%.300s: %v", line, err)
 		}
-		client, engine := net.Pipe()
-		go func() {
-			defer engine.Close()
-			_ = json.NewDecoder(engine).Decode(new(Call))
-			_, _ = engine.Write(append(line, '\n'))
-		}()
-		err = exchange(client, Call{}, func(out Out) bool { got.Output = out; return false })
+		got.Output, err = Method[None, Out]("any").Call(t.Context(), answer(append(line, '\n')), None{})
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("read %+.40v (%v), want %+.40v", got, err, want)
 		}
 	}
+}
+
+// answer is a Transport that answers every call with this line.
+type answer []byte
+
+func (a answer) Exchange(_ context.Context, _ Call, read func([]byte) (bool, error)) error {
+	_, err := read(a)
+	return err
 }
 
 // fill sets everything below v, and gives lists and maps this size.

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -12,7 +14,7 @@ import (
 	"kaiwu/hosts/socket"
 )
 
-// Client reaches the engine of one home.
+// Client reaches the engine of one home. It remains only until its last users have moved to package client.
 type Client struct {
 	Home Home
 	// Program is the kaiwu executable that is started when no engine runs.
@@ -20,11 +22,6 @@ type Client struct {
 	Program string
 	// Version is that of Program. With it, a call replaces an older engine that has nothing under way.
 	Version string
-}
-
-// Started is the one line that `kaiwu engine run` prints: it serves, or Problem says why not.
-type Started struct {
-	Problem *Problem `json:"problem,omitempty"`
 }
 
 // SendText stores a message under a new id, which it returns. If the engine dies
@@ -93,4 +90,44 @@ func engineEnvironment(home Home) []string {
 		}
 	}
 	return append(env, home.Environment()...)
+}
+
+// Exchange implements Transport.
+func (c *Client) Exchange(ctx context.Context, call Call, read func([]byte) (bool, error)) error {
+	if call.Inside = os.Getenv(SessionVariable); !call.Follows {
+		call.Offer = Build{Program: c.Program, Version: c.Version}
+	}
+	err := c.attempt(ctx, call, read)
+	if EngineReplaced.Is(err) {
+		err = c.attempt(ctx, call, read)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (c *Client) attempt(ctx context.Context, call Call, read func([]byte) (bool, error)) error {
+	conn, err := c.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	if err := json.NewEncoder(conn).Encode(call); err != nil {
+		return EngineGone.Because(err)
+	}
+	for lines := bufio.NewReaderSize(conn, 64<<10); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return EngineGone.Because(err)
+		}
+		more, err := read(line)
+		if EngineReplaced.Is(err) {
+			_, _ = io.Copy(io.Discard, conn)
+		}
+		if err != nil || !more {
+			return err
+		}
+	}
 }

@@ -14,12 +14,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 const defaultWait = 10 * time.Minute
 
 type tools struct {
-	client  *api.Client
+	client  *client.Client
 	session api.Ref
 	say     func(error) string
 }
@@ -52,7 +53,7 @@ func Main(args []string, version string, say func(error) string) int {
 	if err != nil || len(args) != 1 {
 		return 2
 	}
-	t := tools{client: &api.Client{Home: home, Program: program}, session: api.Ref{Session: args[0]}, say: say}
+	t := tools{client: &client.Client{Home: home, Program: program}, session: api.Ref{Session: args[0]}, say: say}
 	server := mcp.NewServer(&mcp.Implementation{Name: "kaiwu", Version: version}, nil)
 	add(server, t, "start_run", "Start a separate Claude in this folder, and return its id at once.", t.start)
 	add(server, t, "message_run", "Send a message to a run that is still alive.", t.message)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 // GuardTime is how long Claude waits for an engine that may have to stop a prompt, or delay a tool call or a turn's end.
@@ -31,8 +32,8 @@ func Main(args []string) int {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	client := &api.Client{Home: api.HomeAt(args[0])}
-	reply, _ := api.Hook.Call(ctx, client, api.HookCall{Ref: api.Ref{Session: args[1]}, Payload: payload})
+	engine := &client.Client{Home: api.HomeAt(args[0])}
+	reply, _ := api.Hook.Call(ctx, engine, api.HookCall{Ref: api.Ref{Session: args[1]}, Payload: payload})
 	_, _ = os.Stdout.Write(reply.Output)
 	return 0
 }
