@@ -77,7 +77,7 @@ func (m *message) cameBack(back evidence.BackInBox) {
 	switch a := &m.attempt; {
 	case a.stage != handed || m.forTeammate():
 	case a.given.InTurn && a.heard && a.given.Keys == back.Keys:
-		m.fail(api.PromptBlocked.Err())
+		m.State, m.Problem = api.Undelivered, api.PromptBlocked.Err() // the attempt is kept, in case a record says otherwise
 	default:
 		a.back = &back
 	}

@@ -101,12 +101,17 @@ func (c *Controls) tried(l *life, wanted api.Controls, err error) {
 
 // modeRefused follows a failed change of mode for a message, or back to the session's own.
 func (c *Controls) modeRefused(l *life, step ledger.Step, err error) {
-	inForce := l.status.Controls.Mode
-	if api.RestartRequired.Is(err) || !step.Mode.LooserThan(inForce) || inForce == "" {
-		c.record.RestartFor.Mode, err = step.Mode, api.RestartRequired.With(describe(api.Controls{Mode: step.Mode}))
-	}
-	if step.Message.ID == "" {
+	inForce, wanted := l.status.Controls.Mode, describe(api.Controls{Mode: step.Mode})
+	switch {
+	case inForce == "" || !step.Mode.LooserThan(inForce):
+		// Only a stricter mode waits for the restart. A looser one would outlast its message, as the session's own.
+		if c.record.RestartFor.Mode = step.Mode; step.Message.ID == "" {
+			c.notify(api.RestartRequired.With(wanted))
+		}
+	case step.Message.ID == "":
 		c.notify(api.AsProblem(err))
+	case api.RestartRequired.Is(err):
+		c.notify(api.NoticeSentAnyway.With(wanted))
 	}
 }
 

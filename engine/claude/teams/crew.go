@@ -147,14 +147,15 @@ func (c *Crew) member(id string) *member {
 }
 
 func (c *Crew) tell() {
+	if agents := c.agents(); !reflect.DeepEqual(agents, c.told) {
+		c.told = agents
+		c.listener.Agents(agents)
+	}
+	// In this order, an agent shows as working before its message stops being pending.
 	for _, m := range c.members {
 		for _, record := range m.takeTold() {
 			c.listener.Told(record)
 		}
-	}
-	if agents := c.agents(); !reflect.DeepEqual(agents, c.told) {
-		c.told = agents
-		c.listener.Agents(agents)
 	}
 }
 

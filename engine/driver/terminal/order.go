@@ -14,7 +14,7 @@ import (
 // gapPatience bounds the Stop hook's wait.
 const gapPatience = 2 * time.Second
 
-func (c *claude) betweenTurns() bool { return c.turn.stopped.After(c.turn.prompted) }
+func (c *claude) betweenTurns() bool { return c.turn.stopped.After(later(c.turn.prompted, c.turn.commanded)) }
 
 // wouldOvertake is asked before a message is written. It reports whether that could run before an earlier one.
 func (c *claude) wouldOvertake(message driver.Message) bool {

@@ -34,11 +34,11 @@ func (t *turn) recorded(clock *clock) bool {
 	if !t.open && (t.failed || !t.closed.Before(t.stopped.Truncate(time.Millisecond)) || t.stopped.Before(t.commanded)) {
 		return true
 	}
-	patience := interruptPatience
-	if t.open && t.stopped.After(later(t.prompted, t.commanded)) {
+	asked, patience := later(t.prompted, t.commanded), interruptPatience
+	if t.open && t.stopped.After(asked) {
 		patience = lastRecordsPatience
 	}
-	return clock.overdue(later(t.ended, t.commanded).Add(patience))
+	return clock.overdue(later(t.ended, asked).Add(patience))
 }
 
 func later(a, b time.Time) time.Time {
