@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 )
 
 // publish makes the present state the one that clients see.
@@ -35,6 +36,7 @@ func (s *Session) publish() {
 		}
 	}
 	s.Runs.describe(view)
+	*view = attention.Annotated(*view)
 	s.Conversation.refresh()
 	s.show(view)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/tools"
 )
 
 const (
@@ -93,6 +94,7 @@ func (c Call) Request(agent string) api.Request {
 		request.Options = []api.Option{{ID: api.Approve}, {ID: api.Revise}}
 	default:
 		request.Kind, request.Title, request.Detail = api.PermissionRequest, c.Tool, c.detail(in)
+		request.Tool = tools.KindOf(c.Tool)
 		request.Careful, request.Options = c.careful(), []api.Option{{ID: api.Allow}}
 		if c.Limits != nil {
 			request.Reason = ansi.Strip(c.Limits.Reason)
@@ -119,9 +121,9 @@ func (in input) questions() []api.Question {
 
 func (c Call) detail(in input) string {
 	switch {
-	case c.Tool == "Bash" && in.Unsandboxed:
+	case tools.KindOf(c.Tool) == api.ShellTool && in.Unsandboxed:
 		return in.Command + "\n# dangerouslyDisableSandbox"
-	case c.Tool == "Bash":
+	case tools.KindOf(c.Tool) == api.ShellTool:
 		return in.Command
 	case c.Tool == "Write":
 		return in.FilePath + "\n" + marked("+", in.Content)

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/tools"
 )
 
 const interruptedMark = "[Request interrupted by user"
@@ -192,7 +193,7 @@ func (m *meaning) assistant(r *record) {
 			m.show(api.ThinkingEntry, part.Thinking)
 		case part.Type == "tool_use":
 			added := m.show(api.ToolEntry, Summarize(part.Name, part.Input))
-			added.Tool, added.call = api.Tool{ID: part.ID, Name: part.Name, Input: string(part.Input)}, part.ID
+			added.Tool, added.call = tools.Call(part.ID, part.Name, part.Input), part.ID
 		}
 	}
 	// Claude writes no turn_duration record while it has teammates.

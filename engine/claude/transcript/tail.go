@@ -119,7 +119,7 @@ func (t *Tail) understand(r *record) understood {
 			m.results[i].Content = nil
 		}
 		for i := range m.rows {
-			m.rows[i].Tool.Input = ""
+			m.rows[i].Tool = m.rows[i].Tool.Brief()
 		}
 	}
 	return understood{r.Parent, r.LogicalParent, r.Type, r.Subtype, r.Message.ID, m}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/tools"
 )
 
 // tree links records by their parents. The conversation is the path to the newest leaf,
@@ -140,8 +141,7 @@ func (t *tree) entries() []api.Entry {
 		for i := range n.rows {
 			entries = append(entries, n.rows[i].Entry)
 			if result, done := t.results[n.rows[i].call]; done && n.rows[i].call != "" {
-				tool := &entries[len(entries)-1].Tool
-				tool.Done, tool.Result, tool.Failed = true, result.text, result.failed
+				tools.Finish(&entries[len(entries)-1].Tool, result.text, result.failed)
 			}
 		}
 		var next *node
