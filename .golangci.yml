@@ -66,22 +66,30 @@ linters:
         session:
           list-mode: lax
           files: ["**/engine/session/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/settings, kaiwu/engine/store]
+          allow: [kaiwu/engine/api, kaiwu/engine/attention, kaiwu/engine/deadline, kaiwu/engine/driver$, kaiwu/engine/evidence, kaiwu/engine/ledger, kaiwu/engine/settings, kaiwu/engine/store]
           deny: [{ pkg: kaiwu/, desc: a session never knows which runtime it has }]
+        decisions:
+          list-mode: lax
+          files: ["**/engine/ledger/**", "**/engine/attention/**", "**/engine/evidence/**", "**/engine/deadline/**", "!$test"]
+          allow: [kaiwu/engine/api, kaiwu/engine/deadline, kaiwu/engine/driver$, kaiwu/engine/evidence, kaiwu/engine/store]
+          deny:
+            - { pkg: kaiwu/, desc: decisions go by the evidence that they are given }
+            - { pkg: os, desc: decisions do no input or output }
+            - { pkg: context, desc: decisions never wait }
         driver:
           list-mode: lax
           files: ["**/engine/driver/*.go", "!$test"]
-          allow: [kaiwu/engine/api]
+          allow: [kaiwu/engine/api, kaiwu/engine/evidence]
           deny: [{ pkg: kaiwu/, desc: the runtime interface depends on no runtime }]
         runtimes:
           list-mode: lax
           files: ["**/engine/driver/*/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/driver/headless, kaiwu/engine/claude/, kaiwu/hosts]
+          allow: [kaiwu/engine/api, kaiwu/engine/driver$, kaiwu/engine/deadline, kaiwu/engine/evidence, kaiwu/engine/driver/headless, kaiwu/engine/claude/, kaiwu/hosts]
           deny: [{ pkg: kaiwu/, desc: a runtime reports to its session through the driver interface }]
         claude:
           list-mode: lax
           files: ["**/engine/claude/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/claude/, kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
+          allow: [kaiwu/engine/api, kaiwu/engine/evidence, kaiwu/engine/claude/, kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
           deny: [{ pkg: kaiwu/, desc: these packages hold knowledge of Claude Code and nothing else }]
         storage:
           list-mode: lax
