@@ -38,6 +38,8 @@ type Status struct {
 	Ready bool
 	// Busy means that the lead's own turn is in flight.
 	Busy bool
+	// Background means that Claude runs commands or subagents in the background which would end with the engine.
+	Background bool
 	// MayHold means that Claude may have a prompt that it has not recorded, even if it is not Busy.
 	MayHold bool
 	// ShowsQueue means that a terminal shows prompts in Claude's own queue.

@@ -78,7 +78,7 @@ func (c *Claude) tell() {
 func (c *Claude) status() driver.Status {
 	now := c.Status
 	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
-	now.TurnRecorded = !now.Busy
+	now.TurnRecorded, now.Background = !now.Busy, len(c.tasks) > 0
 	// Nobody else can switch the conversation.
 	now.SwitchedByMessage = true
 	for _, open := range c.requests {
