@@ -7,6 +7,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/filewatch"
+	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/profiles"
 	"kaiwu/engine/settings"
 )
@@ -54,7 +55,7 @@ func (e *engine) watchSettings(ctx context.Context, _ api.None, send func(api.Pr
 
 // preferences keeps the last state of a file that cannot be read, so that a slip of the pen changes nothing.
 func (e *engine) preferences(last api.Preferences) api.Preferences {
-	now := api.Preferences{Settings: last.Settings, Profiles: last.Profiles}
+	now := api.Preferences{Settings: last.Settings, Profiles: last.Profiles, Models: launch.Models()}
 	if list, err := e.profiles(api.Caller{}).List(); err == nil {
 		now.Profiles = list
 	} else {

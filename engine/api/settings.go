@@ -7,6 +7,8 @@ var WatchSettings = Stream[None, Preferences]("watch.settings")
 type Preferences struct {
 	Settings []Setting `json:"settings"`
 	Profiles []Profile `json:"profiles"`
+	// Models are the choices to offer for a session's model.
+	Models Models `json:"models"`
 	// Problem is a mistake in a file. The rest is then what was last read without one, or the defaults.
 	Problem *Problem `json:"problem,omitempty"`
 }
