@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/transcript"
 )
 
 func (c *cli) commentCommand() *cobra.Command {
@@ -77,7 +78,7 @@ func (c *cli) commentLsCommand() *cobra.Command {
 		case len(comments) == 0:
 			c.tell(c.format("comment.empty", api.Args{Name: args[0]}))
 		case asMessage:
-			c.print(api.CommentsText(comments))
+			c.print(transcript.CommentsText(comments))
 		default:
 			for _, comment := range comments {
 				c.print(c.commentText(comment))

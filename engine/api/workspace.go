@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"kaiwu/engine/workspace/draft"
+)
 
 // The methods on a session's folder. Paths have forward slashes and count from the root of the repository.
 // None of them runs a program that the repository configures.
@@ -177,25 +181,8 @@ type Comment struct {
 	Created  time.Time `json:"created"`
 }
 
-// DraftComment is a Comment as the engine stores it.
-type DraftComment struct {
-	ID      string    `json:"id"`
-	Path    string    `json:"path"`
-	Removed bool      `json:"removed"`
-	Anchor  Anchor    `json:"anchor"`
-	Text    string    `json:"text"`
-	Created time.Time `json:"created"`
-}
-
-// Anchor is what finds a comment's lines again.
-type Anchor struct {
-	Line   int      `json:"line"`
-	Lines  []string `json:"lines"`
-	Before []string `json:"before"` // nearest first
-	After  []string `json:"after"`
-	// Needs is how many of Before and After must match to tell these lines from others that read the same.
-	Needs int `json:"needs"`
-}
+// DraftComment remains only until the store names draft.Comment.
+type DraftComment = draft.Comment
 
 // CommentRef names a draft by its id.
 type CommentRef struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/variables"
 	"kaiwu/hosts/process"
 )
 
@@ -40,9 +41,7 @@ func (c *Client) startEngine(ctx context.Context) error {
 func engineEnvironment(home api.Home) []string {
 	var env []string
 	for _, variable := range os.Environ() {
-		private := strings.HasPrefix(variable, "ANTHROPIC_") || strings.HasPrefix(variable, "CLAUDE") ||
-			strings.HasPrefix(variable, api.SessionVariable+"=")
-		if !private {
+		if !variables.IsClaudes(variable) && !strings.HasPrefix(variable, api.SessionVariable+"=") {
 			env = append(env, variable)
 		}
 	}

@@ -92,7 +92,7 @@ func (m *markdown) add(entry api.Entry) {
 		m.speaker = ""
 		m.heading("user", entry)
 		if strings.HasPrefix(text, "<") || strings.Contains(text, "\n<") { // as HTML it could swallow all that follows
-			fence := api.Backticks(text, 3)
+			fence := transcript.Backticks(text, 3)
 			text = fence + "\n" + text + "\n" + fence
 		}
 		m.block(closeFence(text))
@@ -150,7 +150,7 @@ func code(text string) string {
 	if text == "" {
 		return ""
 	}
-	ticks := api.Backticks(text, 1)
+	ticks := transcript.Backticks(text, 1)
 	if len(ticks) > 1 {
 		text = " " + text + " "
 	}
@@ -158,7 +158,7 @@ func code(text string) string {
 }
 
 func fenced(language, text string) string {
-	fence := api.Backticks(text, 3)
+	fence := transcript.Backticks(text, 3)
 	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }
 

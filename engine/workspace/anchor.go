@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 // contextLines is how many neighbours an anchor keeps on each side.
 const contextLines = 4
 
 // anchorAt returns the anchor of lines first to last, which count from 1.
-func anchorAt(file []string, first, last int) api.Anchor {
-	a := api.Anchor{Line: first, Lines: slices.Clone(file[first-1 : last])}
+func anchorAt(file []string, first, last int) draft.Anchor {
+	a := draft.Anchor{Line: first, Lines: slices.Clone(file[first-1 : last])}
 	a.Before, a.After = neighbours(file, first-1, last)
 	for _, at := range occurrences(a, file) {
 		if at != first-1 {
@@ -26,7 +26,7 @@ func anchorAt(file []string, first, last int) api.Anchor {
 
 // locate returns the line at which the anchored lines begin now, or 0 if they are gone or cannot be told from others.
 // Indentation may have changed.
-func locate(a api.Anchor, file []string) int {
+func locate(a draft.Anchor, file []string) int {
 	line, best := 0, a.Needs-1
 	distance := func(to int) int { return max(to-a.Line, a.Line-to) }
 	for _, at := range occurrences(a, file) {
@@ -38,7 +38,7 @@ func locate(a api.Anchor, file []string) int {
 	return line
 }
 
-func occurrences(a api.Anchor, file []string) (places []int) {
+func occurrences(a draft.Anchor, file []string) (places []int) {
 	for at := 0; at+len(a.Lines) <= len(file); at++ {
 		if slices.EqualFunc(a.Lines, file[at:at+len(a.Lines)], alike) {
 			places = append(places, at)
@@ -49,7 +49,7 @@ func occurrences(a api.Anchor, file []string) (places []int) {
 
 // agreement counts the anchor's neighbours that are still near, on their side, if its lines begin at this index.
 // One side alone counts for nothing: when a function is deleted, the brace of the one above gets its lower neighbours.
-func agreement(a api.Anchor, file []string, at int) int {
+func agreement(a draft.Anchor, file []string, at int) int {
 	before, after := neighbours(file, at, at+len(a.Lines))
 	above, below := common(a.Before, before), common(a.After, after)
 	if 2*above < len(a.Before) || 2*below < len(a.After) {

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 // Draft anchors a new comment. It has no id yet.
-func (r *Repository) Draft(ctx context.Context, in api.NewComment) (api.DraftComment, error) {
+func (r *Repository) Draft(ctx context.Context, in api.NewComment) (draft.Comment, error) {
 	file, err := r.checked(in.ChangedFile)
 	if err != nil {
-		return api.DraftComment{}, err
+		return draft.Comment{}, err
 	}
 	before, side := sides(file)
 	if in.Removed {
@@ -24,21 +25,21 @@ func (r *Repository) Draft(ctx context.Context, in api.NewComment) (api.DraftCom
 	}
 	lines, err := r.lines(ctx, side)
 	if err != nil {
-		return api.DraftComment{}, err
+		return draft.Comment{}, err
 	}
 	first, last := min(in.Line, cmp.Or(in.EndLine, in.Line)), max(in.Line, in.EndLine)
 	for _, line := range []int{first, last} {
 		if line < 1 || line > len(lines) {
-			return api.DraftComment{}, api.NoSuchLine.With(api.Args{Path: file.Path, Value: strconv.Itoa(line), Count: len(lines)})
+			return draft.Comment{}, api.NoSuchLine.With(api.Args{Path: file.Path, Value: strconv.Itoa(line), Count: len(lines)})
 		}
 	}
-	return api.DraftComment{
+	return draft.Comment{
 		Path: file.Path, Removed: in.Removed, Anchor: anchorAt(lines, first, last), Text: in.Text, Created: time.Now().Round(0),
 	}, nil
 }
 
 // Place returns each draft where its lines are now in the folder dir. If that is gone, they are all outdated.
-func Place(ctx context.Context, dir string, drafts []api.DraftComment) []api.Comment {
+func Place(ctx context.Context, dir string, drafts []draft.Comment) []api.Comment {
 	comments := make([]api.Comment, len(drafts))
 	find := finder(ctx, dir)
 	for i, draft := range drafts {
@@ -88,7 +89,7 @@ func finder(ctx context.Context, dir string) func(path string) (string, []string
 }
 
 // markComments finds the drafts in the two versions that a diff compares, which need not be the one on disk.
-func (r *Repository) markComments(ctx context.Context, file api.ChangedFile, lines []api.DiffLine, drafts []api.DraftComment) {
+func (r *Repository) markComments(ctx context.Context, file api.ChangedFile, lines []api.DiffLine, drafts []draft.Comment) {
 	read := func(v version) func() []string {
 		return sync.OnceValue(func() []string {
 			text, _ := r.lines(ctx, v) // a new file has no version before

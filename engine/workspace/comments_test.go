@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/transcript"
+	"kaiwu/engine/workspace/draft"
 )
 
 func TestAnAnchorFollowsItsLineOrGivesUp(t *testing.T) {
@@ -39,7 +41,7 @@ func TestCommentsFollowEditsAndRenames(t *testing.T) {
 	r.git("add", "f")
 	r.write("f", "top\r\none\r\nnew\r\n```\r\n"+rest)
 	staged := api.ChangedFile{Area: api.Staged, Path: "f"}
-	var drafts []api.DraftComment
+	var drafts []draft.Comment
 	for _, in := range []api.NewComment{
 		{ChangedFile: staged, Line: 2, EndLine: 3, Text: "#range"},
 		{ChangedFile: staged, Line: 2, Removed: true, Text: "#removed"},
@@ -61,7 +63,7 @@ func TestCommentsFollowEditsAndRenames(t *testing.T) {
 	r.write("f", "one\nnew\n```\n"+rest)
 	r.git("mv", "f", "g")
 	same(t, places(), "g:2-3", "f:2", "f:1 outdated")
-	same(t, strings.Split(api.CommentsText(Place(t.Context(), r.dir, drafts)), "\n\n")[1:],
+	same(t, strings.Split(transcript.CommentsText(Place(t.Context(), r.dir, drafts)), "\n\n")[1:],
 		"1. g:2-3\n````\nnew\n```\n````\n#range",
 		"2. f:2 (removed by the change; numbered as before it)\n```\nold\n```\n#removed",
 		"3. f:1 (changed since the comment was written; shown and numbered as it was)\n```\ntop\n```\n#top")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 var diffOptions = []string{
@@ -17,7 +18,7 @@ var diffOptions = []string{
 }
 
 // Diff returns lines of one file's diff, with the drafts that are on them.
-func (r *Repository) Diff(ctx context.Context, request api.DiffRequest, drafts []api.DraftComment) (api.Diff, error) {
+func (r *Repository) Diff(ctx context.Context, request api.DiffRequest, drafts []draft.Comment) (api.Diff, error) {
 	file, err := r.checked(request.ChangedFile)
 	if err != nil {
 		return api.Diff{}, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 // lookAtEverything makes every call that only looks.
@@ -16,7 +17,7 @@ func lookAtEverything(r repo) {
 	ctx := r.t.Context()
 	repository := r.open()
 	_, _ = repository.Changes(ctx)
-	var drafts []api.DraftComment
+	var drafts []draft.Comment
 	for _, area := range api.Areas {
 		for _, path := range []string{"f", "sub"} {
 			file := api.ChangedFile{Area: area, Path: path}
@@ -26,7 +27,7 @@ func lookAtEverything(r repo) {
 			_, _ = repository.Diff(ctx, api.DiffRequest{ChangedFile: file}, drafts)
 		}
 	}
-	Place(ctx, r.dir, append(drafts, api.DraftComment{Path: "renamed", Anchor: api.Anchor{Lines: []string{"x"}}}))
+	Place(ctx, r.dir, append(drafts, draft.Comment{Path: "renamed", Anchor: draft.Anchor{Lines: []string{"x"}}}))
 	must(Complete(ctx, r.dir, "", 0))
 	_ = CheckWorktree(ctx, &api.Worktree{Path: r.dir, Branch: "main", Repository: filepath.Join(r.dir, ".git")})
 }

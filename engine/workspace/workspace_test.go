@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 func TestMain(m *testing.M) {
@@ -100,7 +101,7 @@ func (r repo) changes() (rows []string) {
 	return rows
 }
 
-func (r repo) diff(file api.ChangedFile, drafts ...api.DraftComment) (rows []string) {
+func (r repo) diff(file api.ChangedFile, drafts ...draft.Comment) (rows []string) {
 	diff := must(r.open().Diff(r.t.Context(), api.DiffRequest{ChangedFile: file}, drafts))
 	for _, l := range diff.Lines {
 		if l.Kind != api.HunkLine {
