@@ -49,7 +49,7 @@ func TestMessagesArriveAtAnyTerminalSize(t *testing.T) {
 
 	h.Resize(80, 8)
 	t.Log("a draft is seen in a box that is cut off")
-	h.Press("a\nb\nc")
+	h.Press(claudetest.Paste(strings.Repeat("a", 200)))
 	h.See("❯\u00a0a")
 	s.Held(s.Send("behind\nthe\ndraft"), api.ForDraft)
 	equal(t, "that the draft is partial", s.Show().Draft.Partial, true)
