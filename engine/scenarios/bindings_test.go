@@ -79,7 +79,10 @@ func TestEveryKeyFollowsTheUsersBindings(t *testing.T) {
 }
 
 func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
-	w, s, h := attached(t)
+	w := parallelWorld(t)
+	w.ClaudeSettings(`{"editorMode":"vim"}`) // where Esc has to leave INSERT before any key interrupts
+	s := w.Start()
+	h := s.Attach()
 	problem := func(code api.Code) {
 		t.Helper()
 		s.Await("the problem "+string(code), func(now api.Session) bool { return now.Problem != nil && now.Problem.Code == code })
@@ -93,6 +96,7 @@ func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
 	s.Work("second")
 	w.WriteFile(bindingsFile(w), chatBindings(`"escape": null, "enter": null, "ctrl+x enter": null, "shift+tab": null`))
 	s.Try("interrupt").Exits(1, bindingsFile(w), "chat:cancel")
+	contains(t, s.Do("screen"), "-- INSERT --")
 	w.Model.Open("second")
 	s.Idle()
 	s.Try("set", "--mode", "plan").Exits(1, bindingsFile(w), "chat:cycleMode")

@@ -30,6 +30,8 @@ const (
 	// Erase removes the character before the caret, also in NORMAL mode, where Backspace only moves.
 	Erase     Action = "ctrl+shift+h"
 	Backspace Action = "backspace"
+	// LeaveInsert ends vim's INSERT mode, in which Claude 2.1.358 ignores Interrupt on whatever key it is.
+	LeaveInsert Action = "escape"
 )
 
 // The actions of dialogs and of the model picker.
@@ -64,7 +66,7 @@ type way struct {
 	place place
 	// builtIn are keys that do it for as long as no binding takes them. Claude's editor ignores an added Shift.
 	builtIn []string
-	// twin is the same action in another context.
+	// twin is another action that its key may have: the same one in another context, or one that gives way to it.
 	twin Action
 }
 
@@ -86,6 +88,7 @@ var ways = map[Action]way{
 	End:         {place: inText, builtIn: []string{"end", "shift+end"}},
 	Erase:       {place: inText, builtIn: []string{"ctrl+shift+h", "ctrl+cmd+h"}},
 	Backspace:   {place: inText, builtIn: []string{"backspace", "shift+backspace"}},
+	LeaveInsert: {place: inBox, builtIn: []string{"escape"}, twin: Interrupt},
 
 	Next:        {place: inDialog, twin: "confirm:next"},
 	Previous:    {place: inDialog, twin: "confirm:previous"},

@@ -76,7 +76,7 @@ func (all bindings) keymap() Keymap {
 func (all bindings) find(action Action, way way) chord {
 	for _, text := range way.builtIn {
 		keys := parseChord(text)
-		if bound := all.last(keys, way.place.always...); (bound == "" || bound == action) && !all.spoil(keys, action, way) {
+		if bound := all.last(keys, way.place.always...); (bound == "" || bound == action || bound == way.twin) && !all.spoil(keys, action, way) {
 			return keys
 		}
 	}

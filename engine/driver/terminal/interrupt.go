@@ -101,6 +101,11 @@ func (h *hand) abortTurn() error {
 		action := keymap.Interrupt
 		if shown.Box == nil {
 			action = keymap.Dismiss // the lead's own dialog has the keys
+		} else if shown.VimInsert {
+			if err := h.need(keymap.Interrupt); err != nil {
+				return err // before the user's mode is changed for nothing
+			}
+			action = keymap.LeaveInsert
 		}
 		if err := h.do(action); err != nil {
 			return err
