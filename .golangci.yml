@@ -37,7 +37,7 @@ linters:
         clients:
           list-mode: lax
           files: ["**/app/**", "**/tray/**", "!$test"]
-          allow: [kaiwu/app, kaiwu/assets, kaiwu/engine/api, kaiwu/hosts/native]
+          allow: [kaiwu/app, kaiwu/assets, kaiwu/engine/api, kaiwu/engine/client, kaiwu/hosts/native]
           deny: [{ pkg: kaiwu/, desc: the desktop is one more client of the engine }]
         assets:
           list-mode: lax
@@ -63,6 +63,11 @@ linters:
           files: ["**/engine/api/**", "!$test"]
           allow: [kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
           deny: [{ pkg: kaiwu/, desc: every client links the wire types }]
+        client:
+          list-mode: lax
+          files: ["**/engine/client/**", "!$test"]
+          allow: [kaiwu/engine/api, kaiwu/engine/claude/variables, kaiwu/hosts/socket, kaiwu/hosts/process]
+          deny: [{ pkg: kaiwu/, desc: a client knows the engine only through its API }]
         session:
           list-mode: lax
           files: ["**/engine/session/**", "!$test"]
@@ -89,12 +94,12 @@ linters:
         claude:
           list-mode: lax
           files: ["**/engine/claude/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/evidence, kaiwu/engine/claude/, kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
+          allow: [kaiwu/engine/api, kaiwu/engine/client, kaiwu/engine/evidence, kaiwu/engine/claude/, kaiwu/hosts/socket, kaiwu/hosts/process, kaiwu/hosts/grid]
           deny: [{ pkg: kaiwu/, desc: these packages hold knowledge of Claude Code and nothing else }]
         storage:
           list-mode: lax
           files: ["**/engine/store/**", "**/engine/settings/**", "**/engine/workspace/**", "!$test"]
-          allow: [kaiwu/engine/api]
+          allow: [kaiwu/engine/api, kaiwu/engine/workspace/draft]
           deny: [{ pkg: kaiwu/, desc: storage knows only the wire types }]
 
 issues:

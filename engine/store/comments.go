@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"kaiwu/engine/api"
+	"kaiwu/engine/workspace/draft"
 )
 
 const commentsTable = `
@@ -16,9 +16,9 @@ const commentsTable = `
 	) STRICT;`
 
 // Comments returns a session's draft comments, oldest first.
-func (s *Store) Comments(ctx context.Context, session string) ([]api.DraftComment, error) {
+func (s *Store) Comments(ctx context.Context, session string) ([]draft.Comment, error) {
 	var list []byte
-	var drafts []api.DraftComment
+	var drafts []draft.Comment
 	err := s.db.QueryRowContext(ctx, `SELECT json_group_array(json(data) ORDER BY rowid) FROM comments WHERE session = ?`, session).Scan(&list)
 	if err == nil {
 		err = json.Unmarshal(list, &drafts)
@@ -27,9 +27,9 @@ func (s *Store) Comments(ctx context.Context, session string) ([]api.DraftCommen
 }
 
 // AddComment stores a draft, unless its id is taken.
-func (s *Store) AddComment(ctx context.Context, session string, draft api.DraftComment) (added bool, err error) {
-	data, _ := json.Marshal(draft) // plain data cannot fail
-	return s.changes(ctx, `INSERT INTO comments VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, session, draft.ID, string(data))
+func (s *Store) AddComment(ctx context.Context, session string, comment draft.Comment) (added bool, err error) {
+	data, _ := json.Marshal(comment) // plain data cannot fail
+	return s.changes(ctx, `INSERT INTO comments VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, session, comment.ID, string(data))
 }
 
 // EditComment replaces the text of a draft.

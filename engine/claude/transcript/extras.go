@@ -27,7 +27,7 @@ func WithExtras(id, text string, extras *api.Extras) string {
 		}
 		parts = append(parts, files)
 	}
-	if comments := api.CommentsText(extras.Comments); comments != "" {
+	if comments := CommentsText(extras.Comments); comments != "" {
 		parts = append(parts, comments)
 	}
 	return strings.TrimLeft(text+"\n\n", "\n") + `<attached to="` + id + "\">\n" + strings.Join(parts, "\n\n") + extrasEnd
