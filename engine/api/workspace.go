@@ -1,10 +1,6 @@
 package api
 
-import (
-	"time"
-
-	"kaiwu/engine/workspace/draft"
-)
+import "time"
 
 // The methods on a session's folder. Paths have forward slashes and count from the root of the repository.
 // None of them runs a program that the repository configures.
@@ -180,9 +176,6 @@ type Comment struct {
 	Text     string    `json:"text"`
 	Created  time.Time `json:"created"`
 }
-
-// DraftComment remains only until the store names draft.Comment.
-type DraftComment = draft.Comment
 
 // CommentRef names a draft by its id.
 type CommentRef struct {
