@@ -10,8 +10,8 @@ import (
 	"kaiwu/engine/session"
 )
 
-func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(api.LogChange) error) error {
-	s, err := e.find(ref.Session)
+func (w watchRoutes) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(api.LogChange) error) error {
+	s, err := w.sessions.find(ref.Session)
 	if err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (e *engine) watchAgentLog(ctx context.Context, ref api.AgentRef, send func(
 	if err != nil {
 		return err
 	}
-	return e.sendLog(ctx, s, read, send)
+	return w.sendLog(ctx, s, read, send)
 }
 
 // agentLog returns the conversation of one of a session's runs, teammates or subagents.
@@ -28,10 +28,10 @@ func agentLog(s *session.Session, name string) (logSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run := s.Run(agent.ID); run != nil {
+	if run := s.Runs.Find(agent.ID); run != nil {
 		return logOf(run), nil
 	}
-	claims, err := s.Claims()
+	claims, err := s.Conversation.Claims()
 	if err != nil {
 		return nil, err
 	}

@@ -3,10 +3,13 @@ package engine
 import (
 	"context"
 	"os"
+	"slices"
+	"strings"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/driver/terminal"
+	"kaiwu/engine/profiles"
 	"kaiwu/engine/settings"
 )
 
@@ -45,16 +48,26 @@ func (f *findings) either(ok bool, good, bad api.Code) {
 	f.add(ok, good.Err())
 }
 
-func (e *engine) doctor(ctx context.Context, caller api.Caller) ([]api.Check, error) {
+// doctor looks at the machine: Claude Code, its login, the hosts and the keyring.
+type doctor struct{ setup setup }
+
+func (d doctor) register(r routes) {
+	method(r, api.Doctor, d.check)
+	method(r, api.FindClaude, func(_ context.Context, caller api.Caller) (string, error) { return d.setup.findClaude(caller) })
+	method(r, api.InspectClaude, d.inspectClaude)
+	method(r, api.InspectHosts, d.inspectHosts)
+}
+
+func (d doctor) check(ctx context.Context, caller api.Caller) ([]api.Check, error) {
 	var found findings
-	current, err := e.settings()
-	found.passed(settingsFine.With(api.Args{Path: e.home.SettingsFile()}), err)
+	current, err := d.setup.settings()
+	found.passed(settingsFine.With(api.Args{Path: d.setup.home.SettingsFile()}), err)
 	found.checkClaude(ctx, current.Claude.Path, launch.Environment(caller.Env))
 
-	kaiwu, _ := os.Executable() // the engine would not have started
+	kaiwu, _ := os.Executable() // if this could fail, the engine would not have started
 	found = append(found, terminal.CheckHosts(ctx, current.Claude.TerminalHost, kaiwu, caller.Env)...)
 
-	found.checkProfiles(ctx, e.profiles(caller), current.Claude.Profile)
+	found.checkProfiles(ctx, d.setup.profiles(caller), current.Claude.Profile)
 
 	features := settings.LoadFeatures(caller.Env)
 	found.add(features.Why.Code != settings.FeaturesUnreadable, &features.Why)
@@ -82,4 +95,25 @@ func (f *findings) checkClaude(ctx context.Context, configured string, env []str
 	} else {
 		f.either(ok, loggedIn, loggedOut)
 	}
+}
+
+// checkProfiles withdraws the finding that Claude is logged out if the default profile makes a login needless.
+// A missing keyring is a fault only if a profile needs it.
+func (f *findings) checkProfiles(ctx context.Context, shelf profiles.Shelf, chosen string) {
+	list, err := shelf.List()
+	switch {
+	case err != nil:
+		f.passed(nil, err)
+	case chosen == "" || strings.EqualFold(chosen, api.OwnLogin):
+	case slices.ContainsFunc(list, func(p api.Profile) bool { return strings.EqualFold(p.Name, chosen) }):
+		*f = slices.DeleteFunc(*f, func(check api.Check) bool { return check.Finding.Code == loggedOut })
+		f.add(true, profileInUse.With(api.Args{Name: chosen}))
+	default:
+		f.passed(nil, profiles.Unknown.With(api.Args{Name: chosen}))
+	}
+	if err = shelf.Keyring.Check(ctx); err != nil && !slices.ContainsFunc(list, api.Profile.UsesKeyring) {
+		f.add(true, keyringUnneeded.Err())
+		return
+	}
+	f.passed(keyringFine.Err(), err)
 }

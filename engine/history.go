@@ -3,78 +3,52 @@ package engine
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
-	"kaiwu/assets"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/history"
 )
 
-func newLibrary(home api.Home, version, kaiwu string) *history.Library {
-	return history.New(filepath.Join(home.Data, "search.db"), version, []string{kaiwu, "engine", "index"})
+// historyRoutes list, search, read and export Claude's conversations, also those that no session is on.
+type historyRoutes struct {
+	library       *history.Library
+	sessions      *roster
+	conversations *conversations
+	setup         setup
 }
 
-func (e *engine) historyRoutes(r routes) {
+func (h historyRoutes) register(r routes) {
 	method(r, api.ListHistory, func(_ context.Context, in api.HistoryScope) (api.History, error) {
-		return e.history.List(e.scope(in)), nil
+		return h.library.List(h.conversations.scope(in)), nil
 	})
 	stream(r, api.SearchHistory, func(ctx context.Context, in api.Search, send func(api.SearchResults) error) error {
-		return e.history.Search(ctx, e.scope(in.HistoryScope), in, send)
+		return h.library.Search(ctx, h.conversations.scope(in.HistoryScope), in, send)
 	})
 	method(r, api.ReadHistory, func(_ context.Context, in api.PageRequest) (api.Page, error) {
-		conversation, err := e.conversation(in.ConversationRef)
+		conversation, err := h.conversation(in.ConversationRef)
 		if err != nil {
 			return api.Page{}, err
 		}
-		return e.history.Read(e.scope(api.HistoryScope{Caller: in.Caller}), conversation, in)
+		return h.library.Read(h.conversations.scope(api.HistoryScope{Caller: in.Caller}), conversation, in)
 	})
-	stream(r, api.WatchHistory, e.watchHistory)
+	stream(r, api.WatchHistory, h.watchHistory)
 	stream(r, api.Export, func(_ context.Context, in api.ExportRequest, send func(api.ExportPiece) error) error {
-		conversation, err := e.conversation(in.ConversationRef)
+		conversation, err := h.conversation(in.ConversationRef)
 		if err != nil {
 			return err
 		}
-		cards, err := e.cards(conversation.ID)
+		cards, err := h.cards(conversation.ID)
 		if err != nil {
 			return err
 		}
-		current, _ := e.settings() // a broken file gives the system's language
-		return history.Export(conversation, cards, in.Full, assets.Open(func() string { return current.Language }), send)
+		return history.Export(conversation, cards, in.Full, h.setup.words(), send)
 	})
 }
 
-// scope puts the caller's Claude folder first.
-func (e *engine) scope(in api.HistoryScope) history.Scope {
-	scope := history.Scope{ClaudeDirs: []string{launch.ClaudeDir(in.Env)}, Dir: in.Dir, Sessions: map[string]string{}}
-	if resolved, err := filepath.EvalSymlinks(in.Dir); err == nil && in.Dir != "" { // as Claude records it
-		scope.Dir = resolved
-	}
-	include := func(claudeDir string) {
-		if claudeDir != "" && !slices.Contains(scope.ClaudeDirs, claudeDir) {
-			scope.ClaudeDirs = append(scope.ClaudeDirs, claudeDir)
-		}
-	}
-	profiles, _ := e.profiles(in.Caller).List() // a damaged file is reported where a profile is used
-	for _, profile := range profiles {
-		include(profile.ClaudeDir)
-	}
-	sessions, _ := e.list()
-	for _, s := range sessions {
-		record := s.Record()
-		include(record.ClaudeDir)
-		if scope.Sessions[record.Conversation] == "" || s.View().State.Live() {
-			scope.Sessions[record.Conversation] = record.ID
-		}
-	}
-	return scope
-}
-
-func (e *engine) conversation(ref api.ConversationRef) (*history.Conversation, error) {
-	s, err := e.find(ref.Conversation)
+func (h historyRoutes) conversation(ref api.ConversationRef) (*history.Conversation, error) {
+	s, err := h.sessions.find(ref.Conversation)
 	if api.UnknownSession.Is(err) {
-		found, findErr := history.Find(e.scope(api.HistoryScope{Caller: ref.Caller}).ClaudeDirs, ref.Conversation)
+		found, findErr := history.Find(h.conversations.scope(api.HistoryScope{Caller: ref.Caller}).ClaudeDirs, ref.Conversation)
 		if !api.UnknownHistory.Is(findErr) || len(ref.Conversation) >= history.ShortestPrefix {
 			return found, findErr
 		}
@@ -90,8 +64,8 @@ func (e *engine) conversation(ref api.ConversationRef) (*history.Conversation, e
 	return conversation, err
 }
 
-func (e *engine) watchHistory(ctx context.Context, ref api.ConversationRef, send func(api.LogChange) error) error {
-	conversation, err := e.conversation(ref)
+func (h historyRoutes) watchHistory(ctx context.Context, ref api.ConversationRef, send func(api.LogChange) error) error {
+	conversation, err := h.conversation(ref)
 	if err != nil {
 		return err
 	}
@@ -100,14 +74,13 @@ func (e *engine) watchHistory(ctx context.Context, ref api.ConversationRef, send
 }
 
 // cards returns the messages that a session on this conversation sent to others than the lead. Only Kaiwu records them.
-func (e *engine) cards(conversation string) ([]api.Entry, error) {
-	sessions, _ := e.list()
+func (h historyRoutes) cards(conversation string) ([]api.Entry, error) {
 	var cards []api.Entry
-	for _, s := range sessions {
+	for _, s := range h.sessions.all() {
 		if s.View().ClaudeSession != conversation {
 			continue
 		}
-		entries, err := s.Entries(s.Log())
+		entries, err := s.Conversation.Entries(s.Conversation.Log())
 		if err != nil {
 			return nil, err
 		}

@@ -51,9 +51,9 @@ func loosensPolicy(setting api.Setting) bool {
 }
 
 // loosensCaller reports whether a new session would be freer than the one that starts it.
-func (e *engine) loosensCaller(ctx context.Context, mode api.Mode) bool {
+func (r *roster) loosensCaller(ctx context.Context, mode api.Mode) bool {
 	var inForce api.Mode
-	if caller, err := e.findSessionOrRun(callingSession(ctx)); err == nil {
+	if caller, err := r.findSessionOrRun(callingSession(ctx)); err == nil {
 		inForce = caller.View().Mode
 	}
 	return loosensMode(mode, inForce)

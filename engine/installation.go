@@ -9,8 +9,8 @@ import (
 	"kaiwu/engine/settings"
 )
 
-func (e *engine) inspectClaude(ctx context.Context, caller api.Caller) (found api.Installation, err error) {
-	if found.Path, err = e.findClaude(caller); err != nil {
+func (d doctor) inspectClaude(ctx context.Context, caller api.Caller) (found api.Installation, err error) {
+	if found.Path, err = d.setup.findClaude(caller); err != nil {
 		return found, err
 	}
 	env := launch.Environment(caller.Env)
@@ -23,8 +23,8 @@ func (e *engine) inspectClaude(ctx context.Context, caller api.Caller) (found ap
 	return found, nil
 }
 
-func (e *engine) inspectHosts(ctx context.Context, caller api.Caller) (api.Hosts, error) {
-	hosts := terminal.InspectHosts(ctx, e.kaiwu, caller.Env)
+func (d doctor) inspectHosts(ctx context.Context, caller api.Caller) (api.Hosts, error) {
+	hosts := terminal.InspectHosts(ctx, d.setup.kaiwu, caller.Env)
 	hosts.Allowed = settings.LoadFeatures(caller.Env).UnifiedTerminal
 	return hosts, nil
 }

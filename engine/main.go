@@ -65,14 +65,19 @@ func run(ctx context.Context, version string, serving func()) error {
 	if err := os.Chdir(home.Data); err != nil {
 		return err
 	}
-	lock, err := lockHome(ctx, home, version)
+	own, err := ownBuild(version)
+	if err != nil {
+		return err
+	}
+	lock, err := lockHome(ctx, home, own)
 	if err != nil {
 		return err
 	}
 	var engine *engine
+	// This is deferred first so that it runs last, when the lock is free for the next engine.
 	defer func() {
 		if engine != nil {
-			engine.succession.startSuccessor(home)
+			engine.server.succession.startSuccessor()
 		}
 	}()
 	defer lock.Close()
@@ -83,20 +88,22 @@ func run(ctx context.Context, version string, serving func()) error {
 		return err
 	}
 	defer entrance.shut()
-	if engine, err = open(ctx, home, version); err != nil {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if engine, err = open(ctx, home, own, stop); err != nil {
 		return err
 	}
 	defer engine.close()
 	slog.Info("engine started", "version", version, "pid", os.Getpid())
 	serving()
-	engine.serve(ctx, entrance)
+	engine.server.serve(ctx, entrance)
 	return nil
 }
 
-func lockHome(ctx context.Context, home api.Home, version string) (*flock.Flock, error) {
+func lockHome(ctx context.Context, home api.Home, own build) (*flock.Flock, error) {
 	lock := flock.New(home.EngineLock())
 	for deadline := time.Now().Add(otherEnginePatience); time.Now().Before(deadline); time.Sleep(otherEngineCheck) {
-		if !newerEngineIsDue(home, version) {
+		if !laterEngineIsDue(home, own) {
 			if locked, err := lock.TryLock(); locked || err != nil {
 				return lock, err
 			}

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"crypto/rand"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -15,52 +15,74 @@ import (
 )
 
 const (
-	idLength    = 4
-	longestName = 80
+	sessionIDLength = 5
+	longestName     = 80
 )
 
-// taken reports whether word is the id or name of a session other than except.
-func (e *engine) taken(word string, except *session.Session) bool {
-	sessions, _ := e.list()
-	return slices.ContainsFunc(sessions, func(s *session.Session) bool {
-		return s != except && (s.View().ID == word || s.View().Name == word)
-	})
+// names keeps the sessions' ids and names apart. Commands take either, so no name may be another session's id.
+//
+// A word is reserved from the moment it is found free until the roster shows a session with it. That way the
+// slow part, storing or starting the session, needs no lock.
+type names struct {
+	sessions *roster
+
+	mu       sync.Mutex
+	reserved []string
 }
 
-func (e *engine) newID() string {
+func (n *names) register(r routes) { action(r, api.Rename, n.rename) }
+
+// reserve reports whether the word was free. The id and name of except, which may be nil, count as free.
+func (n *names) reserve(word string, except *session.Session) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	has := func(s *session.Session) bool { return s != except && (s.View().ID == word || s.View().Name == word) }
+	if slices.Contains(n.reserved, word) || slices.ContainsFunc(n.sessions.all(), has) {
+		return false
+	}
+	n.reserved = append(n.reserved, word)
+	return true
+}
+
+func (n *names) release(words ...string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.reserved = slices.DeleteFunc(n.reserved, func(word string) bool { return slices.Contains(words, word) })
+}
+
+// reserveNew reserves an id and a name for a new session. Without a wish, the name is the folder's, numbered if need be.
+func (n *names) reserveNew(wish, dir string) (id, name string, err error) {
+	if name = wish; name == "" {
+		base := strings.Join(strings.FieldsFunc(filepath.Base(dir), unicode.IsControl), " ")
+		name = base
+		for number := 2; !n.reserve(name, nil); number++ {
+			name = base + "-" + strconv.Itoa(number)
+		}
+	} else if err := n.reserveName(name, nil); err != nil {
+		return "", "", err
+	}
 	for {
-		if id := strings.ToLower(rand.Text()[:idLength]); !e.taken(id, nil) {
-			return id
+		if id := api.NewID("", sessionIDLength); n.reserve(id, nil) {
+			return id, name, nil
 		}
 	}
 }
 
-// nameFor returns the folder's name, numbered if another session has it.
-func (e *engine) nameFor(dir string) string {
-	base := strings.Join(strings.FieldsFunc(filepath.Base(dir), unicode.IsControl), " ")
-	name := base
-	for n := 2; e.taken(name, nil); n++ {
-		name = base + "-" + strconv.Itoa(n)
-	}
-	return name
-}
-
-func (e *engine) checkName(name string, of *session.Session) error {
+func (n *names) reserveName(name string, of *session.Session) error {
 	switch {
 	case name == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, unicode.IsControl):
 		return api.BadName.With(api.Args{Count: longestName})
-	case e.taken(name, of):
+	case !n.reserve(name, of):
 		return api.NameTaken.With(api.Args{Name: name})
 	}
 	return nil
 }
 
-func (e *engine) rename(_ context.Context, s *session.Session, in api.RenameSession) error {
-	e.starting.Lock()
-	defer e.starting.Unlock()
+func (n *names) rename(_ context.Context, s *session.Session, in api.RenameSession) error {
 	name := strings.TrimSpace(in.Name)
-	if err := e.checkName(name, s); err != nil {
+	if err := n.reserveName(name, s); err != nil {
 		return err
 	}
+	defer n.release(name)
 	return s.Rename(name)
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/session"
 	"kaiwu/engine/store"
 	"kaiwu/engine/workspace"
@@ -22,41 +20,28 @@ import (
 // longestDiff is what a review is handed at most. It can read the rest for itself.
 const longestDiff = 300 << 10
 
-func (e *engine) runRoutes(r routes) {
-	query(e, r, api.StartRun, e.startRun)
-	action(e, r, api.StopRun, func(ctx context.Context, s *session.Session, in api.AgentRef) error {
-		return s.StopRun(ctx, in.Agent)
+// runIDLength is more than a session's, so that a run's id is never a session's and hardly ever comes twice.
+const runIDLength = 10
+
+// runRoutes start and stop runs: further Claudes that work on one task for a session.
+type runRoutes struct {
+	sessions *roster
+	setup    setup
+	plans    planner
+}
+
+func (ru runRoutes) register(r routes) {
+	query(r, api.StartRun, ru.startRun)
+	action(r, api.StopRun, func(ctx context.Context, s *session.Session, in api.AgentRef) error {
+		return s.Runs.Stop(ctx, in.Agent)
 	})
-	action(e, r, api.ShareResult, e.shareResult)
-	stream(r, api.WatchAgentLog, e.watchAgentLog)
+	action(r, api.ShareResult, ru.shareResult)
 }
 
-func newCrew(claudeDir string, started time.Time, known []api.Agent, listener session.CrewListener) session.Crew {
-	return teams.NewCrew(claudeDir, started, known, listener)
-}
-
-// findRun returns nil unless id is exactly a run's.
-func (e *engine) findRun(id string) *session.Session {
-	sessions, _ := e.list()
-	for _, s := range sessions {
-		if run := s.Run(id); run != nil {
-			return run
-		}
-	}
-	return nil
-}
-
-func (e *engine) findSessionOrRun(id string) (*session.Session, error) {
-	if run := e.findRun(id); run != nil {
-		return run, nil
-	}
-	return e.find(id)
-}
-
-func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun) (api.Agent, error) {
+func (ru runRoutes) startRun(ctx context.Context, s *session.Session, in api.NewRun) (api.Agent, error) {
 	ctx = context.WithoutCancel(ctx)
 	parent, view := s.Record(), s.View()
-	if err := e.checkRun(ctx, view, in); err != nil {
+	if err := ru.checkRun(ctx, view, in); err != nil {
 		return api.Agent{}, err
 	}
 	runtime := api.SDK
@@ -64,29 +49,28 @@ func (e *engine) startRun(ctx context.Context, s *session.Session, in api.NewRun
 		runtime = api.Legacy
 	}
 	if env := s.Environment(); env != nil {
-		in.Env, parent.Profile = env, "" // the profile is in it
+		in.Env, parent.Profile = env, "" // the running Claude's environment has the profile's variables already
 	}
-	start, err := e.prepareAgain(parent, api.ResumeSession{Caller: in.Caller, Runtime: runtime})
+	start, err := ru.plans.prepareAgain(parent, api.ResumeSession{Caller: in.Caller, Runtime: runtime})
 	if err != nil {
 		return api.Agent{}, err
 	}
 
-	id := "r" + strings.ToLower(rand.Text()[:idLength+1])
 	record := store.Session{
-		ID: id, Parent: parent.ID, Name: runName(view, in.Kind), Dir: parent.Dir, Created: time.Now().Round(0), Runtime: runtime,
+		ID: api.NewID("r", runIDLength), Parent: parent.ID, Name: runName(view, in.Kind), Dir: parent.Dir, Created: time.Now().Round(0), Runtime: runtime,
 		Task: in.Task, Run: &api.Run{Kind: in.Kind, Bounded: in.Bounded || in.Kind != api.DelegateRun, Findings: []api.Finding{}},
 		Chosen: api.Controls{Model: parent.Chosen.Model, Effort: parent.Chosen.Effort, Mode: api.ModeDefault},
 	}
 	if in.Kind == api.DelegateRun {
 		record.Chosen.Mode = cmp.Or(in.Mode, view.ModeForRuns())
 	}
-	briefing, err := e.brief(ctx, record)
+	briefing, err := ru.brief(ctx, record)
 	if err != nil {
 		return api.Agent{}, err
 	}
 	start.Launch.Args = append(launch.InheritedByRun(parent.ClaudeArgs, in.Kind), launch.RunArguments(in.Kind, briefing)...)
-	start.Launch.Args = append(start.Launch.Args, launch.AllowReading(e.attachmentsDir(parent.ID)))
-	run, err := s.StartRun(ctx, record, start)
+	start.Launch.Args = append(start.Launch.Args, launch.AllowReading(ru.setup.attachmentsDir(parent.ID)))
+	run, err := s.Runs.Start(ctx, record, start)
 	if err != nil {
 		_ = os.Remove(briefing)
 	}
@@ -105,14 +89,14 @@ func runName(parent *api.Session, kind api.RunKind) string {
 	return fmt.Sprint(kind, " ", highest+1)
 }
 
-func (e *engine) checkRun(ctx context.Context, parent *api.Session, in api.NewRun) error {
+func (ru runRoutes) checkRun(ctx context.Context, parent *api.Session, in api.NewRun) error {
 	switch limit := parent.ModeForRuns(); {
-	case e.findRun(callingSession(ctx)) != nil:
+	case ru.sessions.findRun(callingSession(ctx)) != nil:
 		return api.RunInRun.Err()
 	case in.Mode.LooserThan(limit):
 		return api.RunTooLoose.With(api.Args{Value: string(limit)})
 	case in.Kind == api.DelegateRun && callingSession(ctx) != parent.ID:
-		if err := refuseInside(ctx, e.loosensCaller(ctx, cmp.Or(in.Mode, limit))); err != nil {
+		if err := refuseInside(ctx, ru.sessions.loosensCaller(ctx, cmp.Or(in.Mode, limit))); err != nil {
 			return err
 		}
 	}
@@ -120,7 +104,7 @@ func (e *engine) checkRun(ctx context.Context, parent *api.Session, in api.NewRu
 }
 
 // brief writes what a run is told in its system prompt, and returns the file. It goes with the run's other files.
-func (e *engine) brief(ctx context.Context, run store.Session) (string, error) {
+func (ru runRoutes) brief(ctx context.Context, run store.Session) (string, error) {
 	diff := ""
 	if run.Run.Kind == api.ReviewRun {
 		var err error
@@ -128,7 +112,7 @@ func (e *engine) brief(ctx context.Context, run store.Session) (string, error) {
 			return "", err
 		}
 	}
-	path := filepath.Join(e.home.SessionDir(run.ID), "briefing.md")
+	path := filepath.Join(ru.setup.home.SessionDir(run.ID), "briefing.md")
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}
@@ -162,7 +146,7 @@ func diffText(ctx context.Context, dir string) (string, error) {
 	return text.String(), err
 }
 
-func (e *engine) shareResult(ctx context.Context, s *session.Session, in api.AgentRef) error {
+func (ru runRoutes) shareResult(ctx context.Context, s *session.Session, in api.AgentRef) error {
 	run, err := s.View().FindAgent(in.Agent)
 	if err != nil {
 		return err
@@ -170,8 +154,8 @@ func (e *engine) shareResult(ctx context.Context, s *session.Session, in api.Age
 	if run.Run == nil || run.Run.Report() == "" {
 		return api.NoResult.With(api.Args{Name: run.Name})
 	}
-	text := e.say(sharedResult.With(api.Args{Name: run.Name, Value: run.Task, Detail: run.Run.Report()}))
-	return s.Send(context.WithoutCancel(ctx), api.Message{ID: api.NewMessageID(), Text: text, Delivery: api.Steer})
+	text := ru.setup.say(sharedResult.With(api.Args{Name: run.Name, Value: run.Task, Detail: run.Run.Report()}))
+	return s.Outbox.Send(context.WithoutCancel(ctx), api.Message{ID: api.NewMessageID(), Text: text, Delivery: api.Steer})
 }
 
 const sharedResult api.Code = "run.shared_result"

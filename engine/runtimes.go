@@ -2,31 +2,37 @@ package engine
 
 import (
 	"kaiwu/engine/api"
-	claudestream "kaiwu/engine/claude/stream"
+	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/driver/handover"
 	"kaiwu/engine/driver/headless"
 	"kaiwu/engine/driver/legacy"
 	"kaiwu/engine/driver/sdk"
 	"kaiwu/engine/driver/terminal"
+	"kaiwu/engine/session"
 	"kaiwu/engine/settings"
 	"kaiwu/engine/store"
+	"time"
 )
 
-// runtimes puts the runtimes together. Only in its terminal does Claude itself ask about trust.
-func (e *engine) runtimes(kaiwu string, database *store.Store) map[api.Runtime]driver.Runtime {
-	base := headless.Runtime{Home: e.home, Kaiwu: kaiwu, Say: e.say}
+// runtimes puts the runtimes together. Claude asks whether to trust a folder only in its terminal, so for the others Kaiwu asks.
+func runtimes(user setup, database *store.Store) map[api.Runtime]driver.Runtime {
+	base := headless.Runtime{Home: user.home, Kaiwu: user.kaiwu, Say: user.say}
 	askingForTrust := func(runtime driver.Runtime) driver.Runtime {
-		return handover.TrustFirst{Runtime: runtime, Folders: database, Say: e.say}
+		return handover.TrustFirst{Runtime: runtime, Folders: database, Say: user.say}
 	}
 	perTurn := legacy.Runtime{Runtime: base}
 	return map[api.Runtime]driver.Runtime{
-		api.Terminal: &terminal.Runtime{Home: e.home, Kaiwu: kaiwu, Say: e.say},
+		api.Terminal: &terminal.Runtime{Home: user.home, Kaiwu: user.kaiwu, Say: user.say},
 		api.SDK: askingForTrust(handover.Fallback{
 			Runtime: sdk.Runtime{Runtime: base}, Name: api.SDK, Spare: perTurn, SpareName: api.Legacy,
 		}),
 		api.Legacy: askingForTrust(perTurn),
 	}
+}
+
+func newCrew(claudeDir string, started time.Time, known []api.Agent, listener session.CrewListener) session.Crew {
+	return teams.NewCrew(claudeDir, started, known, listener)
 }
 
 func chooseRuntime(wanted api.Runtime, current settings.Settings, features settings.Features) (api.Runtime, error) {
@@ -39,13 +45,4 @@ func chooseRuntime(wanted api.Runtime, current settings.Settings, features setti
 		return api.Terminal, nil
 	}
 	return api.SDK, nil
-}
-
-// checkOptions refuses advanced options when they are set, and not only when a session would start with them.
-func checkOptions(setting api.Setting) error {
-	if known, _ := settings.Pick(settings.Defaults(), setting.Key); known.Key != settings.KeyAdvancedOptions {
-		return nil
-	}
-	_, err := claudestream.ParseOptions(setting.Value)
-	return err
 }

@@ -22,13 +22,25 @@ const (
 // handler answers one call. ctx ends when the client hangs up.
 type handler func(ctx context.Context, input json.RawMessage, out *json.Encoder) error
 
-type routes map[string]handler
+// routes has the handler of each method.
+type routes struct {
+	handlers map[string]handler
+	// find looks up the session that a call names.
+	find func(ref string) (*session.Session, error)
+}
 
-// serve returns when ctx ends or a client stops the engine.
-func (e *engine) serve(ctx context.Context, entrance *entrance) {
-	ctx, e.stop = context.WithCancel(ctx)
+// routeGroup is a part of the engine that answers some of the methods.
+type routeGroup interface{ register(r routes) }
+
+// server takes the clients' connections, and answers the call on each.
+type server struct {
+	routes     routes
+	succession *succession
+}
+
+// serve returns when ctx ends.
+func (s server) serve(ctx context.Context, entrance *entrance) {
 	context.AfterFunc(ctx, entrance.shut)
-	routes := e.routes()
 	for {
 		conn, err := entrance.Accept()
 		switch {
@@ -38,12 +50,12 @@ func (e *engine) serve(ctx context.Context, entrance *entrance) {
 			slog.Error("accepting a client", "error", err)
 			time.Sleep(acceptAgain)
 		default:
-			go e.answer(routes, conn)
+			go s.answer(conn)
 		}
 	}
 }
 
-func (e *engine) answer(r routes, conn net.Conn) {
+func (s server) answer(conn net.Conn) {
 	defer conn.Close()
 	var call api.Call
 	if err := json.NewDecoder(io.LimitReader(conn, largestCall)).Decode(&call); err != nil {
@@ -56,7 +68,7 @@ func (e *engine) answer(r routes, conn net.Conn) {
 		hungUp()
 	}()
 	out := json.NewEncoder(conn)
-	done, admitted := e.admit(call)
+	done, admitted := s.succession.admit(call)
 	if !admitted {
 		_ = out.Encode(api.Result[*api.None]{Problem: api.EngineReplaced.Err()})
 		<-ctx.Done() // the end of this process tells the client to ask again
@@ -64,7 +76,7 @@ func (e *engine) answer(r routes, conn net.Conn) {
 	}
 	defer done()
 	var err error = api.UnknownMethod.With(api.Args{Value: call.Method})
-	if handle, known := r[call.Method]; known {
+	if handle, known := s.routes.handlers[call.Method]; known {
 		err = handle(ctx, call.Input, out)
 	}
 	if err != nil {
@@ -73,7 +85,7 @@ func (e *engine) answer(r routes, conn net.Conn) {
 }
 
 func stream[In, Out any](r routes, name api.Stream[In, Out], serve func(ctx context.Context, in In, send func(Out) error) error) {
-	r[string(name)] = func(ctx context.Context, input json.RawMessage, out *json.Encoder) error {
+	r.handlers[string(name)] = func(ctx context.Context, input json.RawMessage, out *json.Encoder) error {
 		var in In
 		if err := json.Unmarshal(input, &in); err != nil {
 			return err
@@ -95,9 +107,10 @@ func method[In, Out any](r routes, name api.Method[In, Out], serve func(context.
 // addressed is the input of a method that is about one session.
 type addressed interface{ Target() string }
 
-func query[In addressed, Out any](e *engine, r routes, name api.Method[In, Out], serve func(context.Context, *session.Session, In) (Out, error)) {
+// query serves a method that is about one session, which it looks up first.
+func query[In addressed, Out any](r routes, name api.Method[In, Out], serve func(context.Context, *session.Session, In) (Out, error)) {
 	method(r, name, func(ctx context.Context, in In) (none Out, err error) {
-		s, err := e.find(in.Target())
+		s, err := r.find(in.Target())
 		if err != nil {
 			return none, err
 		}
@@ -105,8 +118,9 @@ func query[In addressed, Out any](e *engine, r routes, name api.Method[In, Out],
 	})
 }
 
-func action[In addressed](e *engine, r routes, name api.Method[In, api.None], serve func(context.Context, *session.Session, In) error) {
-	query(e, r, name, func(ctx context.Context, s *session.Session, in In) (api.None, error) {
+// action is query for a method that returns nothing.
+func action[In addressed](r routes, name api.Method[In, api.None], serve func(context.Context, *session.Session, In) error) {
+	query(r, name, func(ctx context.Context, s *session.Session, in In) (api.None, error) {
 		return api.None{}, serve(ctx, s, in)
 	})
 }

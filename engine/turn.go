@@ -9,8 +9,8 @@ import (
 	"kaiwu/engine/session"
 )
 
-func (e *engine) watchTurn(ctx context.Context, ref api.MessageRef, send func(api.TurnChange) error) error {
-	s, err := e.find(ref.Session)
+func (w watchRoutes) watchTurn(ctx context.Context, ref api.MessageRef, send func(api.TurnChange) error) error {
+	s, err := w.sessions.find(ref.Session)
 	if err != nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func (e *engine) watchTurn(ctx context.Context, ref api.MessageRef, send func(ap
 		}
 	}
 	watcher := turnWatcher{ref: ref, read: read}
-	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+	return w.sessions.atEveryChange(ctx, func(sessions []*session.Session) error {
 		if !slices.Contains(sessions, s) {
 			return api.UnknownSession.With(api.Args{Value: s.View().ID})
 		}

@@ -8,20 +8,28 @@ import (
 	"kaiwu/engine/session"
 )
 
-// Watchers compare the present with what they sent last. So a slow client
-// gets fewer, larger changes, and no session ever waits for one.
+// watchRoutes are the streams that follow sessions and their conversations. Each compares the present with what it
+// sent last. So a slow client gets fewer, larger changes, and no session ever waits for a client.
+type watchRoutes struct{ sessions *roster }
 
-func (e *engine) watch(ctx context.Context, ref api.Ref, send func(api.Change) error) error {
+func (w watchRoutes) register(r routes) {
+	stream(r, api.Watch, w.watch)
+	stream(r, api.WatchLog, w.watchLog)
+	stream(r, api.WatchAgentLog, w.watchAgentLog)
+	stream(r, api.WatchTurn, w.watchTurn)
+}
+
+func (w watchRoutes) watch(ctx context.Context, ref api.Ref, send func(api.Change) error) error {
 	var only *session.Session
 	if ref.Session != "" {
 		var err error
-		if only, err = e.find(ref.Session); err != nil {
+		if only, err = w.sessions.find(ref.Session); err != nil {
 			return err
 		}
 	}
 	var seq uint64
 	sent := map[string]*api.Session{}
-	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+	return w.sessions.atEveryChange(ctx, func(sessions []*session.Session) error {
 		change := api.Change{Seq: seq, Sessions: []api.Session{}, Removed: []string{}}
 		now := make(map[string]*api.Session, len(sent))
 		for _, s := range sessions {
@@ -46,12 +54,12 @@ func (e *engine) watch(ctx context.Context, ref api.Ref, send func(api.Change) e
 	})
 }
 
-func (e *engine) watchLog(ctx context.Context, ref api.Ref, send func(api.LogChange) error) error {
-	s, err := e.find(ref.Session)
+func (w watchRoutes) watchLog(ctx context.Context, ref api.Ref, send func(api.LogChange) error) error {
+	s, err := w.sessions.find(ref.Session)
 	if err != nil {
 		return err
 	}
-	return e.sendLog(ctx, s, logOf(s), send)
+	return w.sendLog(ctx, s, logOf(s), send)
 }
 
 // logSource returns a conversation if it has changed since the last call.
@@ -60,19 +68,19 @@ type logSource func() (entries []api.Entry, changed bool, err error)
 func logOf(s *session.Session) logSource {
 	var state *session.Log
 	return func() ([]api.Entry, bool, error) {
-		if s.Log() == state {
+		if s.Conversation.Log() == state {
 			return nil, false, nil
 		}
-		state = s.Log()
-		entries, err := s.Entries(state)
+		state = s.Conversation.Log()
+		entries, err := s.Conversation.Entries(state)
 		return entries, true, err
 	}
 }
 
 // sendLog follows a conversation for as long as the session that it belongs to exists.
-func (e *engine) sendLog(ctx context.Context, s *session.Session, read logSource, send func(api.LogChange) error) error {
+func (w watchRoutes) sendLog(ctx context.Context, s *session.Session, read logSource, send func(api.LogChange) error) error {
 	log := logSender{send: send}
-	return e.atEveryChange(ctx, func(sessions []*session.Session) error {
+	return w.sessions.atEveryChange(ctx, func(sessions []*session.Session) error {
 		if !slices.Contains(sessions, s) {
 			return api.UnknownSession.With(api.Args{Value: s.View().ID})
 		}
@@ -102,18 +110,4 @@ func (l *logSender) update(entries []api.Entry) error {
 	change := api.LogChange{Seq: l.seq, From: same, Entries: entries[same:]}
 	l.seq, l.sent = l.seq+1, entries
 	return l.send(change)
-}
-
-func (e *engine) atEveryChange(ctx context.Context, step func([]*session.Session) error) error {
-	for {
-		sessions, changed := e.list()
-		if err := step(sessions); err != nil {
-			return err
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return nil
-		}
-	}
 }

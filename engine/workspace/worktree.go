@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -41,7 +40,7 @@ func AddWorktree(ctx context.Context, dir, parent, name string) (*api.Worktree, 
 	if err != nil {
 		return nil, "", err
 	}
-	label := slug(cmp.Or(name, filepath.Base(r.dir))) + "-" + strings.ToLower(rand.Text()[:4])
+	label := slug(cmp.Or(name, filepath.Base(r.dir))) + "-" + api.NewID("", 5)
 	w := &api.Worktree{Path: filepath.Join(parent, label), Branch: branchPrefix + label, Repository: filepath.FromSlash(shared)}
 	if err := os.MkdirAll(parent, 0o700); err != nil { // git would leave it as open as the umask allows
 		return nil, "", err
