@@ -3,20 +3,23 @@
 package app
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"path/filepath"
 
 	"fyne.io/fyne/v2"
 
 	"kaiwu/app/theme"
+	"kaiwu/app/ui"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 // Config is what the app is made from.
 type Config struct {
 	Fyne   fyne.App
-	Client *api.Client
+	Client *client.Client
 	// Environment is the app's own; sessions get it as the user's login shell extends it.
 	Environment []string
 	// Do runs a function on the UI thread.
@@ -31,52 +34,53 @@ type Config struct {
 	ClipboardImage func() ([]byte, error)
 }
 
-// Status is what the app knows, for the tray.
+// Status is what the app knows, for the tray and the other windows.
 type Status struct {
-	Words    *assets.Catalog
-	Sessions []api.Session // oldest first
-	Folders  []string      // most recent first
-	// Offline is why the engine cannot be reached. Sessions is then out of date.
-	Offline error
+	client.State
+	Words   *assets.Catalog
+	Folders []string // most recent first
 }
 
-// App is the running app. Its methods are for the UI thread, and none blocks.
+// App is the running app. It follows the engine, and opens and closes the main window.
+// Its methods and those of its parts are for the UI thread, and none blocks.
 type App struct {
-	config Config
-	ctx    context.Context //nolint:containedctx // it ends every call when the app does
-	stop   context.CancelFunc
-	memory *memory
-	shell  *loginShell
+	Lifecycle     *Lifecycle
+	Conversations *Conversations
+	Terminals     *Terminals
 
-	words    *assets.Catalog
-	settings map[string]string
-	profiles []api.Profile
-	sessions []api.Session
-	heard    bool // from the engine, or of its failure
-	offline  error
+	config Config
+	stop   context.CancelFunc
+	engine *connection
+	memory *memory
+	pasted *pastedImages
+	unread unreadCounter
+	words  *assets.Catalog
+	heard  bool // the engine has answered, or has been found missing
 
 	frame  fyne.Window
 	window *window // nil until it is first shown
 	wanted bool    // the window is open, or will be once the language is known
-	// inOrder holds, for each session, a channel that closes when its last message or control has been taken.
-	inOrder map[string]chan struct{}
-	// turning holds the sessions whose turn has begun and not ended.
-	turning map[string]bool
 }
 
 // Start connects to the engine, starting it if need be. It shows no window.
 func Start(config Config) *App {
-	a := &App{config: config, shell: &loginShell{own: config.Environment}, inOrder: map[string]chan struct{}{}}
-	a.ctx, a.stop = context.WithCancel(context.Background())
-	a.turning = map[string]bool{}
-	a.memory = recall(config.Client.Home)
-	a.words = assets.Open(func() string { return "" })
+	ctx, stop := context.WithCancel(context.Background())
+	a := &App{config: config, stop: stop, memory: recall(config.Client.Home), words: assets.Open(func() string { return "" })}
+	a.engine = &connection{
+		ctx: ctx, client: config.Client, shell: &loginShell{own: config.Environment}, onUI: config.Do, report: a.Report,
+		listed: map[string]bool{}, arrivals: map[string]func(){},
+	}
+	a.Lifecycle = &Lifecycle{engine: a.engine, memory: a.memory, stage: a}
+	a.Conversations = &Conversations{engine: a.engine, memory: a.memory, lastCall: map[string]chan struct{}{}}
+	a.Terminals = &Terminals{engine: a.engine}
+	a.pasted = &pastedImages{engine: a.engine, dir: filepath.Join(config.Client.Home.Data, "pasted"), clipboard: config.ClipboardImage}
+	a.unread = unreadCounter{memory: a.memory, inTurn: map[string]bool{}}
 	config.Fyne.Settings().SetTheme(theme.System)
 
 	a.frame = config.Fyne.NewWindow("Kaiwu")
 	a.frame.SetPadded(false)
 	a.frame.SetCloseIntercept(a.hide)
-	go a.stayConnected()
+	go config.Client.Mirror(ctx, func(now client.State) { a.engine.do(ctx, func() { a.learn(now) }) })
 	return a
 }
 
@@ -119,7 +123,7 @@ func (a *App) hide() {
 	a.wanted = false
 	a.frame.Hide()
 	a.window.rest()
-	a.window.shown, a.window.bereft = "", false
+	a.window.shown, a.window.shownRemoved = "", false
 	a.config.OnClosed()
 }
 
@@ -136,87 +140,65 @@ func (a *App) Report(err error) {
 	}
 }
 
-func (a *App) session(id string) (api.Session, bool) {
-	if at := slices.IndexFunc(a.sessions, func(s api.Session) bool { return s.ID == id }); at >= 0 {
-		return a.sessions[at], true
-	}
-	return api.Session{}, false
-}
+func (a *App) screen() *ui.Screen { return a.window.screen }
 
-func (a *App) applySettings(settings []api.Setting) {
-	before := a.settings["language"]
-	a.settings = map[string]string{}
-	for _, setting := range settings {
-		a.settings[setting.Key] = setting.Value
-	}
+// learn takes the mirror's next state.
+func (a *App) learn(now client.State) {
+	before := a.engine.State
+	connected := now.Offline == nil && (!a.heard || before.Offline != nil)
+	a.engine.State = now
+	a.noteSessions(before.Sessions, now.Sessions)
 	a.applyTheme()
-	if language := a.settings["language"]; language != before {
-		a.words = assets.Open(func() string { return language })
-		if a.window != nil {
-			a.window.rest()
-			a.window.history.Close()
-			a.window = newWindow(a)
-			if a.wanted {
-				a.window.appeared()
-			}
-		}
+	if language := now.Preferences.Value(api.KeyLanguage); language != before.Preferences.Value(api.KeyLanguage) {
+		a.switchLanguage(language)
 	}
-}
-
-// applyChange takes a step of the engine's stream; the first after connecting replaces all that was known.
-func (a *App) applyChange(change api.Change, first bool) {
-	if first {
-		a.sessions, a.offline = nil, nil
-	}
-	for _, session := range change.Sessions {
-		a.learn(session)
-	}
-	a.sessions = slices.DeleteFunc(a.sessions, func(s api.Session) bool { return slices.Contains(change.Removed, s.ID) })
-	for _, id := range change.Removed {
-		a.Release(a.memory.forget(id))
-		delete(a.inOrder, id)
-	}
-	a.changed()
-}
-
-func (a *App) learn(session api.Session) {
-	if at := slices.IndexFunc(a.sessions, func(s api.Session) bool { return s.ID == session.ID }); at >= 0 {
-		a.countUnread(a.sessions[at], session)
-		a.sessions[at] = session
-		return
-	}
-	a.countUnread(session, session)
-	a.sessions = append(a.sessions, session)
-	if session.Worktree == nil {
-		a.memory.noteFolder(session.Dir, session.Created)
-	}
-}
-
-// countUnread notes a turn that has ended, or a session that has failed. The window clears the count of the one it shows.
-func (a *App) countUnread(before, now api.Session) {
-	ended := a.turning[now.ID] && now.State == api.Idle
-	if ended || (now.State == api.Failed && before.State != api.Failed) {
-		a.memory.setUnread(now.ID, a.memory.unread(now.ID)+1)
-	}
-	if now.State == api.Busy {
-		a.turning[now.ID] = true
-	} else if now.State != api.Waiting {
-		delete(a.turning, now.ID)
-	}
-}
-
-func (a *App) changed() {
 	if !a.heard {
 		if a.heard = true; a.wanted {
 			a.Show()
 		}
 	}
-	if a.wanted {
+	if a.engine.noteArrivals(); a.wanted {
 		a.window.update()
+	}
+	if mistake := now.Preferences.Problem; connected && mistake != nil { // one made later shows in the settings window
+		a.Report(mistake)
 	}
 	a.tell()
 }
 
+// noteSessions brings what the app keeps about sessions up to date: unread counts, recent folders and drafts.
+func (a *App) noteSessions(before, now []api.Session) {
+	states := make(map[string]api.State, len(before))
+	for i := range before {
+		states[before[i].ID] = before[i].State
+	}
+	for i := range now {
+		session := &now[i]
+		was, known := states[session.ID]
+		delete(states, session.ID)
+		a.unread.step(session.ID, cmp.Or(was, session.State), session.State)
+		if !known && session.Worktree == nil {
+			a.memory.noteFolder(session.Dir, session.Created)
+		}
+	}
+	for removed := range states {
+		a.pasted.Release(a.memory.forget(removed))
+		delete(a.Conversations.lastCall, removed)
+	}
+}
+
+func (a *App) switchLanguage(language string) {
+	a.words = assets.Open(func() string { return language })
+	if a.window == nil {
+		return
+	}
+	a.window.rest()
+	a.window.history.Close()
+	if a.window = newWindow(a); a.wanted {
+		a.window.appeared()
+	}
+}
+
 func (a *App) tell() {
-	a.config.OnChanged(Status{Words: a.words, Sessions: a.sessions, Folders: a.memory.folders(), Offline: a.offline})
+	a.config.OnChanged(Status{State: a.engine.State, Words: a.words, Folders: a.memory.folders()})
 }

@@ -12,6 +12,7 @@ import (
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
+	"kaiwu/engine/client"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }
@@ -27,7 +28,7 @@ type seat struct {
 func sitDown(t testing.TB, world *claudetest.World) *seat {
 	world.Kaiwu("config", "set", "language", "en") // which also starts the engine
 	s := &seat{User: uitest.New(t), world: world}
-	s.app = Start(Config{Fyne: s.App, Client: world.Client(), Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}, OnSettings: func() { s.settingsOpened++ }})
+	s.app = Start(Config{Fyne: s.App, Client: &client.Client{Home: world.KaiwuHome()}, Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}, OnSettings: func() { s.settingsOpened++ }})
 	t.Cleanup(s.app.Close)
 	s.Window = s.app.frame
 	s.app.Show()
@@ -96,7 +97,7 @@ func TestTheAppOutlivesTheEngineWithTheUsersText(t *testing.T) {
 	s.Type("typed meanwhile")
 
 	world.Check(world.Engine().Kill())
-	s.Await("the app to notice", func() bool { return s.app.offline != nil })
+	s.Await("the app to notice", func() bool { return s.app.engine.Offline != nil })
 	s.See("Reconnecting")
 	s.SeeNo("idle")
 	s.Press(fyne.KeyReturn) // this client starts no engine
@@ -138,7 +139,7 @@ func TestAMessageOnItsWayWhenTheAppQuitsIsADraftAgain(t *testing.T) {
 	s.app.Close()
 	world.Check(engine.Kill())
 	world.Eventually("the engine to be gone", func() bool {
-		_, err := api.List.Call(t.Context(), world.Client(), api.None{})
+		_, err := api.List.Call(t.Context(), &client.Client{Home: world.KaiwuHome()}, api.None{})
 		return api.EngineNotRunning.Is(err)
 	})
 
@@ -155,7 +156,7 @@ func TestTypingNeverMovesToAnotherSession(t *testing.T) {
 	s := sitDown(t, world)
 	s.See("Claude is ready")
 	started := false
-	s.app.StartSession(api.NewSession{Dir: world.Project}, func(err error) { started = err == nil })
+	s.app.Lifecycle.StartSession(api.NewSession{Dir: world.Project}, func(err error) { started = err == nil })
 	s.Type("begun")
 	s.Await("the second session", func() bool { return started })
 	if s.Type(" here"); s.app.memory.Draft(first.ID) != "begun here" {
@@ -163,7 +164,7 @@ func TestTypingNeverMovesToAnotherSession(t *testing.T) {
 	}
 
 	first.Do("rm")
-	s.Await("the session to go", func() bool { return len(s.app.sessions) == 1 })
+	s.Await("the session to go", func() bool { return len(s.app.engine.Sessions) == 1 })
 	if s.Type("the rest"); len(s.app.memory.kept.Drafts) > 0 {
 		t.Fatalf("after a removal the drafts are %q", s.app.memory.kept.Drafts)
 	}
@@ -206,7 +207,7 @@ func TestASessionIsRenamedStoppedResumedAndRemoved(t *testing.T) {
 	fromMenu("Stop")
 	s.See("stopped")
 
-	s.app.shell.own = append(world.Env(), "ANTHROPIC_AUTH_TOKEN=another-made-up-token")
+	s.app.engine.shell.own = append(world.Env(), "ANTHROPIC_AUTH_TOKEN=another-made-up-token")
 	s.clickCard("Resume")
 	s.See("another backend")
 	if state := session.Show().State; state != api.Stopped {

@@ -6,35 +6,38 @@ import (
 	"path/filepath"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"kaiwu/engine/api"
 )
 
 const pasteFailed api.Code = "desktop.error.paste_failed"
 
-// pastedDir holds each pasted image until its message is accepted.
-func (a *App) pastedDir() string { return filepath.Join(a.config.Client.Home.Data, "pasted") }
+// pastedImages keeps each image from the clipboard in a file until its message is accepted.
+type pastedImages struct {
+	engine *connection
+	dir    string
+	// clipboard is Config.ClipboardImage.
+	clipboard func() ([]byte, error)
+}
 
 // PasteImage saves the image on the clipboard, if there is one.
-func (a *App) PasteImage(saved func(path string)) {
-	if a.config.ClipboardImage == nil {
+func (p *pastedImages) PasteImage(saved func(path string)) {
+	if p.clipboard == nil {
 		return
 	}
 	var path string
-	a.background(func() error {
-		png, err := a.config.ClipboardImage()
+	p.engine.background(func() error {
+		png, err := p.clipboard()
 		if len(png) == 0 {
 			return err
 		}
-		if err := os.MkdirAll(a.pastedDir(), 0o700); err != nil {
+		if err := os.MkdirAll(p.dir, 0o700); err != nil {
 			return err
 		}
-		path = filepath.Join(a.pastedDir(), "pasted-"+time.Now().Format("150405-")+rand.Text()[:6]+".png")
+		path = filepath.Join(p.dir, "pasted-"+time.Now().Format("150405-")+rand.Text()[:6]+".png")
 		return os.WriteFile(path, png, 0o600)
 	}, func(err error) {
 		if err != nil {
-			a.Report(pasteFailed.Because(err))
+			p.engine.Report(pasteFailed.Because(err))
 		} else if path != "" {
 			saved(path)
 		}
@@ -42,20 +45,10 @@ func (a *App) PasteImage(saved func(path string)) {
 }
 
 // Release deletes those of the files that PasteImage saved.
-func (a *App) Release(files []string) {
+func (p *pastedImages) Release(files []string) {
 	for _, path := range files {
-		if filepath.Dir(path) == a.pastedDir() {
+		if filepath.Dir(path) == p.dir {
 			_ = os.Remove(path) // one that stays does no harm
 		}
 	}
-}
-
-func (w *window) dropped(_ fyne.Position, items []fyne.URI) {
-	if !w.pane.Visible() {
-		return
-	}
-	for _, item := range items {
-		w.front().composer.Attach(filepath.FromSlash(item.Path()))
-	}
-	w.focusComposer()
 }

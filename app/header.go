@@ -17,6 +17,7 @@ import (
 type header struct {
 	*fyne.Container
 	app                             *App
+	window                          *window
 	screen                          *ui.Screen
 	session                         api.Session
 	online                          bool
@@ -29,11 +30,11 @@ type header struct {
 
 func newHeader(w *window) *header {
 	a, screen := w.app, w.screen
-	h := &header{app: a, screen: screen}
+	h := &header{app: a, window: w, screen: screen}
 	find := ui.NewIconButton(icons.Search, screen.Say("find"), w.find).On(findKeys)
 	h.agents = ui.NewButton(ui.Plain, "", func() { w.showSide(!a.memory.sideOpen()) }).With(icons.Agents).On(agentsKeys)
 	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { w.showChanges(!a.memory.changesOpen()) }).With(icons.Branch).On(changesKeys)
-	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.OpenTerminal(h.session.ID) }).With(icons.Terminal).On(terminalKeys)
+	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.Terminals.OpenTerminal(h.session.ID) }).With(icons.Terminal).On(terminalKeys)
 	h.more = ui.NewIconButton(icons.More, screen.Say("more"), func() { screen.ShowMenu(h.more, h.menu(h.session)...) })
 	h.others = ui.NewButton(ui.Lit, "", w.goToNeeding).With(icons.Alert).On(nextNeedingKeys)
 	title, edge := text.NewFigure(h.drawTitle), ui.Fill(&text.Box{Fill: theme.Border})
@@ -59,7 +60,7 @@ func (h *header) show(session api.Session, online bool) {
 		h.readBranch()
 	}
 	h.waiting = 0
-	for _, other := range h.app.sessions {
+	for _, other := range h.app.engine.Sessions {
 		if online && other.ID != session.ID && needsYou(other) {
 			h.waiting++
 		}
@@ -85,7 +86,7 @@ func (h *header) readBranch() {
 		return
 	}
 	session := h.session.ID
-	fetch(h.app, api.Branch, api.Ref{Session: session}, func(branch string, _ error) { // without git there is none to show
+	fetch(h.app.engine, api.Branch, api.Ref{Session: session}, func(branch string, _ error) { // without git there is none to show
 		if session == h.session.ID && branch != h.branch {
 			h.branch = branch
 			h.Refresh()
@@ -106,7 +107,7 @@ func (h *header) drawTitle(sheet *text.Sheet, size fyne.Size) {
 	if h.online {
 		ui.StateDot(sheet, at.X, at.Y+at.H/2+1, dotOf(h.session))
 		at.X, at.Y = at.X+theme.Pad+2, at.Y+1
-		write(text.Quiet.Of(stateOf(h.screen, h.session)), size.Width)
+		write(text.Quiet.Of(h.screen.Words.Standing(h.session)), size.Width)
 	}
 
 	// The folder and branch give way to the figures, down to a few characters each.

@@ -11,75 +11,94 @@ import (
 	"kaiwu/engine/api"
 )
 
+// Lifecycle starts, stops and resumes sessions.
+type Lifecycle struct {
+	engine *connection
+	memory *memory
+	stage  stage
+}
+
+// stage is what a Lifecycle needs of the window.
+type stage interface {
+	ShowSession(session, request string)
+	// screen is for use after ShowSession.
+	screen() *ui.Screen
+}
+
 // Stop ends a session's Claude.
-func (a *App) Stop(session string) { call(a, api.Stop, api.Ref{Session: session}, a.Report) }
+func (l *Lifecycle) Stop(session string) {
+	call(l.engine, api.Stop, api.Ref{Session: session}, l.engine.Report)
+}
 
 // StopAll ends every session's Claude, and then calls stopped. If one cannot be ended, it says so instead.
-func (a *App) StopAll(stopped func()) {
-	a.background(func() error {
-		sessions, err := api.List.Call(a.ctx, a.config.Client, api.None{})
+func (l *Lifecycle) StopAll(stopped func()) {
+	l.engine.background(func() error {
+		sessions, err := api.List.Call(l.engine.ctx, l.engine.client, api.None{})
 		failures := make([]error, len(sessions))
 		var stops sync.WaitGroup
 		for i, session := range sessions {
-			if session.State.Live() {
-				stops.Go(func() { _, failures[i] = api.Stop.Call(a.ctx, a.config.Client, api.Ref{Session: session.ID}) })
+			if session.Allows(api.StopAction) {
+				stops.Go(func() { _, failures[i] = api.Stop.Call(l.engine.ctx, l.engine.client, api.Ref{Session: session.ID}) })
 			}
 		}
 		stops.Wait()
 		return errors.Join(append(failures, err)...)
 	}, func(err error) {
-		if a.Report(err); err == nil {
+		if l.engine.Report(err); err == nil {
 			stopped()
 		}
 	})
 }
 
 // NewSession starts a session in a folder and shows it.
-func (a *App) NewSession(folder string) { a.StartSession(api.NewSession{Dir: folder}, a.Report) }
+func (l *Lifecycle) NewSession(folder string) {
+	l.StartSession(api.NewSession{Dir: folder}, l.engine.Report)
+}
 
-// StartSession does so with more to choose. The session is not shown if the user has gone on to something else.
-func (a *App) StartSession(wanted api.NewSession, done func(error)) {
+// StartSession starts a session and shows it. The session is not shown if the user has gone on to something else.
+func (l *Lifecycle) StartSession(wanted api.NewSession, done func(error)) {
 	var started api.Session
-	selected := a.memory.selected()
-	draft := a.memory.Draft(selected)
-	a.asCaller(func(caller api.Caller) (err error) {
+	selected := l.memory.selected()
+	draft := l.memory.Draft(selected)
+	l.engine.asCaller(func(caller api.Caller) (err error) {
 		wanted.Caller = caller
-		started, err = api.New.Call(a.ctx, a.config.Client, wanted)
+		started, err = api.New.Call(l.engine.ctx, l.engine.client, wanted)
 		return err
 	}, func(err error) {
-		if done(err); err != nil {
+		if err != nil {
+			done(err)
 			return
 		}
-		if _, known := a.session(started.ID); !known { // the stream may be behind, or ahead
-			a.learn(started)
-		}
-		// A start can take seconds. What the user has begun to type meanwhile must not go on in the new session.
-		if now := a.memory.selected(); now == started.ID || (now == selected && a.memory.Draft(now) == draft) {
-			a.ShowSession(started.ID, "")
-		}
+		l.engine.whenListed(started.ID, func() {
+			done(nil)
+			// A start can take seconds. What the user has begun to type meanwhile must not go on in the new session.
+			if now := l.memory.selected(); now == started.ID || (now == selected && l.memory.Draft(now) == draft) {
+				l.stage.ShowSession(started.ID, "")
+			}
+		})
 	})
 }
 
 // Resume starts a session's Claude again.
-func (a *App) Resume(session string) { a.startAgain(api.Resume, session, "") }
+func (l *Lifecycle) Resume(session string) { l.startAgain(api.Resume, session, "") }
 
 // Restart stops and resumes a session.
-func (a *App) Restart(session string) { a.startAgain(api.Restart, session, "") }
+func (l *Lifecycle) Restart(session string) { l.startAgain(api.Restart, session, "") }
 
 // NewConversation starts a session's Claude again with an empty conversation.
-func (a *App) NewConversation(session string) {
-	a.tryToStart(api.Restart, api.ResumeSession{Ref: api.Ref{Session: session}, NewConversation: true}, a.Report)
+func (l *Lifecycle) NewConversation(session string) {
+	l.tryToStart(api.Restart, api.ResumeSession{Ref: api.Ref{Session: session}, NewConversation: true}, l.engine.Report)
 }
 
-func (a *App) startAgain(method api.Method[api.ResumeSession, api.Session], session string, runtime api.Runtime) {
-	a.tryToStart(method, api.ResumeSession{Ref: api.Ref{Session: session}, Runtime: runtime}, a.Report)
+func (l *Lifecycle) startAgain(method api.Method[api.ResumeSession, api.Session], session string, runtime api.Runtime) {
+	l.tryToStart(method, api.ResumeSession{Ref: api.Ref{Session: session}, Runtime: runtime}, l.engine.Report)
 }
 
 // tryToStart turns a refusal that the user can overrule into a question, and tries again with their consent.
-func (a *App) tryToStart(method api.Method[api.ResumeSession, api.Session], wanted api.ResumeSession, done func(error)) {
-	a.asCaller(func(caller api.Caller) error {
+func (l *Lifecycle) tryToStart(method api.Method[api.ResumeSession, api.Session], wanted api.ResumeSession, done func(error)) {
+	l.engine.asCaller(func(caller api.Caller) error {
 		wanted.Caller = caller
-		_, err := method.Call(a.ctx, a.config.Client, wanted)
+		_, err := method.Call(l.engine.ctx, l.engine.client, wanted)
 		return err
 	}, func(err error) {
 		switch {
@@ -92,15 +111,15 @@ func (a *App) tryToStart(method api.Method[api.ResumeSession, api.Session], want
 			return
 		}
 		done(nil)
-		a.ShowSession(wanted.Session, "")
-		screen := a.window.screen
+		l.stage.ShowSession(wanted.Session, "")
+		screen := l.stage.screen()
 		title, why, confirm := screen.Say("other_backend_title"), screen.Say("other_backend_means"), screen.Say("resume_anyway")
 		if api.TranscriptGone.Is(err) {
 			title, why, confirm = screen.Say("transcript_gone_title"), screen.Explain(err), screen.Say("new_conversation")
 		}
 		screen.Ask(ui.Question{
 			Title: title, Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(why))}, Confirm: confirm,
-			Do: func(done func(error)) { a.tryToStart(method, wanted, done) },
+			Do: func(done func(error)) { l.tryToStart(method, wanted, done) },
 		})
 	})
 }

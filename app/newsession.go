@@ -46,26 +46,27 @@ func (a *App) AskNewSession() {
 			if strings.TrimSpace(prompt.Value()) != "" {
 				wanted.Prompt = prompt.Value()
 			}
-			a.StartSession(wanted, done)
+			a.Lifecycle.StartSession(wanted, done)
 		},
 	})
-	prompt.OnEnter, prompt.EnterBreaks = dialog.Confirm, a.settings[api.KeySendKey] == api.SendWithCtrlEnter
+	prompt.OnEnter, prompt.EnterBreaks = dialog.Confirm, a.engine.Preferences.Value(api.KeySendKey) == api.SendWithCtrlEnter
 	picker.GoTo(ui.FullPath(append(folders, "~")[0]))
 }
 
 // askControls returns the chips for a new session, and what the user has chosen with them instead of the defaults.
 func askControls(a *App, screen *ui.Screen) (*api.Controls, *fyne.Container) {
-	chosen, defaults := &api.Controls{}, api.Controls{Model: a.settings[api.KeyModel], Mode: api.Mode(a.settings[api.KeyMode])}
+	chosen, defaults := &api.Controls{}, api.Controls{Model: a.engine.Preferences.Value(api.KeyModel), Mode: api.Mode(a.engine.Preferences.Value(api.KeyMode))}
+	models := a.engine.Preferences.Models
 	var model, mode *ui.Button
 	choose := func(change api.Controls) {
 		*chosen = change.Or(*chosen)
 		now, unset := chosen.Or(defaults), screen.Say("models.default")
-		model.Label = screen.SayWith("model_is", api.Args{Value: cmp.Or(composer.ModelName(now.Model), unset)})
+		model.Label = screen.SayWith("model_is", api.Args{Value: cmp.Or(models.Short(now.Model), unset)})
 		mode.Label = screen.SayWith("mode_is", api.Args{Value: cmp.Or(screen.Mode(now.Mode), unset)})
 		screen.Relayout()
 	}
 	model = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
-		return composer.Models(screen, chosen.Or(defaults).Model, a.Report, func(name string, done func(error)) {
+		return composer.ModelMenu(screen, models, chosen.Or(defaults).Model, a.Report, func(name string, done func(error)) {
 			choose(api.Controls{Model: name})
 			done(nil)
 		})

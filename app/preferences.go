@@ -2,7 +2,6 @@ package app
 
 import (
 	"cmp"
-	"context"
 
 	"fyne.io/fyne/v2"
 
@@ -11,20 +10,8 @@ import (
 	"kaiwu/engine/api"
 )
 
-// followSettings applies each change until ctx ends or the engine goes.
-func (a *App) followSettings(ctx context.Context) {
-	_ = api.WatchSettings.Each(ctx, a.config.Client, api.None{}, func(now api.Preferences) bool { // the stream of sessions tells why it ended
-		a.do(ctx, func() {
-			a.profiles = now.Profiles
-			a.applySettings(now.Settings)
-			a.changed()
-		})
-		return true
-	})
-}
-
 func (a *App) applyTheme() {
-	wanted := map[string]theme.Theme{api.ThemeLight: theme.Light, api.ThemeDark: theme.Dark}[a.settings[api.KeyTheme]]
+	wanted := map[string]theme.Theme{api.ThemeLight: theme.Light, api.ThemeDark: theme.Dark}[a.engine.Preferences.Value(api.KeyTheme)]
 	if settings := a.config.Fyne.Settings(); settings.Theme() != fyne.Theme(wanted) {
 		settings.SetTheme(wanted)
 	}
@@ -32,8 +19,8 @@ func (a *App) applyTheme() {
 
 // askProfile returns the chip for a new session's profile, which is hidden while there is none to choose.
 func askProfile(a *App, screen *ui.Screen) (*string, *ui.Button) {
-	chosen, names := cmp.Or(a.settings[api.KeyProfile], api.OwnLogin), []string{api.OwnLogin}
-	for _, profile := range a.profiles {
+	chosen, names := cmp.Or(a.engine.Preferences.Value(api.KeyProfile), api.OwnLogin), []string{api.OwnLogin}
+	for _, profile := range a.engine.Preferences.Profiles {
 		names = append(names, profile.Name)
 	}
 	label := func(name string) string {
@@ -49,6 +36,6 @@ func askProfile(a *App, screen *ui.Screen) (*string, *ui.Button) {
 	}
 	chip = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem { return ui.Choices(names, chosen, label, choose) })
 	choose(chosen)
-	ui.ShowIf(len(a.profiles) > 0, chip)
+	ui.ShowIf(len(a.engine.Preferences.Profiles) > 0, chip)
 	return &chosen, chip
 }

@@ -6,34 +6,43 @@ import (
 	"kaiwu/engine/api"
 )
 
+// workspace serves the review of a session's changes.
+type workspace struct {
+	engine *connection
+	passedOn
+}
+
+// Report shows an error in the window, unless it is nil.
+func (s workspace) Report(err error) { s.engine.Report(err) }
+
 // ListChanges names a session's changed files.
-func (a *App) ListChanges(session api.Ref, then func(api.Changes, error)) {
-	fetch(a, api.ListChanges, session, then)
+func (s workspace) ListChanges(session api.Ref, then func(api.Changes, error)) {
+	fetch(s.engine, api.ListChanges, session, then)
 }
 
 // ReadDiff reads one file's diff.
-func (a *App) ReadDiff(request api.DiffRequest, then func(api.Diff, error)) {
-	fetch(a, api.ReadDiff, request, then)
+func (s workspace) ReadDiff(request api.DiffRequest, then func(api.Diff, error)) {
+	fetch(s.engine, api.ReadDiff, request, then)
 }
 
 // ListComments reads a session's draft comments.
-func (a *App) ListComments(session api.Ref, then func([]api.Comment, error)) {
-	fetch(a, api.ListComments, session, then)
+func (s workspace) ListComments(session api.Ref, then func([]api.Comment, error)) {
+	fetch(s.engine, api.ListComments, session, then)
 }
 
 // AddComment drafts a comment.
-func (a *App) AddComment(comment api.NewComment, done func(error)) {
-	call(a, api.AddComment, comment, done)
+func (s workspace) AddComment(comment api.NewComment, done func(error)) {
+	call(s.engine, api.AddComment, comment, done)
 }
 
 // EditComment replaces a draft's text.
-func (a *App) EditComment(edit api.CommentEdit, done func(error)) {
-	call(a, api.EditComment, edit, done)
+func (s workspace) EditComment(edit api.CommentEdit, done func(error)) {
+	call(s.engine, api.EditComment, edit, done)
 }
 
 // RemoveComment discards a draft.
-func (a *App) RemoveComment(comment api.CommentRef, done func(error)) {
-	call(a, api.RemoveComment, comment, done)
+func (s workspace) RemoveComment(comment api.CommentRef, done func(error)) {
+	call(s.engine, api.RemoveComment, comment, done)
 }
 
 func (w *window) showChanges(open bool) {
@@ -46,7 +55,7 @@ func (w *window) showChanges(open bool) {
 }
 
 func (w *window) reviewChanged() {
-	if w.app.wanted && w.app.window == w { // an answer can outlast the window
+	if w.onScreen() {
 		w.update()
 		w.dock.Unsettle()
 	}

@@ -14,9 +14,9 @@ import (
 
 // askRewind shows which files would be put back as they were before a prompt, and does it if the user agrees.
 func (w *window) askRewind(prompt api.Entry) {
-	session, _ := w.app.session(w.shown)
+	session, _ := w.app.engine.Session(w.shown)
 	wanted := api.RewindFiles{Ref: api.Ref{Session: w.shown}, Message: prompt.ID}
-	fetch(w.app, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
+	fetch(w.app.engine, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
 		if err == nil && len(preview.Files) == 0 {
 			err = api.NoticeNothingToRewind.With(api.Args{Value: prompt.Excerpt()})
 		}
@@ -38,7 +38,7 @@ func (w *window) askRewind(prompt api.Entry) {
 				files, ui.Paragraph(text.Quiet.Of(w.screen.SayWith("rewind_limits", lines))),
 			},
 			Do: func(done func(error)) {
-				call(w.app, api.Rewind, wanted, func(err error) {
+				call(w.app.engine, api.Rewind, wanted, func(err error) {
 					done(err)
 					w.review.Reread()
 				})

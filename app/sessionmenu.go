@@ -14,13 +14,13 @@ import (
 
 func (h *header) menu(session api.Session) []*fyne.MenuItem {
 	a, screen := h.app, h.screen
-	power, again, method := fyne.NewMenuItem(screen.Say("resume"), func() { a.Resume(session.ID) }), screen.Say("resume_under"), api.Resume
-	if session.State.Live() {
-		power, again, method = fyne.NewMenuItem(screen.Say("stop"), func() { a.Stop(session.ID) }), screen.Say("restart_under"), api.Restart
+	power, again, method := fyne.NewMenuItem(screen.Say("resume"), func() { a.Lifecycle.Resume(session.ID) }), screen.Say("resume_under"), api.Resume
+	if session.Allows(api.StopAction) {
+		power, again, method = fyne.NewMenuItem(screen.Say("stop"), func() { a.Lifecycle.Stop(session.ID) }), screen.Say("restart_under"), api.Restart
 	}
 	items := []*fyne.MenuItem{power, fyne.NewMenuItem(again, func() { h.askRuntime(session, method) }), fyne.NewMenuItem(screen.Say("rename"), func() { h.askName(session) })}
 	if hasTerminal(session) {
-		items = slices.Insert(items, 0, fyne.NewMenuItem(screen.Say("peek"), func() { a.Peek(session.ID) }), fyne.NewMenuItemSeparator())
+		items = slices.Insert(items, 0, fyne.NewMenuItem(screen.Say("peek"), func() { h.window.peek(session.ID) }), fyne.NewMenuItemSeparator())
 	}
 	return append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem(screen.Say("remove"), func() { h.askRemove(session) }))
 }
@@ -39,7 +39,7 @@ func (h *header) askRuntime(session api.Session, method api.Method[api.ResumeSes
 		Title: screen.Say("runtime_title"), Content: content, Confirm: confirm,
 		Do: func(done func(error)) {
 			done(nil)
-			h.app.startAgain(method, session.ID, chosen)
+			h.app.Lifecycle.startAgain(method, session.ID, chosen)
 		},
 	})
 }
@@ -49,7 +49,7 @@ func (h *header) askName(session api.Session) {
 	h.screen.Ask(ui.Question{
 		Title: h.screen.Say("rename_title"), Content: []fyne.CanvasObject{field}, Field: field, Confirm: h.screen.Say("save"),
 		Do: func(done func(error)) {
-			call(h.app, api.Rename, api.RenameSession{Ref: api.Ref{Session: session.ID}, Name: strings.TrimSpace(field.Value())}, done)
+			call(h.app.engine, api.Rename, api.RenameSession{Ref: api.Ref{Session: session.ID}, Name: strings.TrimSpace(field.Value())}, done)
 		},
 	})
 	field.SetValue(session.Name)
@@ -98,7 +98,7 @@ func (h *header) remove(session api.Session, done func(error)) {
 // removeBy tells the window that the session's going is the user's own doing.
 func removeBy[In, Out any](a *App, method api.Method[In, Out], session string, in In, done func(error)) {
 	a.window.removing = session
-	call(a, method, in, func(err error) {
+	call(a.engine, method, in, func(err error) {
 		if err != nil {
 			a.window.removing = ""
 		}

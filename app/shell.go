@@ -37,19 +37,19 @@ func (s *loginShell) recent(ctx context.Context) []string {
 	return env
 }
 
-// caller is for use off the UI thread.
-func (a *App) caller() api.Caller { return api.Caller{Env: a.shell.recent(a.ctx)} }
+// caller may have to wait for the shell, so it is for use off the UI thread.
+func (c *connection) caller() api.Caller { return api.Caller{Env: c.shell.recent(c.ctx)} }
 
-// asCaller runs work with the login shell's environment, and says so if it had to do without.
-func (a *App) asCaller(work func(api.Caller) error, done func(error)) {
+// asCaller runs work with the login shell's environment, and tells the user if the shell did not give one.
+func (c *connection) asCaller(work func(api.Caller) error, done func(error)) {
 	var shellErr error
-	a.background(func() error {
+	c.background(func() error {
 		var caller api.Caller
-		caller.Env, shellErr = a.shell.fresh(a.ctx)
+		caller.Env, shellErr = c.shell.fresh(c.ctx)
 		return work(caller)
 	}, func(err error) {
 		if done(err); shellErr != nil {
-			a.Report(shellFailed.Because(shellErr))
+			c.Report(shellFailed.Because(shellErr))
 		}
 	})
 }

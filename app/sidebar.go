@@ -70,7 +70,7 @@ func (s *sidebar) searchKey(key fyne.KeyName) bool {
 
 // show lists the sessions. While the engine is away their states are not known, and none is shown.
 func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
-	screen, group, mark := s.window.screen, -1, -1
+	screen, group, mark := s.window.screen, api.Level(""), -1
 	var rows []text.Row
 	s.first = ""
 	listed := inListOrder(sessions)
@@ -79,9 +79,9 @@ func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
 		if s.search.Text != "" && !s.matches(*session) {
 			continue
 		}
-		if online && groupOf(*session) != group {
-			group = groupOf(*session)
-			rows = append(rows, ui.Heading(screen.Say(groups[group])))
+		if online && session.Attention.Level != group {
+			group = session.Attention.Level
+			rows = append(rows, ui.Heading(screen.Say("group."+string(group))))
 		}
 		if s.first = cmp.Or(s.first, session.ID); session.ID == selected {
 			mark = len(rows)

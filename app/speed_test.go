@@ -63,12 +63,12 @@ func BenchmarkAChangeAmongAThousandSessions(b *testing.B) {
 	world.LongConversation("one", 500)
 	s := sitDown(b, world)
 	s.See("END OF one")
-	var stored api.Change
+	stored := s.app.engine.State
 	for i := range 1000 {
-		stored.Sessions = append(stored.Sessions, api.Session{ID: strconv.Itoa(i), Name: "会话 " + strconv.Itoa(i), Dir: world.Project, State: api.Stopped})
+		stored.Sessions = append(stored.Sessions, api.Session{ID: strconv.Itoa(i), Name: "会话 " + strconv.Itoa(i), Dir: world.Project, State: api.Stopped, Attention: api.Attention{Level: api.AtEnd}})
 	}
-	s.app.applyChange(stored, false)
+	s.app.learn(stored)
 	for b.Loop() {
-		s.app.applyChange(api.Change{Sessions: stored.Sessions[:1]}, false)
+		s.app.learn(stored)
 	}
 }

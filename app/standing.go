@@ -5,32 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"kaiwu/app/cards"
 	"kaiwu/app/ui"
 	"kaiwu/engine/api"
 )
 
-var groups = []string{"group.needs_you", "group.working", "group.idle", "group.stopped"}
-
-func groupOf(session api.Session) int {
-	switch {
-	case needsYou(session):
-		return 0
-	case session.State == api.Busy || session.State == api.Starting:
-		return 1
-	case session.State == api.Idle:
-		return 2
-	}
-	return 3
-}
-
-func stateOf(screen *ui.Screen, session api.Session) string {
-	if cards.Limited(session) {
-		return screen.Say("limit_state")
-	}
-	return screen.Words.State(session.State)
-}
-
+// dotOf returns the state whose colour a session's dot has.
 func dotOf(session api.Session) api.State {
 	if needsYou(session) {
 		return api.Waiting
@@ -38,19 +17,14 @@ func dotOf(session api.Session) api.State {
 	return session.State
 }
 
-// needsYou is true for a request, a usage limit, and a message that will not move by itself.
-func needsYou(session api.Session) bool {
-	return session.State == api.Waiting || cards.Limited(session) || session.State.Live() && slices.ContainsFunc(session.Pending, func(message api.Pending) bool {
-		return message.State == api.Undelivered || message.State == api.Unconfirmed || message.Reason == api.ForConversation
-	})
-}
+func needsYou(session api.Session) bool { return session.Attention.Level == api.NeedsYou }
 
 // inListOrder sorts sessions by what they need, and then newest first.
 func inListOrder(sessions []api.Session) []api.Session {
 	sorted := make([]api.Session, 0, len(sessions))
-	for group := range groups {
+	for _, level := range api.Levels {
 		for _, session := range slices.Backward(sessions) {
-			if groupOf(session) == group {
+			if session.Attention.Level == level {
 				sorted = append(sorted, session)
 			}
 		}

@@ -38,10 +38,10 @@ func (w *window) openSwitcher() {
 
 func (w *window) destinations() (items []ui.Item) {
 	var here []ui.Item // after the others, so that Enter alone goes somewhere else
-	for _, session := range inListOrder(w.app.sessions) {
+	for _, session := range inListOrder(w.app.engine.Sessions) {
 		project, detail := placeOf(session)
 		item := ui.Item{
-			Icon: icons.Chat, Label: session.Name, Detail: project + "  " + detail, Hint: stateOf(w.screen, session),
+			Icon: icons.Chat, Label: session.Name, Detail: project + "  " + detail, Hint: w.screen.Words.Standing(session),
 			Pick: func() { w.choose(session.ID) },
 		}
 		if needsYou(session) {
@@ -53,7 +53,7 @@ func (w *window) destinations() (items []ui.Item) {
 		}
 		here = append(here, item)
 		for _, agent := range session.Agents {
-			here = append(here, ui.Item{Icon: icons.Agents, Label: agent.Name, Detail: agent.Task, Hint: agents.Status(w.screen, agent), Pick: func() { w.app.OpenAgent(agent) }})
+			here = append(here, ui.Item{Icon: icons.Agents, Label: agent.Name, Detail: agent.Task, Hint: agents.Status(w.screen, agent), Pick: func() { w.openAgent(agent) }})
 		}
 	}
 	items = append(items, here...)

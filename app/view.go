@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 
 	"fyne.io/fyne/v2"
@@ -29,9 +28,9 @@ type view struct {
 
 func newView(w *window) *view {
 	v := &view{window: w, conversation: transcript.New(w.screen), blank: container.NewStack(), unfollow: func() {}}
-	v.composer = composer.New(w.screen, w.app, w.app.memory)
+	v.composer = composer.New(w.screen, composerActions{w.app.Conversations, w.app.pasted, w}, w.app.memory)
 	v.composer.Earlier, v.composer.OnKey = v.conversation.Prompts, v.key
-	v.conversation.OnAgent, v.conversation.OnFindClosed = w.app.OpenAgent, w.focusComposer
+	v.conversation.OnAgent, v.conversation.OnFindClosed = w.openAgent, w.focusComposer
 	v.composer.OnComments = func() { w.showChanges(true) }
 	v.conversation.OnComment, v.conversation.OnFindings = w.review.Jump, v.composer.OnComments
 	return v
@@ -63,9 +62,7 @@ func (v *view) close() {
 
 // show brings the view up to date, and opens it first if it is on something else.
 func (v *view) show(session api.Session, agent api.Agent, online bool) {
-	settings := v.window.app.settings
-	v.composer.DefaultDelivery = cmp.Or(api.Delivery(settings[api.KeyBusySend]), api.Steer)
-	v.composer.SendWith(settings[api.KeySendKey])
+	v.composer.Configure(v.window.app.engine.Preferences)
 	if wanted := (api.AgentRef{Ref: api.Ref{Session: session.ID}, Agent: agent.ID}); wanted != v.shown {
 		v.close()
 		v.shown = wanted
@@ -117,25 +114,25 @@ func (v *view) follow(ref api.AgentRef) {
 	if v.followed = ref; ref.Session == "" {
 		return
 	}
-	a := v.window.app
+	engine := v.window.app.engine
 	var ctx context.Context
-	ctx, v.unfollow = context.WithCancel(a.ctx)
+	ctx, v.unfollow = context.WithCancel(engine.ctx)
 	var waiting backlog
 	each := func(change api.LogChange) bool {
 		if waiting.add(change) {
-			a.do(ctx, func() { v.applyLog(waiting.take()) })
+			engine.do(ctx, func() { v.applyLog(waiting.take()) })
 		}
 		return true
 	}
 	go func() {
 		var err error
 		if ref.Agent == "" {
-			err = api.WatchLog.Each(ctx, a.config.Client, ref.Ref, each)
+			err = api.WatchLog.Each(ctx, engine.client, ref.Ref, each)
 		} else {
-			err = api.WatchAgentLog.Each(ctx, a.config.Client, ref, each)
+			err = api.WatchAgentLog.Each(ctx, engine.client, ref, each)
 		}
-		a.do(ctx, func() {
-			if !api.EngineGone.Is(err) && !api.UnknownSession.Is(err) && !api.UnknownAgent.Is(err) { // the stream of sessions tells of those
+		engine.do(ctx, func() {
+			if !api.EngineGone.Is(err) && !api.UnknownSession.Is(err) && !api.UnknownAgent.Is(err) { // the mirror tells of those
 				v.window.showProblem(err)
 			}
 		})

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -21,6 +22,7 @@ import (
 type window struct {
 	app    *App
 	screen *ui.Screen
+	runs   runs
 
 	sidebar  *sidebar
 	header   *header
@@ -39,8 +41,9 @@ type window struct {
 
 	problem error
 	shown   string // the session in the pane
-	// bereft says that the pane is empty because its session was removed. removing is one that the user is removing here.
-	bereft   bool
+	// shownRemoved says that the pane is empty because its session was removed from elsewhere.
+	shownRemoved bool
+	// removing is a session that the user is removing in this window.
 	removing string
 	agent    api.Agent // the one in the focused view, as it was last heard of
 }
@@ -48,16 +51,17 @@ type window struct {
 func newWindow(a *App) *window {
 	screen := ui.NewScreen(a.frame.Canvas(), a.words, a.config.Do)
 	w := &window{app: a, screen: screen}
-	w.review, w.history = changes.New(screen, a), history.New(screen, a, func() { w.showHistory(false) })
+	w.runs = runs{a.engine, w, passedOn{a.memory}}
+	w.review, w.history = changes.New(screen, workspace{a.engine, passedOn{a.memory}}), history.New(screen, archive{a.engine, a.Lifecycle}, func() { w.showHistory(false) })
 	w.review.OnChanged = w.reviewChanged
 	w.sidebar, w.header = newSidebar(w), newHeader(w)
 	w.main, w.focused = newView(w), newView(w)
 	w.main.conversation.OnRewind = w.askRewind
-	w.dock = cards.NewDock(screen, a)
+	w.dock = cards.NewDock(screen, cardActions{a.Conversations, a.Lifecycle, a.Terminals, w})
 	w.dock.OnComment = w.review.Jump
 	w.cards = ui.NewOverflow(w.dock.Container)
-	w.agents = agents.NewPanel(screen, a)
-	w.banner = w.agents.NewBanner(func() { a.OpenAgent(api.Agent{}) })
+	w.agents = agents.NewPanel(screen, w.runs)
+	w.banner = w.agents.NewBanner(func() { w.openAgent(api.Agent{}) })
 	w.side = sidePanel(w.agents.Container)
 	w.welcome, w.problems = container.NewStack(), ui.Column(theme.Gap)
 	above := []fyne.CanvasObject{w.header.Container, w.banner.Container, w.cards.Container}
@@ -113,13 +117,14 @@ func (w *window) choose(session string) {
 }
 
 // selected returns the session that the user chose or, if it is gone, the newest.
-// One that is removed under their hands gives way to none: the rest of a sentence must not go to another Claude.
+// If it was removed from elsewhere while on show, none takes its place: the user may be typing,
+// and the rest of the sentence must not go to another Claude.
 func (w *window) selected() (api.Session, bool) {
-	chosen, count := w.app.memory.selected(), len(w.app.sessions)
-	session, ok := w.app.session(chosen)
-	w.bereft = !ok && count > 0 && (w.bereft || (w.shown != "" && w.shown == chosen && chosen != w.removing))
-	if !ok && count > 0 && !w.bereft {
-		session, ok = w.app.sessions[count-1], true
+	chosen, count := w.app.memory.selected(), len(w.app.engine.Sessions)
+	session, ok := w.app.engine.Session(chosen)
+	w.shownRemoved = !ok && count > 0 && (w.shownRemoved || (w.shown != "" && w.shown == chosen && chosen != w.removing))
+	if !ok && count > 0 && !w.shownRemoved {
+		session, ok = w.app.engine.Sessions[count-1], true
 		w.app.memory.setSelected(session.ID)
 	}
 	return session, ok
@@ -128,7 +133,7 @@ func (w *window) selected() (api.Session, bool) {
 // update makes the window show what the app knows.
 func (w *window) update() {
 	session, ok := w.selected()
-	online := w.app.offline == nil
+	online := w.app.engine.online()
 	if session.ID != w.shown {
 		if w.shown == "" {
 			defer w.focusComposer()
@@ -144,7 +149,7 @@ func (w *window) update() {
 	}
 	w.app.memory.setUnread(inFront, 0)
 
-	w.sidebar.show(w.app.sessions, inFront, online)
+	w.sidebar.show(w.app.engine.Sessions, inFront, online)
 	ui.ShowIf(ok && !browsing, w.pane)
 	ui.ShowIf(!ok && !browsing, w.welcome)
 	ui.ShowIf(online, w.dock.Container) // a request may have been answered in the terminal since
@@ -197,10 +202,10 @@ func (w *window) showSide(open bool) {
 }
 
 func (w *window) welcomeView() fyne.CanvasObject {
-	if w.app.offline != nil {
+	if w.app.engine.Offline != nil {
 		return ui.Empty(icons.LogoOffline, w.screen.Say("offline_title"), w.screen.Say("offline_advice"))
 	}
-	if w.bereft {
+	if w.shownRemoved {
 		return ui.Empty(icons.Info, w.screen.Say("removed_title"), w.screen.Say("removed_advice"))
 	}
 	start := ui.NewButton(ui.Primary, w.screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
@@ -209,7 +214,7 @@ func (w *window) welcomeView() fyne.CanvasObject {
 
 func (w *window) listProblems() {
 	w.problems.Objects = nil
-	if offline := w.app.offline; api.EngineGone.Is(offline) || api.EngineNotRunning.Is(offline) {
+	if offline := w.app.engine.Offline; api.EngineGone.Is(offline) || api.EngineNotRunning.Is(offline) {
 		w.problems.Add(cards.Problem(w.screen.Say("reconnecting")))
 	} else if offline != nil {
 		w.problems.Add(cards.Problem(w.screen.Explain(offline)))
@@ -227,11 +232,31 @@ func (w *window) showProblem(problem error) {
 	w.screen.Relayout()
 }
 
-// sent shows the place where a message that was just sent will appear.
-func (w *window) sent() {
-	if w.problem != nil {
-		w.showProblem(nil)
+func (w *window) dropped(_ fyne.Position, items []fyne.URI) {
+	if !w.pane.Visible() {
+		return
 	}
-	w.review.Diff.Close()
-	w.front().conversation.ShowLatest()
+	for _, item := range items {
+		w.front().composer.Attach(filepath.FromSlash(item.Path()))
+	}
+	w.focusComposer()
 }
+
+func (w *window) showHistory(open bool) {
+	if open {
+		w.history.Open()
+	} else {
+		w.history.Close()
+	}
+	w.appeared()
+}
+
+// openAgent shows the focused view of one of the present session's agents. The zero Agent goes back to the lead.
+func (w *window) openAgent(agent api.Agent) {
+	w.agent = agent
+	w.review.Diff.Close()
+	w.appeared()
+}
+
+// onScreen is false once the window has been closed, or replaced for another language. An answer can come after that.
+func (w *window) onScreen() bool { return w.app.wanted && w.app.window == w }

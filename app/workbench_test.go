@@ -39,7 +39,7 @@ func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
 	world.WriteFile(world.Path("picked.txt"), "a")
 	session := world.Start()
 	s := sitDown(t, world)
-	s.app.config.ClipboardImage = func() ([]byte, error) { return icons.Logo.PNG(64), nil }
+	s.app.pasted.clipboard = func() ([]byte, error) { return icons.Logo.PNG(64), nil }
 	s.Window.Canvas().Unfocus() // as a click on the conversation does
 	s.Window.Canvas().(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutPaste{Clipboard: s.App.Clipboard()})
 	s.Await("the thumbnail", func() bool { return len(s.Images()) > 0 })
@@ -58,7 +58,7 @@ func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
 	}
 	s.See("ECHO")
 	s.Await("the thumbnail in the conversation, and the pasted file to go", func() bool {
-		left, _ := os.ReadDir(s.app.pastedDir())
+		left, _ := os.ReadDir(s.app.pasted.dir)
 		return len(left) == 0 && len(s.Images()) > 0
 	})
 
@@ -193,7 +193,7 @@ func TestConversationsOfPlainClaudeAreResumedAlsoInAnotherFolder(t *testing.T) {
 		s.See("ECHO " + title)
 		s.send("and on")
 		s.See("ECHO and on")
-		if now, _ := s.app.session(s.app.Shown()); now.Runtime != runtime || now.Dir != world.Project {
+		if now, _ := s.app.engine.Session(s.app.Shown()); now.Runtime != runtime || now.Dir != world.Project {
 			t.Errorf("resumed as %+v", now)
 		}
 	}
@@ -216,8 +216,7 @@ func TestAWorktreeWithUnsavedWorkGoesOnlyWhenTheUserSaysSo(t *testing.T) {
 		s.Field().SetValue(world.Project)
 		s.Click(s.Screen.Say("use_worktree"))
 		s.Click("Start")
-		s.clickCard("Trust this folder")
-		s.See("Claude is ready")
+		s.See("Claude is ready") // a worktree shares its repository's trust
 		unsaved = filepath.Join(world.Sessions()[0].Worktree.Path, "unsaved")
 		world.WriteFile(unsaved, "work")
 		s.Click("More")

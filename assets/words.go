@@ -9,6 +9,14 @@ import (
 // State names a session's state.
 func (c *Catalog) State(state api.State) string { return c.Text("state." + string(state)) }
 
+// Standing names a session's state, or the usage limit that keeps it idle.
+func (c *Catalog) Standing(session api.Session) string {
+	if session.Attention.Has(api.LimitNeed) {
+		return c.Text("desktop.limit_state")
+	}
+	return c.State(session.State)
+}
+
 // Pending says where a message stands, and why.
 func (c *Catalog) Pending(message api.Pending) string {
 	switch {

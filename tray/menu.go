@@ -40,11 +40,12 @@ const (
 	StopAllAndQuit
 )
 
-// Action is what an item stands for. It is also the item's identity: an item never takes on another.
+// Action is what a click on an item does. It is also the item's identity: a menu item is never reused
+// for another action, so a late click cannot answer another request.
 type Action struct {
 	Verb                             Verb
 	Session, Request, Option, Folder string
-	// Heading tells apart the items that stand for nothing else.
+	// Heading tells apart items whose other fields are the same.
 	Heading string
 }
 
@@ -85,33 +86,35 @@ func (s State) item(label string, action Action, items ...Item) Item {
 
 // Menu returns the menu for this state.
 func (s State) Menu() Menu {
-	var requests, sessions []Item
+	var needs, sessions []Item
 	icon := icons.Logo
 	if s.Offline {
 		icon, s.Sessions = icons.LogoOffline, nil
 	}
-	for _, session := range listed(s.Sessions) {
-		sessions = append(sessions, s.session(session))
-		for _, request := range s.Words.Session(session).Requests {
-			requests = append(requests, s.request(session, request))
+	for _, session := range s.Sessions {
+		for _, need := range session.Attention.Needs {
+			needs = append(needs, s.need(s.Words.Session(session), need))
 		}
-		if session.State == api.Busy || session.State == api.Starting {
+		if session.Attention.Level == api.AtWork {
 			icon = icons.LogoWorking
 		}
+	}
+	for _, session := range listed(s.Sessions) {
+		sessions = append(sessions, s.session(session))
 	}
 	status := s.say("tray.nothing_needed", api.Args{})
 	switch {
 	case s.Offline:
 		status = s.say("tray.offline", api.Args{})
-	case len(requests) > 0:
-		icon, status = icons.LogoNeedsYou, s.say("tray.needs_you", api.Args{Count: len(requests)})
+	case len(needs) > 0:
+		icon, status = icons.LogoNeedsYou, s.say("tray.needs_you", api.Args{Count: len(needs)})
 	}
 	none := s.item("tray.no_sessions", Action{Heading: "none"})
 	if none.Disabled, none.Hidden = true, len(sessions) > 0; s.Offline {
 		none.Label = s.say("tray.sessions_unknown", api.Args{})
 	}
 	return Menu{Icon: icon, Tooltip: "Kaiwu: " + status, Sections: [][]Item{
-		append([]Item{{Action: Action{Heading: "status"}, Label: status, Disabled: true}}, requests...),
+		append([]Item{{Action: Action{Heading: "status"}, Label: status, Disabled: true}}, needs...),
 		append([]Item{none}, sessions...),
 		s.commands(),
 	}}
@@ -138,6 +141,17 @@ func plain(text string, width int) string {
 	return ansi.Truncate(strings.Join(words, " "), width, "…")
 }
 
+// need returns the item for one thing that a session needs. A click on any but a request shows the session.
+func (s State) need(session api.Session, need api.Need) Item {
+	if request, ok := session.FindRequest(need.ID); ok && need.Kind == api.RequestNeed {
+		return s.request(session, request)
+	}
+	return Item{
+		Action: Action{Verb: Show, Session: session.ID, Heading: string(need.Kind) + need.ID},
+		Label:  s.say("tray.need."+string(need.Kind), api.Args{Name: plain(session.Name, nameWidth)}),
+	}
+}
+
 func (s State) request(session api.Session, request api.Request) Item {
 	action := Action{Session: session.ID, Request: request.ID}
 	asker := plain(session.Name, nameWidth)
@@ -153,12 +167,12 @@ func (s State) request(session api.Session, request api.Request) Item {
 		if args.Detail != "" {
 			item.Label = s.say("tray.permission", args)
 		}
-		// Nothing is allowed from here that the user has not seen in full, which includes any warning of Claude's.
-		seen := request.Detail != "" && args.Detail == request.Detail && args.Value == request.Title && s.Words.Warning(request) == ""
-		for _, option := range request.Options {
-			if option.ID == api.Deny || (option.ID == api.Allow && seen) {
-				item.Items = append(item.Items, Item{Label: option.Label, Action: Action{Verb: Answer, Session: session.ID, Request: request.ID, Option: option.ID}})
-			}
+	}
+	// The label may have been shortened or cleaned, and nothing is allowed from here that the user has not seen in full.
+	seenInFull := args.Detail == request.Detail && args.Value == request.Title
+	for _, option := range request.Options {
+		if slices.Contains(request.OneTap, option.ID) && (seenInFull || option.ID == api.Deny) {
+			item.Items = append(item.Items, Item{Label: option.Label, Action: Action{Verb: Answer, Session: session.ID, Request: request.ID, Option: option.ID}})
 		}
 	}
 	action.Verb = Show
@@ -171,19 +185,18 @@ func (s State) session(session api.Session) Item {
 	if len(session.Pending) > 0 {
 		label = "tray.session_pending"
 	}
-	args := api.Args{Name: plain(session.Name, nameWidth), Value: s.Words.State(session.State), Count: len(session.Pending)}
+	args := api.Args{Name: plain(session.Name, nameWidth), Value: s.Words.Standing(session), Count: len(session.Pending)}
 	command := func(label string, verb Verb, possible bool) Item {
 		item := s.item(label, Action{Verb: verb, Session: session.ID})
 		item.Disabled = !possible
 		return item
 	}
-	live := session.State.Live()
 	stop, resume := command("stop", Stop, true), command("resume", Resume, true)
-	stop.Hidden, resume.Hidden = !live, live
+	stop.Hidden, resume.Hidden = !session.Allows(api.StopAction), !session.Allows(api.ResumeAction)
 	return Item{Action: Action{Session: session.ID}, Label: s.say(label, args), Items: []Item{
-		command("open_terminal", OpenTerminal, live && session.Can.Attach),
+		command("open_terminal", OpenTerminal, session.Allows(api.OpenTerminalAction)),
 		command("tray.show_conversation", Show, true),
-		command("interrupt", Interrupt, session.State == api.Busy),
+		command("interrupt", Interrupt, session.Allows(api.InterruptAction)),
 		stop, resume,
 	}}
 }

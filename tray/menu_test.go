@@ -8,10 +8,20 @@ import (
 	"kaiwu/assets"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 )
 
 func menuOf(sessions ...api.Session) Menu {
-	return State{Words: assets.Open(func() string { return "en" }), Sessions: sessions}.Menu()
+	return stateOf(sessions...).Menu()
+}
+
+// stateOf completes the sessions as the engine does.
+func stateOf(sessions ...api.Session) State {
+	state := State{Words: assets.Open(func() string { return "en" })}
+	for _, session := range sessions {
+		state.Sessions = append(state.Sessions, attention.Annotated(session))
+	}
+	return state
 }
 
 func asking(kind api.RequestKind, detail string) api.Session {
@@ -77,7 +87,9 @@ func TestASessionOffersWhatItsStateAllows(t *testing.T) {
 }
 
 func TestNothingIsClaimedWhileTheEngineIsAway(t *testing.T) {
-	menu := State{Words: assets.Open(func() string { return "en" }), Sessions: []api.Session{asking(api.PermissionRequest, "ls")}, Offline: true}.Menu()
+	state := stateOf(asking(api.PermissionRequest, "ls"))
+	state.Offline = true
+	menu := state.Menu()
 	if menu.Icon != icons.LogoOffline || offered(menu.Sections[0]) != nil || offered(menu.Sections[1]) != nil {
 		t.Errorf("got %+v", menu)
 	}
@@ -96,13 +108,30 @@ func TestWhatClaudeWarnsOfCannotBeAllowedFromTheMenuOrANotification(t *testing.T
 	careful, explained := asking(api.PermissionRequest, "rm -rf ."), asking(api.PermissionRequest, "rm -rf .")
 	careful.Requests[0].Careful, explained.Requests[0].Reason = true, "Dangerous rm"
 	for _, session := range []api.Session{careful, explained} {
-		state := State{Words: assets.Open(func() string { return "en" }), Sessions: []api.Session{session}}
+		state := stateOf(session)
 		if got := offered(state.Menu().Sections[0][1].Items); !slices.Equal(got, want) {
 			t.Errorf("the menu offers %+v", got)
 		}
 		shown := new(watcher).step(state)[0]
 		if !slices.Equal(offered(shown.buttons), want) || !strings.Contains(shown.body, session.Requests[0].Reason) {
 			t.Errorf("the notification is %+v", shown)
+		}
+	}
+}
+
+func TestTheMenuListsAllThatNeedsTheUser(t *testing.T) {
+	for want, session := range map[string]api.Session{
+		"api: a usage limit stopped Claude":      {State: api.Idle, Usage: api.Usage{Limit: "resets 3pm"}},
+		"api: a message did not arrive":          {State: api.Failed, Pending: []api.Pending{{ID: "m", State: api.Unconfirmed}}},
+		"api: a message waits for your decision": {State: api.Idle, Pending: []api.Pending{{ID: "m", State: api.Held, Reason: api.ForConversation}}},
+		"api: Claude cannot go on":               {State: api.Idle, Problem: api.LoggedOut.Err()},
+	} {
+		session.ID, session.Name = "s", "api"
+		newer := slices.Repeat([]api.Session{{State: api.Stopped}}, listedStopped)
+		menu := menuOf(append([]api.Session{session}, newer...)...)
+		needs := menu.Sections[0]
+		if menu.Icon != icons.LogoNeedsYou || needs[0].Label != "Needs you (1)" || needs[1].Label != want || needs[1].Action.Verb != Show {
+			t.Errorf("%s: the icon is %s, and the menu begins with %+v", want, menu.Icon, needs)
 		}
 	}
 }

@@ -29,8 +29,8 @@ type watcher struct {
 	standing []notice
 }
 
-// step returns the notices for this state. Each is raised when its cause appears or never,
-// and goes when its cause does or the user looks at its session.
+// step returns the notices for this state. A notice is raised only at the moment when its cause appears.
+// It goes when the cause does, or when the user looks at its session.
 func (w *watcher) step(s State) []notice {
 	if s.Offline { // any request may have been answered since
 		*w = watcher{}
@@ -60,26 +60,35 @@ func (w *watcher) causes(s State, session api.Session) (notices []notice) {
 		})
 		return &notices[len(notices)-1]
 	}
-	for _, request := range session.Requests {
-		item := s.request(session, request)
-		named := s.say("tray.request", api.Args{Name: plain(session.Name, nameWidth)}) // which the title does already
-		n := add("needs_you", request.ID, strings.TrimPrefix(item.Label, named))
-		if request.Reason != "" {
-			n.body += "\n" + plain(request.Reason, bodyWidth)
+	for _, need := range session.Attention.Needs {
+		key := string(need.Kind) + need.ID
+		request, _ := session.FindRequest(need.ID)
+		message, _ := session.FindPending(need.ID)
+		switch need.Kind {
+		case api.RequestNeed:
+			item := s.request(session, request)
+			sessionName := s.say("tray.request", api.Args{Name: plain(session.Name, nameWidth)}) // the title has it already
+			n := add("needs_you", key, strings.TrimPrefix(item.Label, sessionName))
+			if request.Reason != "" {
+				n.body += "\n" + plain(request.Reason, bodyWidth)
+			}
+			n.open.Request, n.buttons = request.ID, item.Items
+		case api.ProblemNeed:
+			add("needs_you", key, plain(session.Error, bodyWidth))
+		case api.LimitNeed:
+			add("limit", key, plain(session.Usage.Limit, bodyWidth))
+		case api.UndeliveredNeed:
+			add("undelivered", key, plain(s.Words.Pending(message), bodyWidth))
+		case api.HeldNeed:
+			add("needs_you", key, plain(s.Words.Pending(message), bodyWidth))
 		}
-		n.open.Request, n.buttons = request.ID, item.Items
 	}
-	for _, message := range session.Pending {
-		if message.State == api.Undelivered || message.State == api.Unconfirmed {
-			add("undelivered", message.ID, plain(s.Words.Pending(message), bodyWidth))
-		}
-	}
-	// What was over before the app started is no news.
+	// A failure or the end of a turn is announced only if it happened while the app was watching.
 	before, seen := w.before[session.ID]
 	if session.State == api.Failed && (seen && before != api.Failed || w.known[session.ID+"/failed"]) {
 		add("failed", "failed", plain(session.Error, bodyWidth))
 	}
-	finished := session.State == api.Idle && len(session.Pending) == 0 && (before == api.Busy || w.known[session.ID+"/finished"])
+	finished := session.Attention.Ready && (before == api.Busy || w.known[session.ID+"/finished"])
 	if finished && s.Notifications != api.NotifyNeedsYou {
 		add("finished", "finished", s.Words.Text("notify.finished_body"))
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"kaiwu/assets"
 	"kaiwu/engine/api"
 )
 
@@ -14,6 +13,8 @@ func TestNoticesComeWithTheirCauseAndGoWithIt(t *testing.T) {
 		return []api.Session{{ID: "s", Name: "api", State: state, Pending: pending}}
 	}
 	asks := []api.Session{asking(api.PermissionRequest, "ls")}
+	limited, loggedOut := in(api.Idle), in(api.Idle)
+	limited[0].Usage.Limit, loggedOut[0].Problem = "resets 3pm", api.LoggedOut.Err()
 	type step struct {
 		state State
 		want  string
@@ -21,6 +22,8 @@ func TestNoticesComeWithTheirCauseAndGoWithIt(t *testing.T) {
 	for name, steps := range map[string][]step{
 		"a request":            {{State{Sessions: asks}, "api needs you"}, {State{Sessions: asks}, "api needs you"}, {State{Sessions: in(api.Busy)}, ""}},
 		"a turn":               {{State{Sessions: in(api.Busy)}, ""}, {State{Sessions: in(api.Idle)}, "api has finished"}, {State{Sessions: in(api.Idle)}, "api has finished"}, {State{Sessions: in(api.Busy)}, ""}},
+		"a usage limit":        {{State{Sessions: in(api.Busy)}, ""}, {State{Sessions: limited}, "api has reached a usage limit"}, {State{Sessions: in(api.Busy)}, ""}},
+		"a lost login":         {{State{Sessions: in(api.Busy)}, ""}, {State{Sessions: loggedOut}, "api needs you"}},
 		"a start":              {{State{Sessions: in(api.Starting)}, ""}, {State{Sessions: in(api.Idle)}, ""}},
 		"a turn before others": {{State{Sessions: in(api.Busy)}, ""}, {State{Sessions: in(api.Idle, api.Pending{State: api.Held})}, ""}},
 		"a failure":            {{State{Sessions: in(api.Busy)}, ""}, {State{Sessions: in(api.Failed)}, "api has failed"}, {State{}, ""}},
@@ -34,7 +37,8 @@ func TestNoticesComeWithTheirCauseAndGoWithIt(t *testing.T) {
 	} {
 		var w watcher
 		for i, step := range steps {
-			step.state.Words = assets.Open(func() string { return "en" })
+			annotated := stateOf(step.state.Sessions...)
+			step.state.Words, step.state.Sessions = annotated.Words, annotated.Sessions
 			var titles []string
 			for _, notice := range w.step(step.state) {
 				titles = append(titles, notice.title)
@@ -48,7 +52,7 @@ func TestNoticesComeWithTheirCauseAndGoWithIt(t *testing.T) {
 
 func TestANoticeOffersAllowOnlyBesideTheWholeCommandAndHasAWordingWithoutIt(t *testing.T) {
 	for command, allowed := range map[string]bool{"echo $(id)": true, "echo $(id) " + strings.Repeat("x", 60): false} {
-		notice := new(watcher).step(State{Words: assets.Open(func() string { return "en" }), Sessions: []api.Session{asking(api.PermissionRequest, command)}})[0]
+		notice := new(watcher).step(stateOf(asking(api.PermissionRequest, command)))[0]
 		offers := slices.ContainsFunc(notice.buttons, func(button Item) bool { return button.Action.Option == api.Allow })
 		if offers != allowed || strings.Contains(notice.body, command) != allowed || notice.generic != "A session needs you." {
 			t.Errorf("%q: %+v", command, notice)

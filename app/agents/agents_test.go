@@ -10,6 +10,7 @@ import (
 	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 )
 
 // asked records what the views ask for. Refusal is the engine's answer to everything.
@@ -47,7 +48,7 @@ var review = api.Agent{ID: "r1", Kind: api.RunAgent, Name: "review-1", State: ap
 func open(t *testing.T, agents ...api.Agent) (*uitest.User, *Panel, *asked) {
 	user, record := uitest.New(t), &asked{}
 	panel := NewPanel(user.Screen, record)
-	panel.ShowSession(api.Session{ID: "s", State: api.Idle, Mode: api.ModeDefault, Agents: agents}, "")
+	panel.ShowSession(attention.Annotated(api.Session{ID: "s", State: api.Idle, Mode: api.ModeDefault, Agents: agents}), "")
 	user.Open(ui.Column(0, panel.Container))
 	return user, panel, record
 }

@@ -14,18 +14,17 @@ import (
 
 // AskRun asks what a new run of a session is to do, and starts it.
 func AskRun(screen *ui.Screen, actions Actions, session api.Session) {
-	run := api.NewRun{Ref: api.Ref{Session: session.ID}, Kind: api.ReviewRun, Mode: session.Mode}
+	run := api.NewRun{Ref: api.Ref{Session: session.ID}, Kind: api.ReviewRun, Mode: session.ModeForRuns()}
 	task := ui.NewGrowingEntry(screen, "", 3, 8)
 	var update func()
 	// A run is never freer than its session.
-	modes := slices.DeleteFunc(slices.Clone(api.Modes), func(mode api.Mode) bool { return mode.LooserThan(session.Mode) })
+	modes := slices.DeleteFunc(slices.Clone(api.Modes), func(mode api.Mode) bool { return mode.LooserThan(session.ModeForRuns()) })
 	mode := ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
 		return ui.Choices(modes, run.Mode, screen.Mode, func(mode api.Mode) {
 			run.Mode = mode
 			update()
 		})
 	})
-	ui.ShowIf(len(modes) > 0, mode)
 	stays := ui.NewButton(ui.Quiet, screen.Say("run_stays"), func() {
 		run.Bounded = !run.Bounded
 		update()

@@ -52,7 +52,7 @@ func NewPanel(screen *ui.Screen, actions Actions) *Panel {
 
 // ShowSession lists a session's agents and marks the one that is open. The caller lays the window out again.
 func (p *Panel) ShowSession(session api.Session, open string) {
-	p.session, p.start.Disabled = session, !session.State.Live()
+	p.session, p.start.Disabled = session, !session.Allows(api.StartRunAction)
 	active := slices.DeleteFunc(slices.Clone(session.Agents), func(a api.Agent) bool { return !a.State.Active() })
 	recent := slices.DeleteFunc(slices.Clone(session.Agents), func(a api.Agent) bool { return a.State.Active() })
 	slices.SortStableFunc(recent, func(a, b api.Agent) int { return b.LastActive.Compare(a.LastActive) })

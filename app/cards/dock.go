@@ -128,7 +128,7 @@ func (d *Dock) rebuild() {
 	} else if d.session.Error != "" {
 		add("problem", strip(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error))))
 	}
-	if Limited(d.session) {
+	if d.session.Attention.Has(api.LimitNeed) {
 		add("limit", d.limitReached())
 	}
 	if d.session.RestartFor != (api.Controls{}) && d.session.State.Live() {

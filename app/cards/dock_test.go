@@ -8,6 +8,7 @@ import (
 	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 )
 
 // bench is a dock in a window, and a record of what it has asked for.
@@ -32,7 +33,7 @@ func open(t *testing.T, session api.Session) *bench {
 
 func (b *bench) show(session api.Session) {
 	session.ID = "s"
-	b.dock.ShowSession(session)
+	b.dock.ShowSession(attention.Annotated(session))
 	b.Screen.Relayout()
 }
 

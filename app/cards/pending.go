@@ -24,6 +24,7 @@ const (
 )
 
 type pendingRow struct {
+	// shape changes when the row's buttons may have moved.
 	shape string
 	view  fyne.CanvasObject
 }
@@ -31,18 +32,21 @@ type pendingRow struct {
 func (d *Dock) pendingRows() []pendingRow {
 	var rows []pendingRow
 	listed, explained := map[string]bool{}, map[api.Reason]bool{}
-	for i, message := range d.session.Pending {
+	for _, message := range d.session.Pending {
 		if !d.listed[message.ID] && message.Problem == nil && !d.reached(message.Since.Add(briefWait)) {
 			continue
 		}
 		listed[message.ID] = true
 
+		needs := func(kind api.NeedKind) bool {
+			return slices.Contains(d.session.Attention.Needs, api.Need{Kind: kind, ID: message.ID})
+		}
 		look, icon := calm, icons.Clock
 		var remedy fyne.CanvasObject = ui.Column(0)
 		switch held := message.State == api.Held; {
-		case message.State == api.Unconfirmed || message.State == api.Undelivered:
+		case needs(api.UndeliveredNeed):
 			look, icon = alarmed, icons.Alert
-		case held && message.Reason == api.ForConversation:
+		case needs(api.HeldNeed):
 			look = asking
 		case held && !explained[message.Reason] && message.Reason == api.ForDraft:
 			look, remedy = asking, d.draftRemedy(message)
@@ -56,8 +60,8 @@ func (d *Dock) pendingRows() []pendingRow {
 			standing = d.screen.Explain(message.Problem)
 		}
 		words := ui.Column(0, ui.Paragraph(statusStyle.Of(standing)), ui.Line(d.addressee(message), text.Quiet.Of(message.Text)))
-		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(i, message)...), d.extras(message), remedy))
-		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason), view})
+		view := ui.Panel(look, theme.Pad, theme.Gap, ui.Column(theme.Gap, stripLine(look, icon, words, d.messageButtons(message)...), d.extras(message), remedy))
+		rows = append(rows, pendingRow{fmt.Sprint(message.ID, message.State, message.Reason, message.Actions), view})
 	}
 	d.listed = listed
 	return rows
@@ -86,38 +90,33 @@ func (d *Dock) addressee(message api.Pending) text.Span {
 	return text.Quiet.In(theme.Accent).Of(d.screen.Words.Route(api.Route{Name: name}) + "  ")
 }
 
-func (d *Dock) messageButtons(position int, message api.Pending) []fyne.CanvasObject {
-	if message.State == api.Typed || message.State == api.Queued { // Claude has it
-		return nil
-	}
+// messageButtons has a button for each action that the engine offers.
+func (d *Dock) messageButtons(message api.Pending) (buttons []fyne.CanvasObject) {
 	edit := api.QueueEdit{Ref: api.Ref{Session: d.session.ID}, Message: message.ID}
-	change := func(action api.QueueAction, position int) func() {
+	offered := func(action api.QueueAction) bool { return slices.Contains(message.Actions, action) }
+	change := func(action api.QueueAction) func() {
 		edit := edit
-		edit.Action, edit.Position = action, position
+		edit.Action = action
 		return func() { d.actions.EditQueue(edit, d.actions.Report) }
 	}
-	var buttons []fyne.CanvasObject
-	add := func(emphasis ui.Emphasis, label string, action func()) {
-		buttons = append(buttons, d.button(emphasis, d.screen.Say(label), action).Compact())
+	add := func(action api.QueueAction, emphasis ui.Emphasis, label string, do func()) {
+		if offered(action) {
+			buttons = append(buttons, d.button(emphasis, d.screen.Say(label), do).Compact())
+		}
 	}
-	switch {
-	case message.Problem != nil && message.Problem.Code == api.UnknownCommand:
-		add(ui.Plain, "send_as_text", change(api.SendAsText, 0))
-	case message.State != api.Held:
-		add(ui.Plain, "retry", change(api.Retry, 0))
-	case message.Reason == api.ForBusy || message.Reason == api.ForMode || message.Reason == api.ForConversation:
-		add(ui.Plain, "send_now", change(api.SendNow, 0))
-	}
-	add(ui.Quiet, "edit", func() { d.askEdit(edit, message.Text) })
-	if count := len(d.session.Pending); count > 1 && message.State == api.Held {
+	add(api.SendAsText, ui.Plain, "send_as_text", change(api.SendAsText))
+	add(api.Retry, ui.Plain, "retry", change(api.Retry))
+	add(api.SendNow, ui.Plain, "send_now", change(api.SendNow))
+	add(api.EditText, ui.Quiet, "edit", func() { d.askEdit(edit, message.Text) })
+	if offered(api.MoveUp) || offered(api.MoveDown) {
 		buttons = append(buttons, ui.NewMenuButton(d.screen, d.screen.Say("move"), func() []*fyne.MenuItem {
-			return []*fyne.MenuItem{ // positions count from 1
-				{Label: d.screen.Say("move_up"), Action: change(api.Move, position), Disabled: position == 0},
-				{Label: d.screen.Say("move_down"), Action: change(api.Move, position+2), Disabled: position == count-1},
+			return []*fyne.MenuItem{
+				{Label: d.screen.Say("move_up"), Action: change(api.MoveUp), Disabled: !offered(api.MoveUp)},
+				{Label: d.screen.Say("move_down"), Action: change(api.MoveDown), Disabled: !offered(api.MoveDown)},
 			}
 		}))
 	}
-	add(ui.Quiet, "discard", change(api.Discard, 0))
+	add(api.Discard, ui.Quiet, "discard", change(api.Discard))
 	return buttons
 }
 
@@ -145,7 +144,7 @@ func (d *Dock) terminalButton(others ...fyne.CanvasObject) fyne.CanvasObject {
 
 func (d *Dock) draftRemedy(message api.Pending) fyne.CanvasObject {
 	interrupt := d.sessionButton(ui.Plain, "interrupt", d.actions.Interrupt).Compact()
-	ui.ShowIf(d.session.State == api.Busy, interrupt)
+	ui.ShowIf(d.session.Allows(api.InterruptAction), interrupt)
 	clearBox := d.sessionButton(ui.Plain, "clear_composer", func(session string) {
 		d.actions.ReadDraft(session, func(draft api.Draft) { d.askClear(api.ShownDraft{Ref: api.Ref{Session: session}, Draft: draft}) })
 	}).Compact()

@@ -13,8 +13,8 @@ func pending(state api.State, messages ...api.Pending) api.Session {
 	return api.Session{State: state, Pending: messages}
 }
 
-func held(id string, reason api.Reason) api.Pending {
-	return api.Pending{ID: id, Text: "text of " + id, State: api.Held, Reason: reason}
+func held(id string, reason api.Reason, actions ...api.QueueAction) api.Pending {
+	return api.Pending{ID: id, Text: "text of " + id, State: api.Held, Reason: reason, Actions: actions}
 }
 
 func TestClearComposerComesAfterTenSecondsAndAsksFirst(t *testing.T) {
@@ -58,11 +58,11 @@ func TestEachStateOffersItsOwnWayOn(t *testing.T) {
 		message api.Pending
 		want    string
 	}{
-		"Send now":         {held("m1", api.ForConversation), `now m1 "" 0`},
-		"Discard":          {held("m1", api.ForStopped), `rm m1 "" 0`},
+		"Send now":         {held("m1", api.ForConversation, api.SendNow), `now m1 "" 0`},
+		"Discard":          {held("m1", api.ForStopped, api.Discard), `rm m1 "" 0`},
 		"Open in terminal": {held("m1", api.ForDialog), "terminal s"},
-		"Retry":            {api.Pending{ID: "m1", State: api.Unconfirmed, Problem: api.NoReceipt.Err()}, `retry m1 "" 0`},
-		"Send as text":     {api.Pending{ID: "m1", State: api.Undelivered, Problem: api.UnknownCommand.Err()}, `text m1 "" 0`},
+		"Retry":            {api.Pending{ID: "m1", State: api.Unconfirmed, Problem: api.NoReceipt.Err(), Actions: []api.QueueAction{api.Retry}}, `retry m1 "" 0`},
+		"Send as text":     {api.Pending{ID: "m1", State: api.Undelivered, Problem: api.UnknownCommand.Err(), Actions: []api.QueueAction{api.SendAsText}}, `text m1 "" 0`},
 	} {
 		b := open(t, pending(api.Idle, c.message))
 		b.Click(label)
@@ -77,13 +77,13 @@ func TestAMessageThatClaudeHasCannotBeChanged(t *testing.T) {
 }
 
 func TestHeldMessagesAreEditedAndMoved(t *testing.T) {
-	b := open(t, pending(api.Busy, held("m1", api.ForBusy), held("m2", api.ForBusy)))
+	b := open(t, pending(api.Busy, held("m1", api.ForBusy, api.EditText, api.MoveDown), held("m2", api.ForBusy, api.EditText, api.MoveUp)))
 	b.Click("Edit")
 	b.Type(", changed")
 	b.Click("Save")
 	b.Click("Move")
 	b.Click("Move up")
-	b.expect(`edit m2 "text of m2, changed" 0`, `move m2 "" 1`)
+	b.expect(`edit m2 "text of m2, changed" 0`, `up m2 "" 0`)
 }
 
 func TestAMessageThatGoesStraightThroughShowsNoRow(t *testing.T) {
@@ -92,4 +92,19 @@ func TestAMessageThatGoesStraightThroughShowsNoRow(t *testing.T) {
 	b.SeeNo("quick")
 	b.Wait(briefWait)
 	b.See("quick")
+}
+
+func TestAMessageHeldForItsModeDoesNotOfferSendNow(t *testing.T) {
+	b := open(t, pending(api.Busy, held("m1", api.ForMode, api.EditText, api.Discard)))
+	b.See("Discard")
+	b.SeeNo("Send now")
+}
+
+func TestARunsMessageMovesWithinItsOwnQueue(t *testing.T) {
+	first, second := held("m2", api.ForBusy, api.MoveDown), held("m3", api.ForBusy, api.MoveUp)
+	first.To, second.To = "r1", "r1"
+	b := open(t, pending(api.Busy, held("m1", api.ForBusy), first, second))
+	b.Click("Move")
+	b.Click("Move up")
+	b.expect(`up m3 "" 0`)
 }

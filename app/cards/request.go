@@ -25,9 +25,6 @@ var requestIcons = map[api.RequestKind]icons.Icon{
 	api.PlanRequest:       icons.Plan,
 }
 
-// planModes are the modes that an approved plan can be carried out in.
-var planModes = []api.Mode{api.ModeDefault, api.ModeAcceptEdits, api.ModeAuto}
-
 // requestCard answers one request and never another.
 type requestCard struct {
 	*fyne.Container
@@ -94,7 +91,7 @@ func (c *requestCard) reason() fyne.CanvasObject {
 
 func permissionDetail(request api.Request) markdown.CodeBlock {
 	switch {
-	case request.Title == "Bash":
+	case request.Tool == api.ShellTool:
 		return markdown.CodeBlock{Code: request.Detail}
 	case strings.HasPrefix(request.Detail, "{"):
 		return markdown.Fields(request.Detail)
@@ -116,11 +113,10 @@ func (c *requestCard) fixedOptions() []fyne.CanvasObject {
 	screen := c.dock.screen
 	var notes, buttons []fyne.CanvasObject
 	for i, option := range c.request.Options {
-		emphasis, act := ui.Plain, func() { c.choose(option.ID, "") }
+		emphasis, label, act := ui.Plain, option.Label, func() { c.choose(option.ID, "") }
 		switch {
-		case c.request.Careful && option.ID == api.Allow:
-			buttons = append(buttons, c.dock.button(ui.Plain, screen.Say("allow_after_asking"), func() { c.confirm(option, c.fixedOptions) }))
-			continue
+		case slices.Contains(c.request.Confirm, option.ID):
+			label, act = label+"…", func() { c.confirm(option, c.fixedOptions) }
 		case i == 0:
 			emphasis = ui.Primary
 		case option.ID == api.AlwaysTrust, option.ID == api.AlwaysReject:
@@ -129,13 +125,13 @@ func (c *requestCard) fixedOptions() []fyne.CanvasObject {
 		if option.ID == api.Revise {
 			act = func() { c.explain(option, "changes_hint", true) }
 		}
-		buttons = append(buttons, c.dock.button(emphasis, option.Label, act))
+		buttons = append(buttons, c.dock.button(emphasis, label, act))
 		if option.ID == api.Deny {
 			buttons = append(buttons, c.dock.button(ui.Quiet, screen.Say("deny_with_reason"), func() { c.explain(option, "reason_hint", false) }))
 		}
 		if option.Detail != "" {
-			label := screen.SayWith("option_means", api.Args{Name: option.Label})
-			notes = append(notes, ui.Paragraph(text.Caption.Of(label+" "), text.Style{Size: theme.Small, Mono: true}.Of(option.Detail)))
+			covers := screen.SayWith("option_means", api.Args{Name: option.Label})
+			notes = append(notes, ui.Paragraph(text.Caption.Of(covers+" "), text.Style{Size: theme.Small, Mono: true}.Of(option.Detail)))
 		}
 	}
 	if c.request.Kind == api.PlanRequest {
@@ -149,7 +145,7 @@ func (c *requestCard) nextMode() *ui.Button {
 	label := func() string { return screen.SayWith("mode_after_plan", api.Args{Name: screen.Mode(c.mode)}) }
 	var button *ui.Button
 	button = ui.NewMenuButton(screen, label(), func() []*fyne.MenuItem {
-		return ui.Choices(planModes, c.mode, screen.Mode, func(mode api.Mode) {
+		return ui.Choices(api.PlanModes, c.mode, screen.Mode, func(mode api.Mode) {
 			c.mode = mode
 			button.Label = label()
 			screen.Relayout()
@@ -184,9 +180,9 @@ func (c *requestCard) explain(option api.Option, hint string, required bool) {
 
 func (c *requestCard) dialogOptions() []fyne.CanvasObject {
 	rows := ui.Column(theme.Tight)
-	for i, option := range c.request.Options {
+	for _, option := range c.request.Options {
 		act := func() { c.choose(option.ID, "") }
-		if refuses := i == len(c.request.Options)-1; c.request.Careful && !refuses {
+		if slices.Contains(c.request.Confirm, option.ID) {
 			act = func() { c.confirm(option, c.dialogOptions) }
 		}
 		rows.Add(newOptionRow(option, icons.Right, c.dock.settled(act)))

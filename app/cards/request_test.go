@@ -16,7 +16,7 @@ func waiting(requests ...api.Request) api.Session {
 }
 
 func request(id string, kind api.RequestKind, detail string, options ...string) api.Request {
-	r := api.Request{ID: id, Kind: kind, Title: "Bash", Detail: detail}
+	r := api.Request{ID: id, Kind: kind, Title: "Bash", Tool: api.ShellTool, Detail: detail}
 	for _, option := range options {
 		r.Options = append(r.Options, api.Option{ID: option})
 	}
@@ -135,21 +135,20 @@ func TestWhatClaudeWarnsOfShowsWhyAndTakesTwoSteps(t *testing.T) {
 	asked.Careful, asked.Reason = true, "Dangerous rm operation"
 	b := open(t, waiting(asked))
 	b.See("Dangerous rm operation")
-	b.SeeNo(b.option(api.Allow))
 
 	b.dock.Focus()
 	for range 4 {
 		b.Press(fyne.KeyReturn)
 		b.Wait(settleTime)
 	}
-	place := b.Find("Allow…")
+	place := b.Find("Allow once…")
 	b.ClickAt(place)
 	b.Wait(settleTime)
 	b.ClickAt(place)
 	b.expect()
 
 	b.Wait(settleTime)
-	b.Click("Allow…")
+	b.Click("Allow once…")
 	b.Wait(settleTime)
 	b.Click(b.option(api.Allow))
 	b.expect("answer s q1 [{[allow] }]")

@@ -56,9 +56,6 @@ func compactScreen(screen string) string {
 	return kept.String()
 }
 
-// Limited reports whether a session stands still because its last request met a usage limit.
-func Limited(session api.Session) bool { return session.State == api.Idle && session.Usage.Limit != "" }
-
 func (d *Dock) limitReached() fyne.CanvasObject {
 	said, _ := text.Head(d.session.Usage.Limit, 3, 400)
 	words := ui.Column(0, ui.Paragraph(statusStyle.Of(d.screen.Say("limit_advice"))), ui.Paragraph(text.Quiet.Of(said)))

@@ -16,130 +16,119 @@ import (
 	"kaiwu/engine/api"
 )
 
-const tallestTray = 160
+const tallestFiles = 160
 
 var thumbnailed = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// tray is the part of the composer that shows what will go with the message.
-type tray struct {
+// enclosures is the part of the composer that shows what will go with the message: files and review comments.
+type enclosures struct {
 	*fyne.Container
-	photos       *markdown.Photos
-	attach, chip *ui.Button
-	comments     int
+	screen  *ui.Screen
+	actions Actions
+	drafts  Drafts
+	photos  *markdown.Photos
+	chip    *ui.Button
+
+	view     string // the key in drafts
+	to       api.Recipient
+	comments int
 	// reversed says that the user has turned the chip from its usual state: on for the lead, off for a run.
 	reversed bool
+	// onChanged is told of any change, and onClicked of one that the user made here.
+	onChanged, onClicked func()
 }
 
-func (c *Composer) makeTray() {
-	c.tray.Container = ui.Column(theme.Tight)
-	c.tray.photos = &markdown.Photos{Say: c.screen.Say, Do: c.screen.Do, OnReady: c.trayChanged}
-	c.tray.attach = ui.NewIconButton(icons.Plus, c.screen.Say("attach"), c.AskFile).Compact()
-	c.tray.chip = ui.NewButton(ui.Lit, "", func() {
-		c.tray.reversed = !c.tray.reversed
-		c.chosen()
+func newEnclosures(screen *ui.Screen, actions Actions, drafts Drafts, onChanged, onClicked func()) *enclosures {
+	e := &enclosures{Container: ui.Column(theme.Tight), screen: screen, actions: actions, drafts: drafts, onChanged: onChanged, onClicked: onClicked}
+	e.photos = &markdown.Photos{Say: screen.Say, Do: screen.Do, OnReady: onChanged}
+	e.chip = ui.NewButton(ui.Lit, "", func() {
+		e.reversed = !e.reversed
+		onClicked()
 	}).Compact()
-	c.field.OnPasteOther = func() {
-		view := c.view()
-		c.actions.PasteImage(func(path string) { c.attachTo(view, path) })
-	}
+	return e
 }
 
-// Attach adds files to the message that is being written.
-func (c *Composer) Attach(paths ...string) { c.attachTo(c.view(), paths...) }
+// paste attaches the clipboard's image to the view that is open now, even if another is open once it has been saved.
+func (e *enclosures) paste() {
+	view := e.view
+	e.actions.PasteImage(func(path string) { e.attachTo(view, path) })
+}
 
-func (c *Composer) attachTo(view string, paths ...string) {
-	files := slices.Clone(c.drafts.Attached(view))
+func (e *enclosures) attachTo(view string, paths ...string) {
+	files := slices.Clone(e.drafts.Attached(view))
 	for _, path := range paths {
 		if !slices.Contains(files, path) {
 			files = append(files, path)
 		}
 	}
-	c.drafts.SetAttached(view, files)
-	c.trayChanged()
+	e.drafts.SetAttached(view, files)
+	e.onChanged()
 }
 
-func (c *Composer) detach(attachment api.Attachment) {
-	files := slices.Clone(c.drafts.Attached(c.view()))
-	c.drafts.SetAttached(c.view(), slices.DeleteFunc(files, func(path string) bool { return path == attachment.Path }))
-	c.actions.Release([]string{attachment.Path})
-	c.chosen()
+func (e *enclosures) detach(attachment api.Attachment) {
+	files := slices.Clone(e.drafts.Attached(e.view))
+	e.drafts.SetAttached(e.view, slices.DeleteFunc(files, func(path string) bool { return path == attachment.Path }))
+	e.actions.Release([]string{attachment.Path})
+	e.onClicked()
 }
 
-// AskFile lets the user pick a file to attach.
-func (c *Composer) AskFile() {
-	ui.AskFile(c.screen, c.screen.Say("attach_title"), c.screen.Say("attach_confirm"), c.session.Dir, func(path string) {
-		c.Attach(path)
-		c.Focus()
-	})
-}
-
-// SetComments says how many draft comments the session has. The caller lays the window out again.
-func (c *Composer) SetComments(count int) {
-	if c.tray.comments = count; count == 0 {
-		c.tray.reversed = false
+func (e *enclosures) setComments(count int) {
+	if e.comments = count; count == 0 {
+		e.reversed = false
 	}
-	c.label()
-}
-
-func (c *Composer) trayChanged() {
-	c.label()
-	c.screen.Relayout()
-}
-
-func (c *Composer) takesExtras() bool {
-	return c.toLead() || c.choice.Current().Kind == string(api.RunAgent)
 }
 
 // files returns those that go with the message.
-func (c *Composer) files() []string {
-	if !c.takesExtras() {
+func (e *enclosures) files() []string {
+	if !e.to.TakesExtras() {
 		return nil
 	}
-	return c.drafts.Attached(c.view())
+	return e.drafts.Attached(e.view)
 }
 
-func (c *Composer) commentsGo() bool {
-	return c.tray.comments > 0 && c.takesExtras() && c.toLead() != c.tray.reversed
+func (e *enclosures) commentsGo() bool {
+	return e.comments > 0 && e.to.TakesExtras() && (e.to.ID == api.Lead) != e.reversed
 }
 
-func (c *Composer) commentChoice() api.CommentChoice {
+func (e *enclosures) commentChoice(hasText bool) api.CommentChoice {
 	switch {
-	case c.tray.comments > 0 && !c.commentsGo():
+	case e.comments > 0 && !e.commentsGo():
 		return api.WithoutComments
-	case c.tray.comments == 0 || (c.toLead() && c.writing()): // the engine keeps them from a slash command
+	case e.comments == 0 || (e.to.ID == api.Lead && hasText): // the engine then leaves them out if the text is a slash command
 		return api.CommentsIfForLead
 	}
 	return api.WithComments
 }
 
-func (c *Composer) labelTray() {
+func (e *enclosures) show(to api.Recipient, onComments func()) {
+	e.to = to
 	var attached api.Extras
-	for _, path := range c.drafts.Attached(c.view()) {
+	for _, path := range e.drafts.Attached(e.view) {
 		attachment := api.Attachment{Name: filepath.Base(path), Path: path}
 		if kind := mime.TypeByExtension(filepath.Ext(path)); slices.Contains(thumbnailed, kind) {
 			attachment.Image = kind
 		}
 		attached.Attachments = append(attached.Attachments, attachment)
 	}
-	c.tray.Objects = nil
+	e.Objects = nil
 	add := func(part fyne.CanvasObject) {
-		c.tray.Objects = append(c.tray.Objects, ui.Panel(&text.Box{}, theme.Tight, 2, part))
+		e.Objects = append(e.Objects, ui.Panel(&text.Box{}, theme.Tight, 2, part))
 	}
 	if attached.Attachments == nil {
-		c.tray.photos.Forget()
+		e.photos.Forget()
 	} else {
-		painter := extras.Painter{Screen: c.screen, Photos: c.tray.photos, OnRemove: c.detach}
-		add(ui.Excerpt(tallestTray, func(sheet *text.Sheet, width float32) float32 { return painter.Set(sheet, 0, 0, width, &attached) }))
+		painter := extras.Painter{Screen: e.screen, Photos: e.photos, OnRemove: e.detach}
+		add(ui.Excerpt(tallestFiles, func(sheet *text.Sheet, width float32) float32 { return painter.Set(sheet, 0, 0, width, &attached) }))
 	}
-	if chip := c.tray.chip; c.tray.comments > 0 {
-		chip.Label, chip.Disabled = c.screen.SayWith("review_comments", api.Args{Count: c.tray.comments}), !c.takesExtras()
-		if chip.Icon, chip.Emphasis = icons.Box, ui.Plain; c.commentsGo() {
+	if chip := e.chip; e.comments > 0 {
+		chip.Label, chip.Disabled = e.screen.SayWith("review_comments", api.Args{Count: e.comments}), !e.to.TakesExtras()
+		if chip.Icon, chip.Emphasis = icons.Box, ui.Plain; e.commentsGo() {
 			chip.Icon, chip.Emphasis = icons.BoxOn, ui.Lit
 		}
-		add(ui.Flow(theme.Tight, text.Left, chip, ui.NewButton(ui.Quiet, c.screen.Say("show_comments"), c.OnComments).Compact()))
+		add(ui.Flow(theme.Tight, text.Left, chip, ui.NewButton(ui.Quiet, e.screen.Say("show_comments"), onComments).Compact()))
 	}
-	if c.tray.Objects != nil && !c.takesExtras() {
+	if e.Objects != nil && !e.to.TakesExtras() {
 		warning := text.Caption.In(theme.Warning)
-		add(ui.WithIcon(icons.Info, theme.Warning, warning.LineHeight(), ui.Paragraph(warning.Of(c.screen.Say("extras_kept")))))
+		add(ui.WithIcon(icons.Info, theme.Warning, warning.LineHeight(), ui.Paragraph(warning.Of(e.screen.Say("extras_kept")))))
 	}
 }

@@ -37,7 +37,7 @@ func TestExtrasStayBehindForATeammate(t *testing.T) {
 	composer.Update(team)
 	composer.SetComments(2)
 	composer.Attach("/a/notes.txt")
-	composer.pick(team.Recipients[1])
+	composer.routing.pick(team.Recipients[1])
 	user.See("Teammates cannot take")
 	user.Type("hello")
 	user.Press(fyne.KeyReturn)
@@ -45,7 +45,7 @@ func TestExtrasStayBehindForATeammate(t *testing.T) {
 	if sent := record.sent[0]; sent.Files != nil || sent.Comments != api.WithoutComments {
 		t.Fatalf("the teammate was sent %+v", sent)
 	}
-	composer.pick(team.Recipients[0])
+	composer.routing.pick(team.Recipients[0])
 	user.Click("2 review comments")
 	user.Press(fyne.KeyReturn)
 	if sent := record.sent[1]; len(sent.Files) != 1 || sent.Comments != api.WithoutComments {

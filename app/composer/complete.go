@@ -9,10 +9,32 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/text"
+	"kaiwu/app/theme"
 	"kaiwu/app/ui"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
 )
+
+// completer offers slash commands and file names for the word at the cursor, in a list above the field.
+type completer struct {
+	*fyne.Container
+	screen  *ui.Screen
+	actions Actions
+	field   *ui.Entry
+	picker  *ui.Picker
+
+	session string
+	// word is what is being completed. offeredFor is the word that the list's items complete, which may be an earlier one.
+	word, offeredFor string
+}
+
+func newCompleter(screen *ui.Screen, actions Actions, field *ui.Entry) *completer {
+	c := &completer{screen: screen, actions: actions, field: field, picker: ui.NewPicker(6)}
+	c.Container = ui.Panel(&text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}, theme.Tight, theme.Tight, c.picker.Container)
+	c.Hide()
+	return c
+}
 
 // wordToComplete returns the /command that is all of before, or the @file that it ends in.
 func wordToComplete(before string) string {
@@ -32,26 +54,25 @@ func wordToComplete(before string) string {
 }
 
 // suggest looks for what the word at the cursor could become. An answer that comes too late is dropped.
-func (c *Composer) suggest() {
+func (c *completer) suggest(session string, withCommands bool) {
 	word := wordToComplete(c.field.BeforeCursor())
-	if c.word = word; word == "" {
+	if c.word, c.session = word, session; word == "" {
 		c.offer("", nil)
 		return
 	}
-	session := c.session.ID
 	answer := func(items []ui.Item) {
-		if c.word == word && c.session.ID == session {
+		if c.word == word && c.session == session {
 			c.offer(word, items)
 		}
 	}
 	if word[0] == '@' {
 		c.actions.Files(api.FileQuery{Ref: api.Ref{Session: session}, Text: word[1:]}, func(paths []string) { answer(c.fileItems(paths)) })
-	} else if c.toLead() {
+	} else if withCommands {
 		c.actions.Commands(session, func(commands []api.Command) { answer(c.commandItems(word[1:], commands)) })
 	}
 }
 
-func (c *Composer) commandItems(typed string, commands []api.Command) []ui.Item {
+func (c *completer) commandItems(typed string, commands []api.Command) []ui.Item {
 	var starting, holding []ui.Item
 	for _, command := range commands {
 		item := ui.Item{Label: "/" + command.Name, Detail: c.screen.Words.Command(command).Description, Pick: func() { c.complete("/" + command.Name + " ") }}
@@ -64,7 +85,7 @@ func (c *Composer) commandItems(typed string, commands []api.Command) []ui.Item 
 	return slices.Concat(starting, holding)
 }
 
-func (c *Composer) fileItems(paths []string) []ui.Item {
+func (c *completer) fileItems(paths []string) []ui.Item {
 	items := make([]ui.Item, len(paths))
 	for i, file := range paths {
 		folder, name := path.Split(strings.TrimSuffix(file, "/"))
@@ -80,32 +101,32 @@ func (c *Composer) fileItems(paths []string) []ui.Item {
 	return items
 }
 
-func (c *Composer) complete(whole string) {
+func (c *completer) complete(whole string) {
 	typed := wordToComplete(c.field.BeforeCursor())
-	c.Focus()
+	c.screen.Canvas.Focus(c.field)
 	if c.dismiss(); typed != "" {
 		c.field.Complete(typed, whole)
 	}
 }
 
-func (c *Composer) offer(word string, items []ui.Item) {
-	if len(items) == 0 && !c.suggestions.Visible() {
+func (c *completer) offer(word string, items []ui.Item) {
+	if len(items) == 0 && !c.Visible() {
 		return
 	}
 	c.offeredFor, c.field.KeepsTab = word, len(items) > 0
 	c.picker.SetItems(items)
-	ui.ShowIf(len(items) > 0, c.suggestions)
+	ui.ShowIf(len(items) > 0, c.Container)
 	c.screen.Relayout()
 }
 
-func (c *Composer) dismiss() {
+func (c *completer) dismiss() {
 	c.word = ""
 	c.offer("", nil)
 }
 
-// suggestionKey gives a key to the list, if that is open.
-func (c *Composer) suggestionKey(key fyne.KeyName) bool {
-	if !c.suggestions.Visible() {
+// key gives a key to the list, if that is open, and reports whether the list used it.
+func (c *completer) key(key fyne.KeyName) bool {
+	if !c.Visible() {
 		return false
 	}
 	word := wordToComplete(c.field.BeforeCursor())

@@ -85,7 +85,7 @@ func TestUpRecallsPromptsButNeverReplacesTyping(t *testing.T) {
 
 func TestByChoiceOnlyCtrlEnterSends(t *testing.T) {
 	user, composer, record := open(t)
-	composer.SendWith(api.SendWithCtrlEnter)
+	composer.Configure(api.Preferences{Settings: []api.Setting{{Key: api.KeySendKey, Value: api.SendWithCtrlEnter}}})
 	user.Type("one")
 	user.Press(fyne.KeyReturn)
 	user.Type("two")

@@ -2,11 +2,11 @@
 package composer
 
 import (
+	"cmp"
 	"strings"
 
 	"fyne.io/fyne/v2"
 
-	"kaiwu/app/recipient"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -40,8 +40,6 @@ type Drafts interface {
 // Composer is the message field with its controls.
 type Composer struct {
 	*fyne.Container
-	// DefaultDelivery is shown for the lead until the user picks another.
-	DefaultDelivery api.Delivery
 	// Earlier returns the prompts that Up recalls, newest first.
 	Earlier func() []string
 	// OnKey gets the keys that the composer has no use of its own for, and reports whether it used one.
@@ -49,62 +47,56 @@ type Composer struct {
 	// OnComments shows the draft comments.
 	OnComments func()
 
-	screen   *ui.Screen
-	actions  Actions
-	drafts   Drafts
-	session  api.Session
-	about    api.Agent // of the view; none in the main one
-	choice   *recipient.Choice
-	delivery api.Delivery
-	recall   recall
-	tray     tray
+	screen  *ui.Screen
+	actions Actions
+	drafts  Drafts
+	session api.Session
 
-	field                                                   *ui.Entry
-	note, suggestions                                       *fyne.Container
-	send, interrupt, sendTo, sending, model, effort, permit *ui.Button
+	field           *ui.Entry
+	send, interrupt *ui.Button
+	routing         *routing
+	controls        *controls
+	enclosures      *enclosures
+	completer       *completer
+	recall          recall
 
-	picker           *ui.Picker
-	word, offeredFor string // what is being completed, and what the picker's items complete
-	setting          bool   // the text is being changed by us
+	// setting is true while the program, not the user, changes the text.
+	setting bool
 }
 
 // New returns a composer. It is of no use before Open.
 func New(screen *ui.Screen, actions Actions, drafts Drafts) *Composer {
-	c := &Composer{screen: screen, actions: actions, drafts: drafts, DefaultDelivery: api.Steer, choice: recipient.For("")}
+	c := &Composer{screen: screen, actions: actions, drafts: drafts}
 	c.send = ui.NewIconButton(icons.Send, screen.Say("send"), c.submit)
 	c.send.Emphasis = ui.Primary
 	c.interrupt = ui.NewIconButton(icons.Stop, screen.Say("interrupt"), func() { actions.Interrupt(c.session.ID) })
 	c.interrupt.Emphasis = ui.Plain
-	c.makeRouting()
-	c.makeControls()
+	c.field = ui.NewGrowingEntry(screen, "", 1, 8)
+	c.routing, c.controls = newRouting(screen, c.recipientPicked, c.clicked), newControls(screen, actions)
+	c.enclosures, c.completer = newEnclosures(screen, actions, drafts, c.redraw, c.clicked), newCompleter(screen, actions, c.field)
+	c.field.Bare, c.field.OnEnter, c.field.OnEdited = true, c.submit, c.edited
+	c.field.OnKey, c.field.OnPasteOther = c.key, c.enclosures.paste
 
 	frame := &text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}
-	c.picker, c.note = ui.NewPicker(6), ui.Column(0)
-	c.suggestions = ui.Panel(&text.Box{Fill: theme.Raised, Stroke: theme.Border, Radius: theme.CardRadius}, theme.Tight, theme.Tight, c.picker.Container)
-	c.suggestions.Hide()
-	c.field = ui.NewGrowingEntry(screen, "", 1, 8)
-	c.field.Bare, c.field.OnEnter, c.field.OnEdited = true, c.submit, c.edited
-	c.field.OnKey = func(key fyne.KeyName) bool {
-		return c.suggestionKey(key) || c.recallKey(key) || (c.OnKey != nil && c.OnKey(key))
-	}
-	c.makeTray()
-	chips := ui.Flow(0, text.Left, c.tray.attach, c.sendTo, c.sending, c.model, c.effort, c.permit)
-	box := ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.note, c.tray.Container, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
+	attach := ui.NewIconButton(icons.Plus, screen.Say("attach"), c.AskFile).Compact()
+	chips := ui.Flow(0, text.Left, attach, c.routing.sendTo, c.routing.sending, c.controls.model, c.controls.effort, c.controls.mode)
+	box := ui.Panel(frame, theme.Gap, theme.Gap, ui.Column(0, c.routing.note, c.enclosures.Container, c.field, ui.Row(chips, chips, c.interrupt, c.send)))
 	c.field.OnFocus = func(focused bool) {
 		if frame.Stroke = theme.Border; focused {
 			frame.Stroke = theme.Accent
 		}
 		box.Objects[0].Refresh()
 	}
-	c.Container = ui.Column(theme.Tight, c.suggestions, box)
+	c.Container = ui.Column(theme.Tight, c.completer.Container, box)
 	return c
 }
 
 // Open turns the composer to the main view of a session or, unless about is empty, to that of one of its agents.
 // The draft comes back; the choice of recipient and delivery begins afresh. The caller lays the window out again.
 func (c *Composer) Open(session api.Session, about api.Agent) {
-	c.session, c.about, c.delivery, c.recall = session, about, "", recall{}
-	c.choice, c.tray.reversed = recipient.For(recipient.Of(about)), false
+	c.session, c.recall = session, recall{}
+	c.routing.open(about)
+	c.enclosures.view, c.enclosures.reversed = c.view(), false
 	c.setText(c.drafts.Draft(c.view()))
 	c.Update(session)
 }
@@ -112,12 +104,33 @@ func (c *Composer) Open(session api.Session, about api.Agent) {
 // Update takes a new state of the session. The caller lays the window out again.
 func (c *Composer) Update(session api.Session) {
 	c.session = session
-	c.choice.Update(session.Recipients, c.writing())
+	c.routing.choice.Update(session, c.writing())
 	c.label()
 }
 
-// SendWith takes a value of the setting for the send key.
-func (c *Composer) SendWith(key string) { c.field.EnterBreaks = key == api.SendWithCtrlEnter }
+// Configure takes the settings that bear on the composer. They show with the next Open or Update.
+func (c *Composer) Configure(preferences api.Preferences) {
+	c.field.EnterBreaks = preferences.Value(api.KeySendKey) == api.SendWithCtrlEnter
+	c.routing.usual = cmp.Or(api.Delivery(preferences.Value(api.KeyBusySend)), api.Steer)
+	c.controls.models = preferences.Models
+}
+
+// SetComments says how many draft comments the session has. The caller lays the window out again.
+func (c *Composer) SetComments(count int) {
+	c.enclosures.setComments(count)
+	c.label()
+}
+
+// Attach adds files to the message that is being written.
+func (c *Composer) Attach(paths ...string) { c.enclosures.attachTo(c.view(), paths...) }
+
+// AskFile lets the user pick a file to attach.
+func (c *Composer) AskFile() {
+	ui.AskFile(c.screen, c.screen.Say("attach_title"), c.screen.Say("attach_confirm"), c.session.Dir, func(path string) {
+		c.Attach(path)
+		c.Focus()
+	})
+}
 
 // Focus puts the cursor in the field.
 func (c *Composer) Focus() { c.screen.Canvas.Focus(c.field) }
@@ -125,11 +138,12 @@ func (c *Composer) Focus() { c.screen.Canvas.Focus(c.field) }
 // Focused reports whether it is there.
 func (c *Composer) Focused() bool { return c.screen.Canvas.Focused() == c.field }
 
+// view returns the key under which the draft is kept.
 func (c *Composer) view() string {
-	if c.about.ID == "" {
+	if c.routing.about.ID == "" {
 		return c.session.ID
 	}
-	return c.session.ID + "/" + c.about.ID
+	return c.session.ID + "/" + c.routing.about.ID
 }
 
 func (c *Composer) writing() bool { return strings.TrimSpace(c.field.Text) != "" }
@@ -138,30 +152,63 @@ func (c *Composer) setText(value string) {
 	c.setting = true
 	c.field.SetValue(value)
 	c.setting = false
-	c.dismiss()
+	c.completer.dismiss()
 }
 
 func (c *Composer) edited() {
 	c.drafts.SetDraft(c.view(), c.field.Value())
 	if c.armSend(); !c.setting {
-		c.suggest()
+		c.completer.suggest(c.session.ID, c.routing.toLead())
 	}
 }
 
 func (c *Composer) armSend() {
-	empty := !c.writing() && len(c.files()) == 0 && !c.commentsGo()
-	if disabled := empty || c.choice.Gone(); disabled != c.send.Disabled {
+	empty := !c.writing() && len(c.enclosures.files()) == 0 && !c.enclosures.commentsGo()
+	if disabled := empty || c.routing.choice.Gone(); disabled != c.send.Disabled {
 		c.send.Disabled = disabled
 		c.send.Refresh()
 	}
 }
 
+func (c *Composer) key(key fyne.KeyName) bool {
+	if c.completer.key(key) {
+		return true
+	}
+	if prompt, used := c.recall.key(key, c.field, c.Earlier); used {
+		c.setText(prompt)
+		return true
+	}
+	return c.OnKey != nil && c.OnKey(key)
+}
+
+// label brings every part up to date.
 func (c *Composer) label() {
-	c.labelRouting()
-	c.labelControls()
-	c.labelTray()
+	keys := c.screen.Say("shift_enter_breaks")
+	if c.field.EnterBreaks {
+		keys = c.screen.SayWith("keys_send", api.Args{Value: ui.Keys{Key: fyne.KeyReturn}.String()})
+	}
+	c.field.PlaceHolder = c.routing.hint() + keys
+	c.routing.show()
+	c.controls.show(c.session, c.routing.toLead())
+	c.enclosures.show(c.routing.to(), c.OnComments)
 	c.armSend()
-	ui.ShowIf(c.session.State == api.Busy && c.toLead(), c.interrupt)
+	ui.ShowIf(c.session.Allows(api.InterruptAction) && c.routing.toLead(), c.interrupt)
+}
+
+func (c *Composer) redraw() {
+	c.label()
+	c.screen.Relayout()
+}
+
+// clicked gives the keyboard back to the field after a click on one of the parts.
+func (c *Composer) clicked() {
+	c.redraw()
+	c.Focus()
+}
+
+func (c *Composer) recipientPicked() {
+	c.enclosures.reversed = false
+	c.clicked()
 }
 
 // submit empties the field at once, so that the user can type on, and gives the text and files back if the engine does not take it.
@@ -170,13 +217,13 @@ func (c *Composer) submit() {
 		return
 	}
 	view := c.view()
-	message := api.Message{Ref: api.Ref{Session: c.session.ID}, To: c.choice.Current().ID, Text: c.field.Value(), Delivery: c.sentDelivery()}
-	message.Files, message.Comments = c.files(), c.commentChoice()
+	message := api.Message{Ref: api.Ref{Session: c.session.ID}, To: c.routing.to().ID, Text: c.field.Value(), Delivery: c.routing.sentDelivery()}
+	message.Files, message.Comments = c.enclosures.files(), c.enclosures.commentChoice(c.writing())
 	if message.Files != nil {
 		c.drafts.SetAttached(view, nil)
 	}
 	c.setText("")
-	c.chosen()
+	c.clicked()
 	c.actions.Send(message, func(err error) {
 		if err == nil {
 			c.actions.Release(message.Files)
@@ -184,7 +231,7 @@ func (c *Composer) submit() {
 		}
 		since := c.drafts.Attached(view)
 		c.drafts.SetAttached(view, message.Files)
-		c.attachTo(view, since...)
+		c.enclosures.attachTo(view, since...)
 		kept := message.Text
 		if since := c.drafts.Draft(view); since != "" {
 			kept += "\n" + since

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/recipient"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -13,92 +14,110 @@ import (
 	"kaiwu/engine/api"
 )
 
-func (c *Composer) toLead() bool { return c.choice.Current().ID == api.Lead }
+// routing is the part of the composer that says whom a message goes to, and how it is delivered during a turn.
+type routing struct {
+	sendTo, sending *ui.Button
+	// note warns when the message cannot go to the one whom the user may have in mind.
+	note *fyne.Container
 
-func (c *Composer) makeRouting() {
-	c.sendTo = ui.NewMenuButton(c.screen, "", func() []*fyne.MenuItem {
-		return ui.Choices(c.choice.Offered(), c.choice.Current(), c.describe, c.pick)
-	})
-	c.sendTo.Widest = widestChip
-	c.sending = ui.NewMenuButton(c.screen, "", func() []*fyne.MenuItem {
-		explained := func(delivery api.Delivery) string { return c.screen.Say("delivery_means." + string(delivery)) }
-		return ui.Choices(c.choice.Deliveries(), c.shownDelivery(), explained, func(delivery api.Delivery) {
-			c.delivery = delivery
-			c.chosen()
-		})
-	})
+	screen *ui.Screen
+	about  api.Agent // the agent of a focused view; none in the main view
+	choice *recipient.Choice
+	// delivery is the user's pick, and usual what the settings say for the lead.
+	delivery, usual api.Delivery
+	// onRecipient and onDelivery are told that the user has picked one.
+	onRecipient, onDelivery func()
 }
 
-func (c *Composer) describe(recipient api.Recipient) string {
-	name := c.screen.Words.Recipient(recipient)
-	switch recipient.Kind {
+func newRouting(screen *ui.Screen, onRecipient, onDelivery func()) *routing {
+	r := &routing{screen: screen, note: ui.Column(0), usual: api.Steer, onRecipient: onRecipient, onDelivery: onDelivery}
+	r.open(api.Agent{})
+	r.sendTo = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
+		return ui.Choices(r.choice.Offered(), r.to(), r.describe, r.pick)
+	})
+	r.sendTo.Widest = widestChip
+	r.sending = ui.NewMenuButton(screen, "", func() []*fyne.MenuItem {
+		explained := func(delivery api.Delivery) string { return screen.Say("delivery_means." + string(delivery)) }
+		return ui.Choices(r.to().Deliveries(), r.shownDelivery(), explained, func(delivery api.Delivery) {
+			r.delivery = delivery
+			r.onDelivery()
+		})
+	})
+	return r
+}
+
+// open forgets the user's picks.
+func (r *routing) open(about api.Agent) {
+	r.about, r.choice, r.delivery = about, recipient.For(about), ""
+}
+
+func (r *routing) to() api.Recipient { return r.choice.Current() }
+
+func (r *routing) toLead() bool { return r.to().ID == api.Lead }
+
+func (r *routing) describe(to api.Recipient) string {
+	name := r.screen.Words.Recipient(to)
+	switch to.Kind {
 	case api.Lead:
 		return name
 	case api.Broadcast:
-		return c.screen.SayWith("recipient_kind", api.Args{Name: name, Value: c.screen.Say("every_teammate")})
+		return r.screen.SayWith("recipient_kind", api.Args{Name: name, Value: r.screen.Say("every_teammate")})
 	}
-	return c.screen.SayWith("recipient_kind", api.Args{Name: name, Value: c.screen.Words.Text("agent." + recipient.Kind)})
+	return r.screen.SayWith("recipient_kind", api.Args{Name: name, Value: r.screen.Words.Text("agent." + to.Kind)})
 }
 
-func (c *Composer) pick(recipient api.Recipient) {
-	c.choice.Pick(recipient)
-	c.delivery, c.tray.reversed = "", false
-	c.chosen()
-}
-
-func (c *Composer) chosen() {
-	c.label()
-	c.screen.Relayout()
-	c.Focus()
+func (r *routing) pick(to api.Recipient) {
+	r.choice.Pick(to)
+	r.delivery = ""
+	r.onRecipient()
 }
 
 // sentDelivery is empty where the engine's default applies.
-func (c *Composer) sentDelivery() api.Delivery {
-	switch offered := c.choice.Deliveries(); {
-	case slices.Contains(offered, c.delivery):
-		return c.delivery
-	case c.toLead() || offered == nil:
+func (r *routing) sentDelivery() api.Delivery {
+	switch offered := r.to().Deliveries(); {
+	case slices.Contains(offered, r.delivery):
+		return r.delivery
+	case r.toLead() || offered == nil:
 		return ""
 	}
 	return api.Steer // for a run, whatever the setting is for the lead
 }
 
-func (c *Composer) shownDelivery() api.Delivery { return cmp.Or(c.sentDelivery(), c.DefaultDelivery) }
+func (r *routing) shownDelivery() api.Delivery { return cmp.Or(r.sentDelivery(), r.usual) }
 
-func (c *Composer) labelRouting() {
-	name := api.Args{Name: c.screen.Words.Recipient(c.choice.Current())}
-	c.sendTo.Label, c.sendTo.Emphasis = c.screen.SayWith("send_to", name), ui.Lit
-	c.sending.Label = c.screen.Say("delivery." + string(c.shownDelivery()))
-	ui.ShowIf(c.choice.Offered() != nil, c.sendTo)
-	ui.ShowIf(c.choice.Deliveries() != nil && !c.choice.Gone(), c.sending)
+func (r *routing) show() {
+	name := api.Args{Name: r.screen.Words.Recipient(r.to())}
+	r.sendTo.Label, r.sendTo.Emphasis = r.screen.SayWith("send_to", name), ui.Lit
+	r.sending.Label = r.screen.Say("delivery." + string(r.shownDelivery()))
+	ui.ShowIf(r.choice.Offered() != nil, r.sendTo)
+	ui.ShowIf(r.to().Deliveries() != nil && !r.choice.Gone(), r.sending)
 
-	hint := c.screen.SayWith("message_to", name)
-	switch {
-	case c.choice.Current().ID == api.Broadcast:
-		hint = c.screen.Say("message_all")
-	case c.toLead() && c.choice.Offered() == nil && c.about.ID == "":
-		hint = c.screen.Say("message_claude")
-	case c.toLead():
-		hint = c.screen.Say("message_lead")
+	if r.toLead() {
+		r.sendTo.Emphasis = ui.Quiet
 	}
-	if c.toLead() {
-		c.sendTo.Emphasis = ui.Quiet
-	}
-	keys := c.screen.Say("shift_enter_breaks")
-	if c.field.EnterBreaks {
-		keys = c.screen.SayWith("keys_send", api.Args{Value: ui.Keys{Key: fyne.KeyReturn}.String()})
-	}
-	c.field.PlaceHolder = hint + keys
 
-	c.note.Objects = nil
+	r.note.Objects = nil
 	note := func(icon icons.Icon, color theme.Color, words string) {
 		style := text.Caption.In(color)
-		c.note.Add(ui.Panel(&text.Box{}, theme.Gap, 2, ui.WithIcon(icon, color, style.LineHeight(), ui.Paragraph(style.Of(words)))))
+		r.note.Add(ui.Panel(&text.Box{}, theme.Gap, 2, ui.WithIcon(icon, color, style.LineHeight(), ui.Paragraph(style.Of(words)))))
 	}
-	if c.choice.Gone() {
-		c.sendTo.Emphasis = ui.Destructive
-		note(icons.Alert, theme.Danger, c.screen.SayWith("recipient_gone", name))
-	} else if c.choice.Astray() {
-		note(icons.Info, theme.Muted, c.screen.SayWith("goes_to_lead", api.Args{Name: c.about.Name}))
+	if r.choice.Gone() {
+		r.sendTo.Emphasis = ui.Destructive
+		note(icons.Alert, theme.Danger, r.screen.SayWith("recipient_gone", name))
+	} else if r.choice.Astray() {
+		note(icons.Info, theme.Muted, r.screen.SayWith("goes_to_lead", api.Args{Name: r.about.Name}))
 	}
+}
+
+// hint names the recipient in the empty field.
+func (r *routing) hint() string {
+	switch {
+	case r.to().Kind == api.Broadcast:
+		return r.screen.Say("message_all")
+	case r.toLead() && r.choice.Offered() == nil && r.about.ID == "":
+		return r.screen.Say("message_claude")
+	case r.toLead():
+		return r.screen.Say("message_lead")
+	}
+	return r.screen.SayWith("message_to", api.Args{Name: r.screen.Words.Recipient(r.to())})
 }

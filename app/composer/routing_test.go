@@ -26,7 +26,7 @@ func expectSent(t *testing.T, record *asked, to, text string, delivery api.Deliv
 func TestTheChipAppearsWithRecipientsAndEachKindHasItsOwnChips(t *testing.T) {
 	user, composer, record := open(t)
 	user.SeeNo("Send to")
-	composer.DefaultDelivery = api.AfterTurn
+	composer.Configure(api.Preferences{Settings: []api.Setting{{Key: api.KeyBusySend, Value: string(api.AfterTurn)}}})
 	composer.Update(team)
 	user.Screen.Relayout()
 
@@ -53,7 +53,7 @@ func TestTheChipAppearsWithRecipientsAndEachKindHasItsOwnChips(t *testing.T) {
 
 func TestTextForARecipientThatHasGoneStaysUntilTheUserPicksAnother(t *testing.T) {
 	user, composer, record := open(t)
-	composer.Open(team, api.Agent{ID: "r1", Kind: api.RunAgent, Name: "review-1"})
+	composer.Open(team, api.Agent{ID: "r1", Kind: api.RunAgent, Name: "review-1", Recipient: "r1"})
 	user.Type("for the run")
 	alone := team
 	alone.Recipients = team.Recipients[:1]
@@ -77,7 +77,7 @@ func TestEachViewHasItsOwnDraftAndBeginsAtItsDefault(t *testing.T) {
 		composer.Open(team, about)
 		user.Screen.Relayout()
 	}
-	alpha := api.Agent{ID: "a1", Kind: api.TeammateAgent, Name: "alpha"}
+	alpha := api.Agent{ID: "a1", Kind: api.TeammateAgent, Name: "alpha", Recipient: "alpha"}
 	user.Type("main draft")
 	reopen(alpha)
 	expectField(t, user, "")
@@ -91,4 +91,15 @@ func TestEachViewHasItsOwnDraftAndBeginsAtItsDefault(t *testing.T) {
 	user.See("Send to: alpha", "side draft")
 	reopen(api.Agent{})
 	user.See("Send to: Lead", "main draft")
+}
+
+func TestTheViewOfATeammateNamedBroadcastWritesToThatTeammateAlone(t *testing.T) {
+	user, composer, record := open(t)
+	session := team
+	session.Agents = []api.Agent{{ID: "a9", Kind: api.TeammateAgent, Name: api.Broadcast, Recipient: "a9"}}
+	session.Recipients = append([]api.Recipient{{ID: "a9", Kind: "teammate", Name: api.Broadcast}}, team.Recipients...)
+	composer.Open(session, session.Agents[0])
+	user.Type("only you")
+	user.Press(fyne.KeyReturn)
+	expectSent(t, record, "a9", "only you", "")
 }

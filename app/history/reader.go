@@ -217,5 +217,5 @@ func (r *reader) askExport() {
 			})
 		},
 	})
-	field.SetValue(ui.ShortPath(ui.FullPath("claude-" + r.shown.ID[:min(len(r.shown.ID), 8)] + ".md")))
+	field.SetValue(ui.ShortPath(ui.FullPath("conversation-" + r.shown.ID[:min(len(r.shown.ID), 8)] + ".md")))
 }

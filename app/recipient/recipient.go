@@ -1,4 +1,4 @@
-// Package recipient decides whom one open view's composer addresses. It never moves written text to somebody else.
+// Package recipient keeps track of whom one open view's composer addresses. It never moves written text to somebody else.
 package recipient
 
 import (
@@ -11,28 +11,29 @@ var lead = api.Recipient{ID: api.Lead, Kind: api.Lead}
 
 // Choice belongs to one open view. A view that is opened again makes a new one.
 type Choice struct {
-	subject string
+	// agent is the id of the agent that the view is about, and subject the recipient id that it last had.
+	agent, subject string
+
 	live    []api.Recipient
 	current api.Recipient
 	byHand  bool
 	begun   bool
 }
 
-// For returns the choice of a view that is about one recipient, or with "" about none in particular.
-func For(subject string) *Choice { return &Choice{subject: subject, current: lead} }
-
-// Of returns the id that an agent has while it is a recipient.
-func Of(agent api.Agent) string {
-	if agent.Kind == api.TeammateAgent {
-		return agent.Name
-	}
-	return agent.ID
+// For returns the choice of a view that is about one agent. The main view passes the zero Agent.
+func For(agent api.Agent) *Choice {
+	return &Choice{agent: agent.ID, subject: agent.Recipient, current: lead}
 }
 
-// Update takes the engine's list of who can be addressed now. The view's subject is
-// selected once it is listed, but not under the hands of a user who is writing to another.
-func (c *Choice) Update(live []api.Recipient, writing bool) {
-	c.live = live
+// Update takes the engine's list of who can be addressed now. The view's agent is
+// selected once it is listed, unless the user is already writing to somebody else.
+func (c *Choice) Update(session api.Session, writing bool) {
+	c.live = session.Recipients
+	for _, agent := range session.Agents {
+		if agent.ID == c.agent && agent.Recipient != "" {
+			c.subject = agent.Recipient
+		}
+	}
 	if subject, listed := c.find(c.subject); listed && !c.byHand && (!writing || !c.begun) {
 		c.current = subject
 	}
@@ -60,18 +61,7 @@ func (c *Choice) Offered() []api.Recipient {
 }
 
 // Astray reports that the view is about somebody who cannot be addressed, and that the user has not chosen who is instead.
-func (c *Choice) Astray() bool { return c.subject != "" && c.current.ID != c.subject && !c.byHand }
-
-// Deliveries returns the ways in which a message can reach Current while it is busy.
-func (c *Choice) Deliveries() []api.Delivery {
-	switch c.current.Kind {
-	case api.Lead:
-		return api.Deliveries
-	case string(api.RunAgent):
-		return []api.Delivery{api.Steer, api.Interrupting}
-	}
-	return nil
-}
+func (c *Choice) Astray() bool { return c.agent != "" && c.current.ID != c.subject && !c.byHand }
 
 func (c *Choice) find(id string) (api.Recipient, bool) {
 	if at := slices.IndexFunc(c.live, func(r api.Recipient) bool { return r.ID == id }); at >= 0 {

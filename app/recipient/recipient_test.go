@@ -11,13 +11,16 @@ var (
 	alpha    = api.Recipient{ID: "alpha", Kind: "teammate", Name: "alpha"}
 	everyone = api.Recipient{ID: api.Broadcast, Kind: api.Broadcast, Name: "team"}
 	review   = api.Recipient{ID: "r1", Kind: "run", Name: "review-1"}
-	all      = []api.Recipient{lead, alpha, everyone, review}
-	alone    = []api.Recipient{lead}
+	all      = api.Session{
+		Recipients: []api.Recipient{lead, alpha, everyone, review},
+		Agents:     []api.Agent{{ID: "a1", Recipient: "alpha"}, {ID: "r1", Recipient: "r1"}},
+	}
+	alone = api.Session{Recipients: []api.Recipient{lead}, Agents: []api.Agent{{ID: "a1"}, {ID: "r1"}}}
 )
 
-func opened(subject string, live []api.Recipient) *Choice {
-	choice := For(subject)
-	choice.Update(live, false)
+func opened(agent string, session api.Session) *Choice {
+	choice := For(api.Agent{ID: agent})
+	choice.Update(session, false)
 	return choice
 }
 
@@ -35,22 +38,22 @@ func TestThereIsAChoiceOnlyWhenSomebodyBesidesTheLeadIsLive(t *testing.T) {
 	}
 	choice.Update(all, false)
 	expect(t, choice, lead, false)
-	if !slices.Equal(choice.Offered(), all) {
+	if !slices.Equal(choice.Offered(), all.Recipients) {
 		t.Errorf("offers %v", choice.Offered())
 	}
 }
 
 func TestAViewOfOneRecipientSelectsItUntilTheUserPicks(t *testing.T) {
-	choice := opened("alpha", all)
+	choice := opened("a1", all)
 	expect(t, choice, alpha, false)
 	choice.Pick(lead)
 	choice.Update(all, false)
 	expect(t, choice, lead, false)
-	expect(t, opened("alpha", all), alpha, false)
+	expect(t, opened("a1", all), alpha, false)
 }
 
 func TestAViewThatOpensWithItsDraftSelectsItsSubject(t *testing.T) {
-	choice := For("alpha")
+	choice := For(api.Agent{ID: "a1"})
 	choice.Update(all, true)
 	expect(t, choice, alpha, false)
 }
@@ -72,7 +75,7 @@ func TestARecipientThatGoesAwayIsNotReplaced(t *testing.T) {
 	for _, choice := range []*Choice{picked, opened("r1", all)} {
 		choice.Update(alone, false)
 		expect(t, choice, review, true)
-		if !slices.Equal(choice.Offered(), alone) {
+		if !slices.Equal(choice.Offered(), alone.Recipients) {
 			t.Errorf("the way out is %v", choice.Offered())
 		}
 		choice.Update(all, true)
@@ -83,8 +86,8 @@ func TestARecipientThatGoesAwayIsNotReplaced(t *testing.T) {
 func TestEachKindHasItsOwnDeliveries(t *testing.T) {
 	choice := opened("", all)
 	for to, want := range map[api.Recipient][]api.Delivery{lead: api.Deliveries, review: {api.Steer, api.Interrupting}, alpha: nil, everyone: nil} {
-		if choice.Pick(to); !slices.Equal(choice.Deliveries(), want) {
-			t.Errorf("%s has %v", to.ID, choice.Deliveries())
+		if choice.Pick(to); !slices.Equal(choice.Current().Deliveries(), want) {
+			t.Errorf("%s has %v", to.ID, choice.Current().Deliveries())
 		}
 	}
 }

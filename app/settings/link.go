@@ -2,17 +2,16 @@ package settings
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/hosts/native"
 )
 
-const (
-	reconnectPause = time.Second
-	shellDeadline  = 10 * time.Second
-)
+const shellDeadline = 10 * time.Second
 
 // Link is the way to the engine's settings, for every window that shows some. Its state belongs to the UI thread.
 type Link struct {
@@ -23,7 +22,7 @@ type Link struct {
 	Offline error
 
 	ctx         context.Context //nolint:containedctx // it ends every call when the app does
-	client      *api.Client
+	client      *client.Client
 	environment []string
 	do          func(func())
 	listeners   []func()
@@ -31,35 +30,20 @@ type Link struct {
 	lastSet chan struct{}
 }
 
-// Connect follows the settings until ctx ends. environment is the app's own, and do runs a function on the UI thread.
-func Connect(ctx context.Context, client *api.Client, environment []string, do func(func())) *Link {
-	l := &Link{ctx: ctx, client: client, environment: environment, do: do, Words: assets.Open(func() string { return "" })}
-	go l.follow()
-	return l
+// NewLink returns a link whose calls end with ctx. environment is the app's own, and do runs a function on the UI thread.
+func NewLink(ctx context.Context, client *client.Client, environment []string, do func(func())) *Link {
+	return &Link{ctx: ctx, client: client, environment: environment, do: do, Words: assets.Open(func() string { return "" })}
 }
 
 // Listen has changed called after each change.
 func (l *Link) Listen(changed func()) { l.listeners = append(l.listeners, changed) }
 
-func (l *Link) follow() {
-	for client := l.client; ; client = (&api.Client{Home: l.client.Home}) { // the main window starts the engine again
-		err := api.WatchSettings.Each(l.ctx, client, api.None{}, func(now api.Preferences) bool {
-			l.do(func() { l.learn(now, nil) })
-			return true
-		})
-		if l.ctx.Err() != nil {
-			return
-		}
-		l.do(func() {
-			if l.Offline == nil {
-				l.learn(l.Preferences, err)
-			}
-		})
-		time.Sleep(reconnectPause)
+// Learn takes the next state of the app's mirror. The listeners hear only of changes to the settings or the connection.
+func (l *Link) Learn(state client.State) {
+	now, offline := state.Preferences, state.Offline
+	if (offline == nil) == (l.Offline == nil) && reflect.DeepEqual(now, l.Preferences) {
+		return
 	}
-}
-
-func (l *Link) learn(now api.Preferences, offline error) {
 	if language := now.Value(api.KeyLanguage); language != l.Preferences.Value(api.KeyLanguage) {
 		l.Words = assets.Open(func() string { return language })
 	}
@@ -69,7 +53,7 @@ func (l *Link) learn(now api.Preferences, offline error) {
 	}
 }
 
-// Set changes a setting. The change itself comes back with the stream.
+// Set changes a setting. The change itself comes back through Learn.
 func (l *Link) Set(key, value string, done func(error)) {
 	before, taken := l.lastSet, make(chan struct{})
 	l.lastSet = taken

@@ -13,6 +13,7 @@ import (
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
+	"kaiwu/engine/client"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }
@@ -28,7 +29,9 @@ type seat struct {
 func sitDown(t *testing.T, world *claudetest.World, page Page) *seat {
 	world.Kaiwu("config", "set", "language", "en") // which also starts the engine
 	s := &seat{User: uitest.New(t), t: t, world: world}
-	link := Connect(t.Context(), world.Client(), world.Env(), s.Do)
+	engine := &client.Client{Home: world.KaiwuHome()}
+	link := NewLink(t.Context(), engine, world.Env(), s.Do)
+	go engine.Mirror(t.Context(), func(now client.State) { s.Do(func() { link.Learn(now) }) })
 	s.Await("the settings", func() bool { return link.Preferences.Settings != nil })
 	s.window = NewWindow(s.App, link)
 	s.window.Show(page)

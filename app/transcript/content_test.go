@@ -17,10 +17,13 @@ import (
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/tools"
 )
 
 func tool(name, input, result string) api.Entry {
-	return api.Entry{ID: name + input, Kind: api.ToolEntry, Text: "summary", Tool: api.Tool{ID: name, Name: name, Input: input, Result: result, Done: true}}
+	call := tools.Call(name, name, []byte(input))
+	tools.Finish(&call, result, false)
+	return api.Entry{ID: name + input, Kind: api.ToolEntry, Text: "summary", Tool: call}
 }
 
 func TestTextIsSelectedAcrossWrappedLinesAndPlainTextKeepsItsSource(t *testing.T) {
@@ -127,4 +130,10 @@ func TestFindWalksBackThroughMatchesAndUnfoldsWhatHidesOne(t *testing.T) {
 	user.See("No matches")
 	user.Press(fyne.KeyEscape)
 	user.SeeNo("No matches")
+}
+
+func TestARowGoesByTheKindOfItsToolAndNotByItsName(t *testing.T) {
+	call := api.Tool{Name: "NewTool", Input: `{"new_field":1}`, Done: true, Kind: api.EditTool, Label: "Patch", Before: "old", After: "new"}
+	user, _ := open(t, api.Entry{ID: "1", Kind: api.ToolEntry, Tool: call})
+	user.See("Patch", "- old\n+ new")
 }

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -21,38 +20,21 @@ type edit struct {
 	added, removed int
 }
 
-type replacement struct {
-	Old string `json:"old_string"`
-	New string `json:"new_string"`
-}
-
+// editOf returns the diff of a call, if the call changes a file.
 func editOf(tool api.Tool) (e edit, ok bool) {
-	if tool.Name != "Edit" && tool.Name != "MultiEdit" && tool.Name != "Write" {
+	if tool.Kind != api.EditTool || tool.Before == tool.After {
 		return e, false
 	}
-	var call struct {
-		replacement
-		Content string
-		Edits   []replacement
-	}
-	if json.Unmarshal([]byte(tool.Input), &call) != nil {
-		return e, false
-	}
+	// Every unchanged line is kept, because Claude quotes only as much around a change as a reader needs.
+	before, after := wholeLines(tool.Before), wholeLines(tool.After)
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), shownLines) // it fails only for edits of another text
 	var out strings.Builder
-	for _, change := range append(call.Edits, call.replacement, replacement{New: call.Content}) {
-		if change.Old == change.New {
-			continue
+	for i, hunk := range unified.Hunks {
+		if i > 0 {
+			out.WriteString("@@\n")
 		}
-		// Whole lines, and all of them: what Claude quotes around a change is its context.
-		before, after := wholeLines(change.Old), wholeLines(change.New)
-		unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), shownLines) // the edits are its own
-		for _, hunk := range unified.Hunks {
-			if out.Len() > 0 {
-				out.WriteString("@@\n")
-			}
-			for _, line := range hunk.Lines {
-				out.WriteString(e.count(line.Kind) + line.Content)
-			}
+		for _, line := range hunk.Lines {
+			out.WriteString(e.count(line.Kind) + line.Content)
 		}
 	}
 	e.diff = out.String()
@@ -66,7 +48,7 @@ func wholeLines(text string) string {
 	return text + "\n"
 }
 
-// count returns the sign of a line.
+// count adds a line to the totals, and returns the sign that goes before it.
 func (e *edit) count(kind udiff.OpKind) string {
 	switch kind {
 	case udiff.Insert:

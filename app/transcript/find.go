@@ -218,11 +218,11 @@ func findable(entries []api.Entry, row int) string {
 	if list, ok := todosAt(entries, row); ok {
 		var items strings.Builder
 		for _, item := range list {
-			items.WriteString(item.label() + "\n")
+			items.WriteString(todoLabel(item) + "\n")
 		}
 		return items.String()
 	}
 	input, _ := text.Head(inputBlock(entry.Tool).Code, shownLines, shownBytes)
 	result, _ := text.Head(entry.Tool.Result, shownLines, shownBytes)
-	return strings.Join([]string{entry.Tool.Name, entry.Text, input, result}, "\n")
+	return strings.Join([]string{entry.Tool.Label, entry.Text, input, result}, "\n")
 }

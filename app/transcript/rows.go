@@ -64,7 +64,7 @@ func (v *View) row(index int, area float32) *text.Sheet {
 		}
 		return r.Sheet
 	}
-	if r.entry.Tool.Name == "StructuredOutput" && len(v.findings) > 0 { // they are shown below
+	if r.entry.Tool.Kind == api.ReportTool && len(v.findings) > 0 { // the findings are shown below the last row
 		return r.Sheet
 	}
 	painter := extras.Painter{Screen: v.screen, Photos: v.photos, Align: text.Right, OnComment: v.OnComment}

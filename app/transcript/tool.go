@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,33 +25,23 @@ var (
 	photoTypes = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
 )
 
-// toolInput holds the fields that are shown in a form of their own.
-type toolInput struct {
-	Plan string
-	File string `json:"file_path"`
-}
-
 func (r row) tool(y float32) float32 {
 	tool := r.entry.Tool
 	change, isEdit := editOf(tool)
 	y = r.toolLine(y, change.tally())
-	var input toolInput
-	if r.unfolded || tool.Name == "Read" {
-		_ = json.Unmarshal([]byte(tool.Input), &input) // other tools use these names for other things
-	}
 	x, width := r.inset()
 	switch {
-	case tool.Name == "Read" && tool.Done && !tool.Failed && slices.Contains(photoTypes, strings.ToLower(filepath.Ext(input.File))):
+	case tool.Kind == api.ReadTool && tool.Done && !tool.Failed && slices.Contains(photoTypes, strings.ToLower(filepath.Ext(tool.Path))):
 		if r.unfolded {
-			return r.view.photos.Set(r.Sheet, x, y+theme.Tight, width, input.File, "") + theme.Gap
+			return r.view.photos.Set(r.Sheet, x, y+theme.Tight, width, tool.Path, "") + theme.Gap
 		}
 		return y
-	case !r.unfolded && isEdit && tool.Done && !tool.Failed: // until then its request shows it
+	case !r.unfolded && isEdit && tool.Done && !tool.Failed: // before it is done, the permission card shows the diff
 		return r.glimpse(y, change)
 	case !r.unfolded:
 		return y
-	case input.Plan != "":
-		y = r.view.document(input.Plan).Set(r.Sheet, x, y+theme.Tight, width) + theme.Gap
+	case tool.Plan != "":
+		y = r.view.document(tool.Plan).Set(r.Sheet, x, y+theme.Tight, width) + theme.Gap
 	default:
 		y = r.output(y, inputBlock(tool))
 	}
@@ -67,9 +56,8 @@ func inputBlock(tool api.Tool) markdown.CodeBlock {
 	if change, ok := editOf(tool); ok {
 		return markdown.Diff(change.diff)
 	}
-	var call struct{ Command string }
-	if json.Unmarshal([]byte(tool.Input), &call) == nil && call.Command != "" {
-		return markdown.CodeBlock{Code: call.Command, Language: "bash"}
+	if tool.Command != "" {
+		return markdown.CodeBlock{Code: tool.Command, Language: tool.Shell}
 	}
 	return markdown.Fields(tool.Input)
 }
@@ -91,23 +79,18 @@ func (r row) toolLine(y float32, after []text.Span) float32 {
 		r.Spot(text.Spot{Rect: place, Tap: func() { r.view.OnAgent(agent) }})
 		r.Line(place, text.Center, link)
 	}
-	name := stepName.Of(cmp.Or(toolName(tool.Name), "?") + "  ")
+	name := stepName.Of(cmp.Or(tool.Label, "?") + "  ")
 	room := r.width - 2*ui.IconIndent - text.Width(name) - text.Width(after...) - 2
 	return r.step(y, icon, color, slices.Concat([]text.Span{name}, text.Shorten(room, stepDetail.Of(r.summary())), after)...)
-}
-
-// toolName writes mcp__server__tool as "server: tool".
-func toolName(name string) string {
-	return strings.Replace(strings.TrimPrefix(name, "mcp__"), "__", ": ", 1)
 }
 
 // summary shortens a path, and spells out an input that the engine could only quote.
 func (r row) summary() string {
 	summary := r.entry.Text
-	if filepath.IsAbs(summary) && r.entry.Tool.Name != "Bash" {
+	if filepath.IsAbs(summary) && r.entry.Tool.Kind != api.ShellTool {
 		return ui.PathFrom(r.view.photos.Dir, summary)
 	}
-	if strings.HasPrefix(summary, "{") && strings.HasPrefix(r.entry.Tool.Input, "{") && len(r.entry.Tool.Input) < shownBytes && r.entry.Tool.Name != "Bash" {
+	if strings.HasPrefix(summary, "{") && strings.HasPrefix(r.entry.Tool.Input, "{") && len(r.entry.Tool.Input) < shownBytes && r.entry.Tool.Kind != api.ShellTool {
 		return strings.Join(strings.Fields(markdown.Fields(r.entry.Tool.Input).Code), " ")
 	}
 	return ui.ShortPath(summary)

@@ -11,6 +11,7 @@ import (
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
+	"kaiwu/engine/client"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }
@@ -21,7 +22,9 @@ func TestFirstRunWaitsForClaudeAndStartsWithTheRuntimeThatWasChosen(t *testing.T
 	world.Check(os.MkdirAll(filepath.Dir(aside), 0o700))
 	world.Kaiwu("config", "set", "language", "en")
 	world.Kaiwu("config", "set", api.KeyPath, aside)
-	link, done := settings.Connect(t.Context(), world.Client(), world.Env(), user.Do), false
+	engine := &client.Client{Home: world.KaiwuHome()}
+	link, done := settings.NewLink(t.Context(), engine, world.Env(), user.Do), false
+	go engine.Mirror(t.Context(), func(now client.State) { user.Do(func() { link.Learn(now) }) })
 	user.Await("the settings", func() bool { return link.Preferences.Settings != nil })
 	screen := Show(Config{
 		Fyne: user.App, Link: link, OnDone: func() { done = true },

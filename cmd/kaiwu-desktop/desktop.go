@@ -11,6 +11,7 @@ import (
 	"kaiwu/app/settings"
 	"kaiwu/app/welcome"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/hosts/native"
 	"kaiwu/tray"
 )
@@ -21,7 +22,7 @@ const panelPatience = 10 * time.Second
 // desktop joins the windows, the tray and the notifications. Its state belongs to the UI thread.
 type desktop struct {
 	fyne    fyne.App
-	client  *api.Client
+	client  *client.Client
 	atLogin bool
 
 	app      *app.App
@@ -42,17 +43,17 @@ type desktop struct {
 func (d *desktop) run(trayPossible bool) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
+	d.link = settings.NewLink(ctx, d.client, os.Environ(), fyne.Do)
 	d.app = app.Start(app.Config{
 		Fyne: d.fyne, Client: d.client, Environment: os.Environ(), Do: fyne.Do, OnClosed: d.windowClosed,
 		OnSettings: func() { d.settings.Show("") }, ClipboardImage: clipboardImage,
 		OnChanged: func(status app.Status) {
 			d.status = status
+			d.link.Learn(status.State)
 			d.update()
 		},
 	})
 	defer d.app.Close()
-	d.link = settings.Connect(ctx, d.client, os.Environ(), fyne.Do)
-	d.link.Listen(d.update)
 	d.settings = settings.NewWindow(d.fyne, d.link)
 	d.settings.OnClosed = d.windowClosed
 
@@ -88,8 +89,8 @@ func (d *desktop) setForeground(foreground bool) {
 
 // update passes on what is known to the tray, the notifications and the desktop's start-up entry.
 func (d *desktop) update() {
-	preferences := d.link.Preferences
-	if d.status.Words == nil || (preferences.Settings == nil && d.link.Offline == nil) {
+	preferences := d.status.Preferences
+	if d.status.Words == nil { // the engine has not been heard yet
 		return
 	}
 	state := tray.State{
@@ -117,9 +118,9 @@ func (d *desktop) begin() {
 	case d.atLogin && d.startsAtLogin == "false": // it was turned off while the app was not running
 		d.fyne.Quit()
 	case d.atLogin:
-	case d.app.FirstLaunch() && len(d.status.Sessions) == 0 && d.link.Offline == nil:
+	case d.app.FirstLaunch() && len(d.status.Sessions) == 0 && d.status.Offline == nil:
 		d.welcome = welcome.Show(welcome.Config{
-			Fyne: d.fyne, Link: d.link, Start: d.app.StartSession,
+			Fyne: d.fyne, Link: d.link, Start: d.app.Lifecycle.StartSession,
 			ShowProfiles: d.settings.UseProfile,
 			OnDone: func() {
 				d.welcome = nil
@@ -166,19 +167,19 @@ func (d *desktop) trayChanged(shown bool) {
 func (d *desktop) act(action tray.Action) {
 	switch action.Verb {
 	case tray.Answer:
-		d.app.Answer(api.AnswerRequest{Ref: api.Ref{Session: action.Session}, Answer: api.AnswerWith(action.Request, action.Option)}, d.app.Report)
+		d.app.Conversations.Answer(api.AnswerRequest{Ref: api.Ref{Session: action.Session}, Answer: api.AnswerWith(action.Request, action.Option)}, d.app.Report)
 	case tray.Show:
 		d.app.ShowSession(action.Session, action.Request)
 	case tray.OpenTerminal:
-		d.app.OpenTerminal(action.Session)
+		d.app.Terminals.OpenTerminal(action.Session)
 	case tray.Interrupt:
-		d.app.Interrupt(action.Session)
+		d.app.Conversations.Interrupt(action.Session)
 	case tray.Stop:
-		d.app.Stop(action.Session)
+		d.app.Lifecycle.Stop(action.Session)
 	case tray.Resume:
-		d.app.Resume(action.Session)
+		d.app.Lifecycle.Resume(action.Session)
 	case tray.NewSession:
-		d.app.NewSession(action.Folder)
+		d.app.Lifecycle.NewSession(action.Folder)
 	case tray.ChooseFolder:
 		d.app.AskNewSession()
 	case tray.OpenWindow:
@@ -188,6 +189,6 @@ func (d *desktop) act(action tray.Action) {
 	case tray.Quit:
 		d.fyne.Quit()
 	case tray.StopAllAndQuit:
-		d.app.StopAll(d.fyne.Quit)
+		d.app.Lifecycle.StopAll(d.fyne.Quit)
 	}
 }

@@ -46,6 +46,7 @@ func install(s *screen) *exec.Cmd {
 
 func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	s := newScreen(t)
+	s.Setenv("CLAUDE_CODE_MAX_RETRIES", "0")
 	daemon := s.startDunst()
 	app := install(s)
 	ended := s.Background(app)
@@ -100,6 +101,13 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(s.Folder("my_api"), "second")); err == nil {
 		t.Error("an old item allowed a new request")
 	}
+
+	t.Log("a usage limit needs the user, and is not announced as a finished turn")
+	session.Send("@fail 429")
+	tray.await("my__api: a usage limit stopped Claude")
+	daemon.await("my_api has reached a usage limit")
+	session.Ask("after the limit")
+	tray.await("Nothing needs you")
 
 	t.Log("a second launch raises the window, whose message waits behind a draft in the terminal")
 	s.xdotool("type", "half a thought")

@@ -19,6 +19,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/hosts/native"
 )
 
@@ -68,8 +69,8 @@ func run(homeDir string, atLogin bool) error {
 		ID: appID, Name: "Kaiwu", Migrations: map[string]bool{"fyneDo": true},
 		Icon: fyne.NewStaticResource("kaiwu.png", icons.Logo.PNG(128)),
 	})
-	client := &api.Client{Home: home, Program: findKaiwu(), Version: kaiwu.Version()}
-	d := &desktop{fyne: fyneapp.NewWithID(appID), client: client, atLogin: atLogin}
+	engine := &client.Client{Home: home, Program: findKaiwu(), Version: kaiwu.Version()}
+	d := &desktop{fyne: fyneapp.NewWithID(appID), client: engine, atLogin: atLogin}
 	trayPossible, trayShown := native.FindTray(ctx)
 	d.trayShown = trayShown
 	go instance.OnLaunch(func() { fyne.Do(d.show) })

@@ -123,5 +123,19 @@ type Recipient struct {
 	Name string `json:"name,omitempty"`
 }
 
+// Deliveries returns the ways in which a message can reach the recipient while it is busy. A teammate has no choice of them.
+func (r Recipient) Deliveries() []Delivery {
+	switch r.Kind {
+	case Lead:
+		return Deliveries
+	case string(RunAgent):
+		return []Delivery{Steer, Interrupting}
+	}
+	return nil
+}
+
+// TakesExtras reports whether files and review comments can go with a message to the recipient.
+func (r Recipient) TakesExtras() bool { return r.Kind == Lead || r.Kind == string(RunAgent) }
+
 // Lead is the session's main agent.
 const Lead = "lead"
