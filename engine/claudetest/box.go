@@ -31,13 +31,19 @@ func Box(screen grid.Grid) (text string, found bool) {
 	return "", false
 }
 
-// SeeBox waits until the input box holds exactly text.
+// SeeBox waits until the input box holds exactly text. In a lived-in home, ghost text counts as "".
 func (h *Human) SeeBox(text string) {
 	h.w.t.Helper()
 	h.Await(fmt.Sprintf("%q in the input box", text), func(screen grid.Grid) bool {
 		box, found := Box(screen)
-		return found && box == text
+		return found && (box == text || text == "" && h.w.habits.ghostText && isGhostText(box, screen))
 	})
+}
+
+// isGhostText knows Claude's hint and the model's suggestion by their words, and by the cursor standing before them.
+func isGhostText(box string, screen grid.Grid) bool {
+	const firstColumn = 2
+	return screen.CursorX == firstColumn && (box == Suggestion || strings.HasPrefix(box, `Try "`))
 }
 
 // Draft types one line into the empty box and leaves it there.
@@ -47,11 +53,28 @@ func (h *Human) Draft(text string) {
 	h.SeeBox(text)
 }
 
-// Submit types one line into the empty box and presses Enter.
+// Submit types one line into the empty box and sends it.
 func (h *Human) Submit(text string) {
 	h.w.t.Helper()
 	h.Draft(text)
-	h.Press(Enter)
+	h.PressSubmit()
+}
+
+// PressSubmit presses the user's key that sends what is in the box: Enter, unless the home is lived in.
+func (h *Human) PressSubmit() {
+	h.w.t.Helper()
+	h.Press(h.w.habits.submit)
+}
+
+// PressCancel presses the user's key that interrupts a turn: Esc, unless the home is lived in.
+func (h *Human) PressCancel() {
+	h.w.t.Helper()
+	const vimInsert = "-- INSERT --" // Claude ignores the key in that mode
+	if strings.Contains(h.Screen().Text(), vimInsert) {
+		h.Press(Esc)
+		h.SeeNo(vimInsert)
+	}
+	h.Press(h.w.habits.cancel)
 }
 
 // ClearLine deletes the line of the box that the cursor is in.

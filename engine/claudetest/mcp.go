@@ -17,7 +17,7 @@ const (
 	AskTool = "mcp__shop__ask"
 )
 
-var buildMCPServer = sync.OnceValues(func() (string, error) { return build("./engine/claudetest/mcpserver") })
+var buildMCPServer = sync.OnceValues(func() (string, error) { return build("./engine/claudetest/mcpserver", false) })
 
 // AddMCPServer gives the user an MCP server named "shop" in every folder. Call it while no Claude runs.
 func (w *World) AddMCPServer() {
@@ -25,7 +25,9 @@ func (w *World) AddMCPServer() {
 	built, err := buildMCPServer()
 	w.Check(err)
 	program := filepath.Join(w.Bin, "shop")
-	w.Check(os.Link(built, program))
+	if err := os.Link(built, program); !os.IsExist(err) { // a lived-in home has it already
+		w.Check(err)
+	}
 	w.SetClaudeState("mcpServers", `{"shop":{"command":`+quote(program)+`,"alwaysLoad":true}}`)
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -20,6 +21,10 @@ const PinnedVersion = "2.1.358"
 const (
 	ClaudeVariable = "KAIWU_TEST_CLAUDE"
 	HostVariable   = "KAIWU_TEST_HOST"
+	// HomeVariable set to "lived-in" makes every world call LiveIn.
+	HomeVariable = "KAIWU_TEST_HOME"
+	// RaceVariable set to anything builds Kaiwu with the race detector. A report then fails the test.
+	RaceVariable = "KAIWU_TEST_RACE"
 )
 
 // ModuleRoot returns the nearest folder at or above the working one that holds go.mod.
@@ -64,7 +69,7 @@ func Main(m *testing.M) {
 }
 
 // buildKaiwu builds the executable once for all tests of a package.
-var buildKaiwu = sync.OnceValues(func() (string, error) { return build("./cmd/kaiwu") })
+var buildKaiwu = sync.OnceValues(func() (string, error) { return build("./cmd/kaiwu", detectsRaces()) })
 
 var makeBuildDir = sync.OnceValue(func() (err error) {
 	buildDir, err = os.MkdirTemp("", "kaiwu-build")
@@ -72,7 +77,7 @@ var makeBuildDir = sync.OnceValue(func() (err error) {
 })
 
 // build builds one of the module's programs, and returns its path.
-func build(pkg string) (string, error) {
+func build(pkg string, race bool) (string, error) {
 	root, err := ModuleRoot()
 	if err != nil {
 		return "", err
@@ -81,9 +86,11 @@ func build(pkg string) (string, error) {
 		return "", err
 	}
 	program := filepath.Join(buildDir, filepath.Base(pkg))
-	compiler := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", program, pkg)
+	compiler := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-race="+strconv.FormatBool(race), "-o", program, pkg)
 	compiler.Dir = root
-	compiler.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if !race { // the detector needs cgo
+		compiler.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
 	if output, err := compiler.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 	}

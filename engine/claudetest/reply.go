@@ -3,7 +3,9 @@ package claudetest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"strings"
 )
 
 // reply writes one streamed answer of the Messages API.
@@ -42,6 +44,8 @@ func (r *reply) finish() {
 }
 
 func (r *reply) fail(status int, final bool) {
+	// With the quota's headers, Claude would take any 429 for the subscription's limit.
+	maps.DeleteFunc(r.w.Header(), func(name string, _ []string) bool { return strings.HasPrefix(strings.ToLower(name), quotaHeader) })
 	if final {
 		r.w.Header().Set("X-Should-Retry", "false")
 	}

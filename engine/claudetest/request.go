@@ -69,6 +69,8 @@ var claudesOwn = regexp.MustCompile(`(?s)^(?:` + strings.Join([]string{
 	`<local-command-\w+>.*</local-command-\w+>`,
 	`<command-name>.*</command-name>\s*<command-message>.*</command-(?:message|args)>`,
 	`<task-notification>.*</task-notification>`,
+	// A teammate's report to its lead.
+	`Another Claude session sent a message:\n<teammate-message .*`,
 	`\[Request interrupted by user[^\]\n]*\]`,
 	`\[Image: source:[^\n]*\]`,
 	`This session is being continued from a previous conversation that ran out of context\..*`,

@@ -76,6 +76,11 @@ func (s *Sandbox) ClaudeSettingsFile() string {
 	return filepath.Join(s.Home, ".claude", "settings.json")
 }
 
+// ClaudeBindingsFile is the user's key bindings for Claude.
+func (s *Sandbox) ClaudeBindingsFile() string {
+	return filepath.Join(s.Home, ".claude", "keybindings.json")
+}
+
 // Env returns the environment that commands get.
 func (s *Sandbox) Env() []string { return slices.Clone(s.env) }
 

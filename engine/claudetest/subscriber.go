@@ -31,6 +31,9 @@ func (w *World) Subscribe() {
 	w.Setenv("no_proxy", "127.0.0.1")
 }
 
+// quotaHeader begins the name of each header that reports the quota.
+const quotaHeader = "anthropic-ratelimit-unified-"
+
 // Quota is how much of a subscription is used.
 type Quota struct {
 	// FiveHours and SevenDays are from 0 to 1. With FiveHours at 1, the model refuses every request until Reset.
@@ -65,7 +68,7 @@ func (q Quota) report(header http.Header, now time.Time) (limited bool) {
 		"5h-status": status, "5h-reset": seconds(q.Reset), "5h-utilization": share(q.FiveHours),
 		"7d-status": "allowed", "7d-reset": seconds(q.Reset.AddDate(0, 0, 3)), "7d-utilization": share(q.SevenDays),
 	} {
-		header.Set("anthropic-ratelimit-unified-"+name, value)
+		header.Set(quotaHeader+name, value)
 	}
 	return limited
 }

@@ -1,9 +1,6 @@
 package claudetest
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Patience is how long any wait lasts before the test fails. It allows for a heavily loaded machine.
 const Patience = time.Minute
@@ -42,30 +39,6 @@ func (w *World) AwaitModel(what string, done func([]Prompt) bool) {
 			w.t.Fatalf("timed out waiting for the model to get %s", what)
 		}
 	}
-}
-
-// Take waits for count messages to reach the model, and returns all that came since the last Take or Expect.
-func (w *World) Take(count int) []string {
-	w.t.Helper()
-	w.AwaitModel("the next messages", func([]Prompt) bool { return len(w.Model.Texts()) >= w.taken+count })
-	texts := w.Model.Texts()[w.taken:]
-	w.taken += len(texts)
-	return texts
-}
-
-// Expect checks that exactly these messages reached the model, in order, since the last Take or Expect.
-// So a message that arrives twice fails this call or the next.
-func (w *World) Expect(texts ...string) {
-	w.t.Helper()
-	if got := w.Take(len(texts)); !slices.Equal(got, texts) {
-		w.t.Fatalf("the model got %.300q, want %.300q", got, texts)
-	}
-}
-
-// ExpectNothing checks that no message reached the model since the last Take or Expect.
-func (w *World) ExpectNothing() {
-	w.t.Helper()
-	w.Expect()
 }
 
 // LastPrompt returns the model's newest request.

@@ -13,6 +13,8 @@ import (
 	"kaiwu/hosts"
 )
 
+const suggestionsVariable = "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION"
+
 // World is one test's user. Its methods fail the test instead of returning errors,
 // so call them from the test's own goroutine.
 type World struct {
@@ -23,11 +25,17 @@ type World struct {
 
 	t      testing.TB
 	humans []*Human
-	taken  int
+	habits habits
+	// taken counts the model's messages that the test has accounted for. See MayGet for excused.
+	taken   int
+	excused []string
+	// settings is what ClaudeSettings last wrote.
+	settings string
 }
 
 // NewWorld returns a world with `kaiwu` and `claude` on its PATH and a trusted project folder.
-// When the test ends it stops everything, and fails the test if a process is left.
+// When the test ends it stops everything, and fails the test if a process is left
+// or the model got a message that the test did not account for.
 func NewWorld(t testing.TB) *World {
 	t.Helper()
 	built, err := buildKaiwu()
@@ -41,6 +49,16 @@ func NewWorld(t testing.TB) *World {
 	root, err := ModuleRoot()
 	w.Check(err)
 	w.Check(os.Symlink(filepath.Join(root, ".tools", "zellij"), filepath.Join(w.Bin, hosts.BundledDir)))
+	if detectsRaces() {
+		w.collectRaces()
+	}
+	switch home := os.Getenv(HomeVariable); home {
+	case "":
+	case livedIn:
+		w.LiveIn()
+	default:
+		t.Fatalf("%s is %q, but can only be %q or empty", HomeVariable, home, livedIn)
+	}
 	return w
 }
 
@@ -52,9 +70,10 @@ func NewPlainWorld(t testing.TB) *World {
 		t.Fatal(err)
 	}
 	w := &World{Sandbox: sandbox, Host: cmp.Or(os.Getenv(HostVariable), "tmux"), Runtime: api.Terminal, t: t}
+	w.habits = habits{submit: Enter, cancel: Esc}
 	t.Cleanup(w.end)
 	// Without ghost text, an empty box looks empty to a Human.
-	w.Setenv("CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION", "0")
+	w.Setenv(suggestionsVariable, "0")
 	w.Trust(w.Project)
 	return w
 }
@@ -92,10 +111,19 @@ func (w *World) Trust(dirs ...string) {
 	w.SetClaudeState("projects", string(data))
 }
 
-// ClaudeSettings replaces the user's own settings for Claude with this JSON.
+// ClaudeSettings replaces the user's own settings for Claude with this JSON. A lived-in home adds its own.
 func (w *World) ClaudeSettings(settings string) {
 	w.t.Helper()
-	w.WriteFile(w.ClaudeSettingsFile(), settings)
+	w.settings = w.withHabits(settings)
+	w.WriteFile(w.ClaudeSettingsFile(), w.settings)
+}
+
+// ExpectSettingsUntouched checks that the user's settings for Claude are as ClaudeSettings wrote them, to the byte.
+func (w *World) ExpectSettingsUntouched() {
+	w.t.Helper()
+	if now := w.ReadFile(w.ClaudeSettingsFile()); now != w.settings {
+		w.t.Fatalf("the user's settings are %s, want %s", now, w.settings)
+	}
 }
 
 // Path returns the path of a file in the project folder.
@@ -138,6 +166,9 @@ func (w *World) Engine() Process {
 }
 
 func (w *World) end() {
+	if w.checksMessages() {
+		w.catchUp() // a double may still be on its way
+	}
 	if w.t.Failed() {
 		w.describe()
 	}
@@ -151,6 +182,10 @@ func (w *World) end() {
 	if !until(Patience/2, func() bool { return len(w.Processes()) == 0 }) {
 		w.t.Errorf("processes are left: %v", w.Processes())
 	}
+	if left := w.unexpected(); w.checksMessages() && len(left) > 0 {
+		w.t.Errorf("the model got %.300q, which the test did not expect", left)
+	}
+	w.checkRaces()
 	if err := w.Remove(); err != nil {
 		w.t.Error(err)
 	}

@@ -211,6 +211,7 @@ func TestHistoryHasAProfilesClaudeFolderWithoutASession(t *testing.T) {
 	dir := w.Folder("second")
 	add(w, "", "second", "--auth", "none", "--claude-dir", dir).OK()
 	w.Run("said elsewhere", "env", "CLAUDE_CONFIG_DIR="+dir, "claude", "-p").OK()
+	w.Expect("said elsewhere")
 	if listed := w.Kaiwu("history"); !strings.Contains(listed, "said elsewhere") {
 		t.Errorf("the history is\n%s", listed)
 	}

@@ -2,17 +2,12 @@ package scenarios
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
 )
-
-func bindingsFile(w *claudetest.World) string {
-	return filepath.Join(w.Home, ".claude", "keybindings.json")
-}
 
 func chatBindings(entries string) string {
 	return `{"bindings": [{"context": "Chat", "bindings": {` + entries + `}}]}`
@@ -39,7 +34,7 @@ const movedKeys = `{"bindings": [
 
 func TestEveryKeyFollowsTheUsersBindings(t *testing.T) {
 	w := parallelWorld(t)
-	w.WriteFile(bindingsFile(w), "\ufeff"+strings.ReplaceAll(movedKeys, "\n", "\r\n"))
+	w.WriteFile(w.ClaudeBindingsFile(), "\ufeff"+strings.ReplaceAll(movedKeys, "\n", "\r\n"))
 	s := w.New(w.Folder("new"))
 	s.Answer(s.Request(api.TrustRequest), string(api.Trust))
 	equal(t, "the problem", s.Idle().Problem, nil)
@@ -88,24 +83,24 @@ func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
 		s.Await("the problem "+string(code), func(now api.Session) bool { return now.Problem != nil && now.Problem.Code == code })
 	}
 	s.Work("first")
-	w.WriteFile(bindingsFile(w), chatBindings(`"escape": null, "ctrl+q": "chat:cancel"`))
+	w.WriteFile(w.ClaudeBindingsFile(), chatBindings(`"escape": null, "ctrl+q": "chat:cancel"`))
 	s.Do("interrupt")
 	s.Idle()
 
 	t.Log("with no key for an action, the cause is named and the message is kept")
 	s.Work("second")
-	w.WriteFile(bindingsFile(w), chatBindings(`"escape": null, "enter": null, "ctrl+x enter": null, "shift+tab": null`))
-	s.Try("interrupt").Exits(1, bindingsFile(w), "chat:cancel")
+	w.WriteFile(w.ClaudeBindingsFile(), chatBindings(`"escape": null, "enter": null, "ctrl+x enter": null, "shift+tab": null`))
+	s.Try("interrupt").Exits(1, w.ClaudeBindingsFile(), "chat:cancel")
 	contains(t, s.Do("screen"), "-- INSERT --")
 	w.Model.Open("second")
 	s.Idle()
-	s.Try("set", "--mode", "plan").Exits(1, bindingsFile(w), "chat:cycleMode")
+	s.Try("set", "--mode", "plan").Exits(1, w.ClaudeBindingsFile(), "chat:cycleMode")
 	kept := s.Send("kept")
 	equal(t, "the action without a key", s.Pending(kept, api.Undelivered).Problem.Args.Value, "chat:submit")
 	h.SeeBox("")
 
 	t.Log("Claude ignores all of a broken file")
-	w.WriteFile(bindingsFile(w), chatBindings(`"escape": null, "ctrl+q": "chat:cancel",`))
+	w.WriteFile(w.ClaudeBindingsFile(), chatBindings(`"escape": null, "ctrl+q": "chat:cancel",`))
 	problem("keys.not_json")
 	s.Queue("retry", kept)
 	w.Expect("kept")
@@ -114,7 +109,7 @@ func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
 	s.Do("interrupt")
 	s.Idle()
 
-	w.Check(os.Remove(bindingsFile(w)))
+	w.Check(os.Remove(w.ClaudeBindingsFile()))
 	s.Await("no problem", func(now api.Session) bool { return now.Problem == nil })
 }
 
@@ -125,7 +120,7 @@ func TestNoKeyCompletesAChordThatTheUserBegan(t *testing.T) {
 	for _, key := range []string{"y", "o", "ctrl+k", "ctrl+u", "ctrl+e", "ctrl+a"} {
 		entries = append(entries, `"ctrl+x `+key+`": "chat:cycleMode"`)
 	}
-	w.WriteFile(bindingsFile(w), chatBindings(strings.Join(entries, ",")))
+	w.WriteFile(w.ClaudeBindingsFile(), chatBindings(strings.Join(entries, ",")))
 	s := w.Start()
 	h := s.Attach()
 	for _, text := range []string{"y", "o"} {

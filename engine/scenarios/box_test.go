@@ -134,6 +134,7 @@ func TestManyLinesReachATeammate(t *testing.T) {
 	w, s := team(t, api.Terminal)
 	text := "head" + strings.Repeat("\nx", 3_000) + "\ntail of it"
 	s.Card(s.Send(text, "--to", "alpha"), api.LegReceived)
+	expectRouted(t, w, text, 1)
 	hasOnly(t, w, s, strings.ReplaceAll(text, "\n", `\n`), "alpha")
 }
 

@@ -82,7 +82,7 @@ func TestContractCommands(t *testing.T) {
 		first := s.Idle().ClaudeSession
 
 		s.Send("/greet 世界")
-		contains(t, strings.Join(w.Take(1), "\n"), "greetings to 世界")
+		expectCommand(w, "greet", "世界", "greetings to 世界")
 		s.Idle()
 
 		t.Log("what is sent after /clear goes into the new conversation")
@@ -248,7 +248,7 @@ func TestContractControls(t *testing.T) {
 			equal(t, "the mode", shown.Mode, api.ModeAcceptEdits)
 			s.Do("restart")
 		}
-		equal(t, "the user's settings", w.ReadFile(w.ClaudeSettingsFile()), ownDefaults)
+		w.ExpectSettingsUntouched()
 	})
 }
 

@@ -20,7 +20,7 @@ func TestModelAndEffortChangeForThisSessionOnly(t *testing.T) {
 		t.Helper()
 		contains(t, w.LastPrompt().Model, model)
 		equal(t, "the effort", w.LastPrompt().Effort, effort)
-		equal(t, "the user's settings", w.ReadFile(w.ClaudeSettingsFile()), ownDefaults)
+		w.ExpectSettingsUntouched()
 	}
 	s.Ask("with history, Claude asks before it switches")
 
@@ -72,7 +72,7 @@ func TestCompatChangingModelAndEffortLeavesTheUsersDefaults(t *testing.T) {
 	contains(t, w.LastPrompt().Model, "sonnet")
 	equal(t, "the effort", w.LastPrompt().Effort, "low")
 	s.Do("stop")
-	equal(t, "the user's settings", w.ReadFile(w.ClaudeSettingsFile()), ownDefaults)
+	w.ExpectSettingsUntouched()
 }
 
 func TestCompatModeChangesLiveAndIsNeverLeftLooser(t *testing.T) {

@@ -52,7 +52,7 @@ func TestCompatDraftHoldsAMessageAndIsLeftAlone(t *testing.T) {
 	t.Log("a draft that the human sends goes first")
 	h.Draft("mine")
 	s.Held(s.Send("the app's"), api.ForDraft)
-	h.Press(claudetest.Enter)
+	h.PressSubmit()
 	w.Expect("mine", "the app's")
 }
 

@@ -83,6 +83,7 @@ func TestAConversationThatIsOpenElsewhereIsMarkedAndNotResumed(t *testing.T) {
 	plain := w.Terminal("claude", "--permission-mode", "default")
 	plain.SeeClaude()
 	plain.Press(claudetest.Paste("mine alone") + claudetest.Enter)
+	w.Expect("mine alone")
 	var listed []api.Conversation
 	w.Eventually("the transcript", func() bool {
 		listed = printed[api.Conversation](w, "history")

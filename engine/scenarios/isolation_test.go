@@ -148,7 +148,7 @@ func TestUsersHooksAndStatusLineKeepWorking(t *testing.T) {
 	s.Ask("an allowed word")
 
 	s.Do("stop")
-	equal(t, "the user's settings", w.ReadFile(w.ClaudeSettingsFile()), userSettings)
+	w.ExpectSettingsUntouched()
 	equal(t, "the project's settings", w.ReadFile(projectFile), projectSettings)
 	if files := filesUnder(w, w.Project); !slices.Equal(files, []string{projectFile, w.Path("stopped")}) {
 		t.Errorf("the project folder holds %q", files)

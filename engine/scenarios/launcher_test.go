@@ -72,10 +72,8 @@ func TestTeammateOfAClaudeBehindALauncherIsReached(t *testing.T) {
 	behindLaunchers(w)
 	w.Kaiwu("config", "set", "claude.agent_teams", "true")
 	s := w.Start()
-	s.Send(claudetest.Teammate("alpha"))
-	s.Agent("alpha", api.AgentIdle)
-	s.Idle()
-	s.Card(s.Send("你好", "--to", "alpha"), api.LegReceived)
+	startTeammates(t, w, s, "alpha")
+	reaches(t, w, s, "alpha", "你好", "alpha")
 }
 
 func TestNextClaudeThatALauncherStartsIsFollowed(t *testing.T) {
@@ -109,8 +107,6 @@ func TestSessionGoesOnWhenClaudeStartsItselfAgainForAnotherRenderer(t *testing.T
 	s.Answer(askToTouch(s, "asked"), api.Deny)
 	s.Idle()
 
-	s.Send(claudetest.Teammate("alpha"))
-	s.Agent("alpha", api.AgentIdle)
-	s.Idle()
-	s.Card(s.Send("你好", "--to", "alpha"), api.LegReceived)
+	startTeammates(t, w, s, "alpha")
+	reaches(t, w, s, "alpha", "你好", "alpha")
 }

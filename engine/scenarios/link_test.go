@@ -1,11 +1,13 @@
 package scenarios
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -70,8 +72,7 @@ func TestStrayConnectionsAndDeletedSocketsCostNothing(t *testing.T) {
 		stillShared(t, w, s, h, claude)
 
 		t.Log("the sockets come back unasked, and a hook finds the engine")
-		sockets := w.KaiwuHome().SocketDir()
-		w.Check(os.RemoveAll(sockets))
+		deleteSockets(w)
 		w.Eventually("the engine's socket", func() bool { _, err := os.Stat(w.KaiwuHome().EngineSocket()); return err == nil })
 		s.Answer(askToTouch(s, "allowed"), api.Allow)
 		hasFile(t, w, "allowed")
@@ -80,10 +81,10 @@ func TestStrayConnectionsAndDeletedSocketsCostNothing(t *testing.T) {
 
 		t.Log("the engine stops straight after a deletion, and the next one starts after another")
 		h.Draft("mine")
-		w.Check(os.RemoveAll(sockets))
+		deleteSockets(w)
 		w.Kaiwu("engine", "stop")
 		equal(t, "the engine runs", process.Alive(int(engine)), false)
-		w.Check(os.RemoveAll(sockets))
+		deleteSockets(w)
 		stillShared(t, w, s, s.Attach(), claude)
 
 		t.Log("with the spares gone as well, all but zellij listen anew")
@@ -102,7 +103,14 @@ func TestStrayConnectionsAndDeletedSocketsCostNothing(t *testing.T) {
 func deleteSocketsAndSpares(w *claudetest.World) {
 	sockets := w.KaiwuHome().SocketDir()
 	w.Check(os.RemoveAll(filepath.Join(filepath.Dir(sockets), "spare-"+filepath.Base(sockets))))
-	w.Check(os.RemoveAll(sockets))
+	deleteSockets(w)
+}
+
+// deleteSockets empties their folder. The folder itself may stay, if a socket is put back into it that quickly.
+func deleteSockets(w *claudetest.World) {
+	if err := os.RemoveAll(w.KaiwuHome().SocketDir()); !errors.Is(err, syscall.ENOTEMPTY) {
+		w.Check(err)
+	}
 }
 
 func TestLinkThatDropsInMidWriteLosesAndDoublesNothing(t *testing.T) {

@@ -34,7 +34,7 @@ func endings(mark string) []ending {
 	return []ending{
 		{script: "plain " + mark, outcome: api.Completed, stdout: "ECHO plain " + mark},
 		{script: claudetest.Steps("@say before", claudetest.Bash("echo "+mark)), outcome: api.Completed, stdout: "DONE"},
-		{script: claudetest.Steps("@fail 429 now", mark), outcome: api.Errored, stderr: "429"},
+		{script: claudetest.Steps("@fail 429 now", mark), outcome: api.Errored, stderr: "scripted failure"},
 		{
 			script: claudetest.Steps("@say half "+mark, "@gate never"), outcome: api.Interrupted, stdout: "half " + mark, stderr: cutShort,
 			interrupt: func(_ *claudetest.World, s *claudetest.Session) { s.Entry(api.AssistantEntry, "half "+mark) },
@@ -63,6 +63,7 @@ func (e ending) check(t *testing.T, w *claudetest.World, s *claudetest.Session) 
 		result.Exits(1, e.stderr)
 	}
 	equal(t, "the reply to "+e.script, strings.TrimSpace(result.Stdout), e.stdout)
+	w.Expect(e.script)
 }
 
 func TestCompatWaitReportsHowEachTurnEnded(t *testing.T) {
@@ -95,6 +96,7 @@ func TestWaitFollowsATurnThatAStopHookProlongs(t *testing.T) {
 		w.ClaudeSettings(`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"./again"}]}]}}`)
 		s := w.Start()
 		equal(t, "the reply", s.Do("send", "@say first", "--wait"), "first\n\nDONE")
+		w.Expect("@say first")
 	})
 }
 
@@ -116,5 +118,6 @@ func TestWaitGetsItsOwnReplyAmongEqualMessages(t *testing.T) {
 		if want := []string{"ECHO a+b", "ECHO a-b", "ECHO a+b"}; !slices.Equal(replies, want) {
 			t.Fatalf("the replies are %q, want %q", replies, want)
 		}
+		w.Expect("a+b", "a-b", "a+b")
 	})
 }

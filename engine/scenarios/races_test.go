@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -13,6 +14,9 @@ import (
 )
 
 // The sleeps in this file set up the races; no check depends on them.
+
+// raceRounds is few, to keep `make test` short. `make test-rounds` runs many more.
+var raceRounds = flag.Int("rounds", 30, "how often to repeat a race")
 
 // dice gives the same moments on every run.
 type dice struct{ *rand.Rand }
@@ -48,7 +52,7 @@ func raceTheTypist(t *testing.T, w *claudetest.World, s *claudetest.Session, h *
 		typeUnevenly(h, d, typed)
 		(<-send).OK()
 		h.SeeBox(typed)
-		h.Press(claudetest.Enter)
+		h.PressSubmit()
 		expectInAnyOrder(t, w, sent, typed)
 		s.Idle()
 	}
@@ -56,7 +60,7 @@ func raceTheTypist(t *testing.T, w *claudetest.World, s *claudetest.Session, h *
 
 func TestSendsRacingATypingHumanMixAndLoseNothing(t *testing.T) {
 	w, s, h := attached(t)
-	raceTheTypist(t, w, s, h, 100)
+	raceTheTypist(t, w, s, h, *raceRounds)
 	s.Ask("that was all")
 }
 
@@ -74,7 +78,7 @@ func TestKeysThatAFrozenClaudeHasNotReadStayTheHumans(t *testing.T) {
 		w.Check(claude.Resume())
 
 		h.SeeBox(typed)
-		h.Press(claudetest.Enter)
+		h.PressSubmit()
 		expectInAnyOrder(t, w, sent, typed)
 		s.Idle()
 	}
@@ -108,7 +112,7 @@ func TestKillingTheEngineDuringASendMergesAndDoublesNothing(t *testing.T) {
 		(<-send).OK()
 		if humanTypes {
 			h.SeeBox(typed)
-			h.Press(claudetest.Enter)
+			h.PressSubmit()
 			certain = append(certain, typed)
 			w.AwaitModel(typed, func([]claudetest.Prompt) bool { return slices.Contains(w.Model.Texts(), typed) })
 		}
@@ -126,7 +130,7 @@ func TestKillingTheEngineDuringASendMergesAndDoublesNothing(t *testing.T) {
 		h.SeeBox("")
 	}
 
-	got := w.Take(len(certain))
+	got := append(w.Take(len(certain)), w.TakeRest()...)
 	for _, text := range unconfirmed {
 		if once := slices.Index(got, text); once >= 0 {
 			got = slices.Delete(got, once, once+1)
@@ -156,7 +160,7 @@ func TestCompatSendsRacingAPermissionDialogApproveNothing(t *testing.T) {
 	w := parallelWorld(t)
 	s := w.Start()
 	d := newDice()
-	for round := range 100 {
+	for round := range *raceRounds {
 		gate := fmt.Sprint("round", round)
 		s.Work(gate, claudetest.Bash("touch approved"))
 		(<-openAround(w, d, gate, "send", s.ID, "1")).OK()
@@ -210,7 +214,7 @@ func TestLongSendsRacingAResizeLeaveTheTypistAlone(t *testing.T) {
 		h.Resize(uint16(80+d.IntN(60)), uint16(24+20*(round%2)))
 		(<-send).OK()
 		h.SeeBox(typed)
-		h.Press(claudetest.Enter)
+		h.PressSubmit()
 		expectInAnyOrder(t, w, long, typed)
 		s.Idle()
 	}
@@ -222,7 +226,7 @@ func TestModeChangesRacingAWriteApproveNothing(t *testing.T) {
 	s := w.Start()
 	d := newDice()
 	changes := 0
-	for round := range 100 {
+	for round := range *raceRounds {
 		gate := fmt.Sprint("round", round)
 		s.Work(gate, claudetest.Write(w.Path("approved"), "by accident"))
 		set := <-openAround(w, d, gate, "set", s.ID, "--mode", string(api.ModePlan))

@@ -145,20 +145,29 @@ func TestTextThatLooksLikeClaudesOwnIsConfirmedAndShownAsSent(t *testing.T) {
 			"<kaiwu-relay> what is this tag",
 			"[Image #1] is missing",
 		}
+		// Claude escapes or splits some of them, so the model is asked for a part of each.
+		expectParts := func(parts ...string) {
+			t.Helper()
+			for i, got := range w.Take(len(parts)) {
+				contains(t, got, parts[i])
+			}
+		}
 		s := w.Start()
 		for _, text := range texts {
 			s.Do("send", "--wait", "--", text)
 		}
+		// The model's record leaves out the two that are Claude's own words from end to end.
+		expectParts(texts[0], texts[1], "请解释", "\nthis\n", texts[6], texts[7])
 		s.UserRows(texts...)
 
 		t.Log("also in the middle of a turn, and after a restart of the engine")
 		if !s.Show().Can.SealedTurns {
-			w.Take(0)
 			turn := s.Work("turn", claudetest.Bash("echo absorbed"))
 			for _, text := range texts {
 				s.Pending(s.Send(text), api.Queued)
 			}
 			w.Model.Open("turn")
+			expectParts(texts[0], texts[1], texts[2], "请解释", "\nthis\n", texts[5], texts[6], texts[7])
 			s.Idle()
 			texts = slices.Concat(texts, []string{turn}, texts)
 		}
@@ -210,4 +219,5 @@ func TestQueuedCommandsAreRecognisedAsCommands(t *testing.T) {
 	equal(t, "the entry", s.Entry(api.UserEntry, "世界").Text, "/greet 世界")
 	equal(t, "the entry", s.Entry(api.UserEntry, "by hand").Text, "!echo by hand")
 	s.Idle()
+	w.Expect(commandMarkup("greet", "世界"), "greetings to 世界", "<bash-input>echo by hand</bash-input>", "<bash-stdout>by hand</bash-stdout><bash-stderr></bash-stderr>")
 }

@@ -10,9 +10,11 @@ import (
 func TestWaitPrintsATeammatesReply(t *testing.T) {
 	for _, runtime := range []api.Runtime{api.Terminal, api.SDK} {
 		t.Run(string(runtime), func(t *testing.T) {
-			_, s := team(t, runtime)
+			w, s := team(t, runtime)
 			for _, reply := range []string{"one", "two"} {
-				equal(t, "the reply", s.Do("send", "--to", "alpha", "--wait", claudetest.Steps("please", "@say "+reply, "thanks")), reply)
+				text := claudetest.Steps("please", "@say "+reply, "thanks")
+				equal(t, "the reply", s.Do("send", "--to", "alpha", "--wait", text), reply)
+				expectRouted(t, w, text, 1)
 			}
 		})
 	}

@@ -74,7 +74,7 @@ func TestTerminalSessionOfTheReleasedVersionGoesOnWhole(t *testing.T) {
 
 		t.Log("the old relay drops the engine for any connection, and cannot replace its sockets")
 		strayInto(t, w, relaySocket(t, w), "")
-		w.Check(os.RemoveAll(w.KaiwuHome().SocketDir()))
+		deleteSockets(w)
 		h = s.Attach()
 		h.SeeBox("mine")
 		w.Model.Open("upgrade")

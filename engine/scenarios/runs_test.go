@@ -142,7 +142,7 @@ func TestLeadWorksRunsThroughItsTools(t *testing.T) {
 			s := w.Start()
 			use := func(tool, input string) string {
 				t.Helper()
-				s.Send("@tool mcp__kaiwu__" + tool + " " + input)
+				s.Begin("@tool mcp__kaiwu__" + tool + " " + input)
 				request := s.Request(api.PermissionRequest)
 				contains(t, request.Title, tool)
 				s.Answer(request, api.Allow)
@@ -154,7 +154,9 @@ func TestLeadWorksRunsThroughItsTools(t *testing.T) {
 			}
 			s.Ask("the tools have connected by now")
 			run := regexp.MustCompile(`run (\w+)`).FindStringSubmatch(use("start_run", `{"kind":"delegate","task":"first task"}`))[1]
+			w.Expect("first task")
 			use("message_run", `{"run":"`+run+`","text":"second task"}`)
+			w.Expect("second task")
 			contains(t, use("wait_run", `{"run":"`+run+`"}`), "ECHO second task")
 			use("stop_run", `{"run":"`+run+`"}`)
 			s.Agent(run, api.AgentStopped)

@@ -254,7 +254,7 @@ func TestCommandWithAChineseNameIsDelivered(t *testing.T) {
 		w.WriteFile(w.Path(".claude/commands/审查.md"), "greetings to $ARGUMENTS")
 		s := w.Start()
 		s.Send("/审查 世界")
-		contains(t, strings.Join(w.Take(1), "\n"), "greetings to 世界")
+		expectCommand(w, "审查", "世界", "greetings to 世界")
 		equal(t, "the pending messages", len(s.Idle().Pending), 0)
 	})
 }

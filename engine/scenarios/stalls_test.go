@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"strings"
 	"testing"
 
 	"kaiwu/engine/api"
@@ -74,12 +75,15 @@ func TestSteerThatTheUsersHookBlocksFailsAndLeavesTheBox(t *testing.T) {
 }
 
 func TestWorkingTeammateDoesNotMakeTheLeadBusy(t *testing.T) {
-	_, s := team(t, api.Terminal)
-	s.Card(s.Send(claudetest.Steps("@say on it", "@gate never"), "--to", "alpha"), api.LegReceived)
+	w, s := team(t, api.Terminal)
+	task := claudetest.Steps("@say on it", "@gate never")
+	s.Card(s.Send(task, "--to", "alpha"), api.LegReceived)
+	expectRouted(t, w, task, 1)
 	s.Agent("alpha", api.AgentWorking)
-	s.Send("for the lead", "--delivery", "queue")
+	s.Begin("for the lead", "--delivery", "queue")
 	s.Entry(api.AssistantEntry, "ECHO for the lead")
 	s.Idle()
 	s.Send("@alpha\u3000这是给主代理的")
+	equal(t, "the lead's prompt", strings.TrimSpace(w.Take(1)[0]), "@alpha\u3000这是给主代理的")
 	s.Entry(api.UserEntry, "这是给主代理的")
 }

@@ -18,7 +18,7 @@ func TestCompatStateFollowsEscInTheTerminal(t *testing.T) {
 	h.Submit("@gate never")
 	w.Expect("@gate never")
 	s.State(api.Busy)
-	h.Press(claudetest.Esc)
+	h.PressCancel()
 	s.Idle()
 	h.SeeBox("@gate never")
 	h.ClearLine()
@@ -27,7 +27,7 @@ func TestCompatStateFollowsEscInTheTerminal(t *testing.T) {
 	t.Log("during a tool")
 	s.Begin(claudetest.Bash("./slow"))
 	hasFile(t, w, "running")
-	h.Press(claudetest.Esc)
+	h.PressCancel()
 	s.Idle()
 
 	t.Log("at a permission prompt")

@@ -17,7 +17,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// Scenarios spend much of their time waiting. The command line still overrides this.
-	_ = flag.Set("test.parallel", strconv.Itoa(min(runtime.GOMAXPROCS(0)+1, 8)))
+	_ = flag.Set("test.parallel", strconv.Itoa(min(2*runtime.GOMAXPROCS(0)+1, 8)))
 	// The tests may themselves be run from a Claude that Kaiwu manages.
 	_ = os.Unsetenv(api.SessionVariable)
 	claudetest.Main(m)
@@ -173,6 +173,15 @@ func noFile(t testing.TB, w *claudetest.World, name string) {
 func hasFile(t testing.TB, w *claudetest.World, name string) {
 	t.Helper()
 	w.Eventually("the file "+name, func() bool { return w.Exists(name) })
+}
+
+// expectCommand is World.Expect for a command of the user's own, which reaches the model as its name and then its text.
+func expectCommand(w *claudetest.World, name, arguments, text string) {
+	w.Expect(commandMarkup(name, arguments), text)
+}
+
+func commandMarkup(name, arguments string) string {
+	return "<command-message>" + name + "</command-message>\n<command-name>/" + name + "</command-name>\n<command-args>" + arguments + "</command-args>"
 }
 
 // expectInAnyOrder is World.Expect for messages that race each other.

@@ -17,12 +17,38 @@ func team(t *testing.T, runtime api.Runtime) (*claudetest.World, *claudetest.Ses
 	w.Kaiwu("config", "set", "claude.agent_teams", "true")
 	s := w.Start()
 	fails(t, s.Try("send", "--to", "broadcast", "anybody?"), api.NoTeammates)
-	s.Send(claudetest.Steps(claudetest.Teammate("alpha"), claudetest.Teammate("beta")))
+	startTeammates(t, w, s, "alpha", "beta")
 	s.Recipients("lead", "alpha", "beta", "broadcast")
-	s.Agent("alpha", api.AgentIdle)
-	s.Agent("beta", api.AgentIdle)
-	s.Idle()
 	return w, s
+}
+
+func startTeammates(t *testing.T, w *claudetest.World, s *claudetest.Session, names ...string) {
+	t.Helper()
+	var steps []string
+	for _, name := range names {
+		steps = append(steps, claudetest.Teammate(name))
+	}
+	s.Send(claudetest.Steps(steps...))
+	equal(t, "the lead's prompt", w.Take(1)[0], claudetest.Steps(steps...))
+	for _, briefing := range w.Take(len(names)) {
+		contains(t, briefing, "@say ready")
+	}
+	for _, name := range names {
+		s.Agent(name, api.AgentIdle)
+	}
+	s.Idle()
+}
+
+// expectRouted is World.Expect for a text that goes to so many teammates, with Claude's words around it.
+// Without a terminal the lead is first asked to pass it on, once for each.
+func expectRouted(t *testing.T, w *claudetest.World, text string, teammates int) {
+	t.Helper()
+	if w.Runtime != api.Terminal {
+		teammates *= 2
+	}
+	for _, got := range w.Take(teammates) {
+		contains(t, got, "\n"+text+"\n")
+	}
 }
 
 // heardBy counts the records in an agent's own transcripts that bring it the text.
@@ -45,6 +71,7 @@ func heardBy(w *claudetest.World, s *claudetest.Session, name, text string) int 
 func reaches(t *testing.T, w *claudetest.World, s *claudetest.Session, to, text string, teammates ...string) {
 	t.Helper()
 	s.Card(s.Send(text, "--to", to), api.LegReceived)
+	expectRouted(t, w, text, len(teammates))
 	hasOnly(t, w, s, text, teammates...)
 }
 
@@ -99,7 +126,7 @@ func TestTeammatesAreReachedWhateverTheLeadAndTheHumanDo(t *testing.T) {
 	h := s.Attach()
 
 	t.Log("while the lead is generating")
-	s.Send(claudetest.Steps("@say working", "@gate lead"))
+	s.Begin(claudetest.Steps("@say working", "@gate lead"))
 	s.Entry(api.AssistantEntry, "working")
 	reaches(t, w, s, "alpha", "during a turn", "alpha")
 	s.State(api.Busy)
@@ -113,10 +140,12 @@ func TestTeammatesAreReachedWhateverTheLeadAndTheHumanDo(t *testing.T) {
 	h.SeeBox("my draft")
 	h.ClearLine()
 	s.Card(behind, api.LegReceived)
+	expectRouted(t, w, "behind the draft", 1)
 	hasOnly(t, w, s, "behind the draft", "beta")
 
 	t.Log("a message for the lead that begins with a teammate's name stays with the lead")
 	s.Send("@alpha is doing well")
+	equal(t, "the lead's prompt", strings.TrimSpace(w.Take(1)[0]), "@alpha is doing well")
 	s.Entry(api.UserEntry, "@alpha is doing well")
 	equal(t, "the times alpha got it", heardBy(w, s, "alpha", "is doing well"), 0)
 
@@ -143,6 +172,7 @@ func TestTeammatesAreReachedWhateverTheLeadAndTheHumanDo(t *testing.T) {
 	h.Press(claudetest.Up, claudetest.Enter)
 	h.SeeNo("Message @")
 	h.Press(claudetest.Esc)
+	w.Expect("only for the lead")
 	s.Entry(api.UserEntry, "only for the lead")
 	equal(t, "the times a teammate got it", heardBy(w, s, "alpha", "only for the lead")+heardBy(w, s, "beta", "only for the lead"), 0)
 }
@@ -153,13 +183,14 @@ func TestMessageForATeammateThatEndsGoesToNobody(t *testing.T) {
 
 	t.Log("a teammate's request carries its name")
 	s.Send(claudetest.Bash("touch by-beta"), "--to", "beta")
+	expectRouted(t, w, claudetest.Bash("touch by-beta"), 1)
 	request := s.Request(api.PermissionRequest)
 	equal(t, "who asks", request.Agent, "beta")
 	s.Answer(request, api.Allow)
 	hasFile(t, w, "by-beta")
 	s.Agent("beta", api.AgentIdle)
 
-	s.Send(claudetest.Steps("@say working", "@gate stop", `@tool TaskStop {"task_id":"alpha"}`))
+	s.Begin(claudetest.Steps("@say working", "@gate stop", `@tool TaskStop {"task_id":"alpha"}`))
 	s.Entry(api.AssistantEntry, "working")
 	h.Draft("my draft")
 	late := s.Send("too late", "--to", "alpha")
@@ -181,6 +212,7 @@ func TestSubagentCanBeReadButNotMessaged(t *testing.T) {
 	w := parallelWorld(t)
 	s := w.Start()
 	s.Send(claudetest.Subagent("@say from the helper"))
+	w.Expect(claudetest.Subagent("@say from the helper"), "@say from the helper")
 	helper := s.Agent("general-purpose", api.AgentDone)
 	contains(t, s.Do("log", "--of", helper.ID), "from the helper")
 	s.Recipients("lead")

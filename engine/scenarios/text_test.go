@@ -46,9 +46,7 @@ func TestLongMessagesArriveWhole(t *testing.T) {
 	t.Log("a larger one may be marked as pasted")
 	large := longText("200 KB", 200_000)
 	s.Send(large)
-	got := w.Take(1)
-	equal(t, "the number of messages", len(got), 1)
-	contains(t, got[0], large)
+	contains(t, w.Take(1)[0], large)
 	s.Idle()
 
 	t.Log("in a small terminal the box scrolls")
@@ -73,7 +71,7 @@ func TestCompatTextStaysText(t *testing.T) {
 		{"family 👨‍👩‍👧 $(touch ran) `touch ran`;", "family 👨‍👩‍👧 $(touch ran) `touch ran`;"},
 	} {
 		s.Send(message.sent)
-		equal(t, "what the model got", strings.TrimSpace(strings.Join(w.Take(1), "|")), message.arrives)
+		equal(t, "what the model got", strings.TrimSpace(w.Take(1)[0]), message.arrives)
 		s.Idle()
 	}
 
