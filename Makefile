@@ -19,6 +19,12 @@ INSTALL := sh installer/install-missing.sh
 
 # One package at a time: the tests time real keystrokes against a real Claude Code.
 GO_TEST := go test -p 1 -timeout 30m
+MAIN_SCENARIOS := ./engine/scenarios -run 'Compat|Contract'
+
+# A package needs Claude if its tests import the test kit. The others are the quick ones.
+TEST_IMPORTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}} {{end}}' ./...
+WITH_CLAUDE = $(shell $(TEST_IMPORTS) | grep '/claudetest ' | cut -d' ' -f1)
+WITHOUT_CLAUDE = $(shell $(TEST_IMPORTS) | grep -v '/claudetest ' | cut -d' ' -f1)
 
 # With a display, `run` and `demo` start the tray app; without one, Claude in this terminal.
 ifneq ($(DISPLAY)$(filter Darwin,$(shell uname -s)),)
@@ -34,7 +40,7 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-compat test-hosts test-windows cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-windows cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
 .PHONY: package package-linux package-windows package-macos test-package test-deb test-setup
 .NOTPARALLEL:
 
@@ -43,6 +49,10 @@ help:
 	@echo 'make demo         the same with a scripted model in a scratch home; needs no account'
 	@echo 'make build        build bin/kaiwu and bin/kaiwu-desktop'
 	@echo 'make test         run every test, with Claude Code $(CLAUDE_VERSION)'
+	@echo 'make test-quick   run the tests that need no Claude Code, with the race detector'
+	@echo 'make test-lived-in run the main scenarios with a subscription, a launcher, slow hooks, other keys and vim mode'
+	@echo 'make test-race    run the main scenarios against a Kaiwu built with the race detector'
+	@echo 'make test-rounds  repeat the races between a send, a typist and a dialog $(ROUNDS) times each'
 	@echo 'make test-compat  run the main scenarios with Claude Code $(OLDER_CLAUDE_VERSIONS)'
 	@echo 'make test-hosts   run every scenario on zellij and on the console'
 	@echo 'make test-windows run the Windows tests of the hosts under Wine'
@@ -50,7 +60,7 @@ help:
 	@echo 'make package      write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
 	@echo 'make test-package install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
 	@echo 'make bench        run the benchmarks'
-	@echo 'make soak         send 2,000 messages while processes are killed and frozen; SEED=2 varies them'
+	@echo 'make soak         send 3,000 messages while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
 	@echo 'make clean        remove bin/, dist/ and .tools/'
 
@@ -74,9 +84,27 @@ bin/kaiwu-desktop: bin/kaiwu
 	@test -e $@ || echo 'The first build of the desktop app takes a few minutes.'
 	go build -tags no_animations -o $@ ./cmd/kaiwu-desktop
 
-test: $(CLAUDE) $(ZELLIJ) $(RELEASED)
+test: test-quick $(CLAUDE) $(ZELLIJ) $(RELEASED)
 	@$(INSTALL) tmux fyne font test-desktop
-	$(GO_TEST) ./...
+	$(GO_TEST) $(WITH_CLAUDE)
+
+test-quick: $(ZELLIJ)
+	@$(INSTALL) tmux fyne font test-desktop
+	@go test -race $(WITHOUT_CLAUDE)
+
+test-lived-in: $(CLAUDE)
+	@$(INSTALL) tmux
+	KAIWU_TEST_HOME=lived-in $(GO_TEST) $(MAIN_SCENARIOS)
+
+# The race detector needs the C compiler that Fyne does.
+test-race: $(CLAUDE)
+	@$(INSTALL) tmux fyne
+	KAIWU_TEST_RACE=1 $(GO_TEST) $(MAIN_SCENARIOS)
+
+ROUNDS := 200
+test-rounds: $(CLAUDE)
+	@$(INSTALL) tmux
+	$(GO_TEST) ./engine/scenarios -run Racing -args -rounds $(ROUNDS)
 
 test-compat: $(OLDER_CLAUDES)
 	@$(INSTALL) tmux
@@ -136,6 +164,7 @@ SEED := 1
 soak: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop
 	go test -timeout 2h -v ./soak -args -messages 2000 -seed $(SEED)
+	go test -timeout 2h ./engine/scenarios -run TestWaitsBackToBack -args -turns 500
 
 # Fyne vets for Windows with its ci tag, which needs no C. For macOS it needs a Mac, so those packages are left out.
 WITHOUT_FYNE = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v fyne.io/ | cut -d' ' -f1)

@@ -31,6 +31,8 @@ jobs:
       - run: brew install zellij
         if: runner.os == 'macOS'
       - run: make test
+      - run: make test-race
+        env: { KAIWU_TEST_HOME: lived-in }
       - run: make lint cross-build
         if: runner.os == 'Linux'
 
