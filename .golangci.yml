@@ -47,8 +47,8 @@ linters:
         hosts:
           list-mode: lax
           files: ["**/hosts/**", "!$test"]
-          allow: [kaiwu/hosts]
-          deny: [{ pkg: kaiwu/, desc: hosts know nothing of Claude or the engine }]
+          allow: [kaiwu/hosts, kaiwu/engine/claude/variables] # to keep Claude's variables from the programs that they open
+          deny: [{ pkg: kaiwu/, desc: hosts know nothing else of Claude and nothing of the engine }]
         leaves:
           list-mode: lax
           files: ["**/hosts/socket/**", "**/hosts/process/**", "**/hosts/grid/**", "!$test"]
@@ -66,7 +66,7 @@ linters:
         client:
           list-mode: lax
           files: ["**/engine/client/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/claude/variables, kaiwu/hosts/socket, kaiwu/hosts/process]
+          allow: [kaiwu/engine/api, kaiwu/engine/attention, kaiwu/engine/claude/variables, kaiwu/hosts/socket, kaiwu/hosts/process]
           deny: [{ pkg: kaiwu/, desc: a client knows the engine only through its API }]
         session:
           list-mode: lax
