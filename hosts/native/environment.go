@@ -8,26 +8,25 @@ import (
 	"slices"
 	"strings"
 
+	"kaiwu/engine/claude/variables"
 	"kaiwu/hosts/process"
 )
-
-const endpointVariable = "ANTHROPIC_BASE_URL"
 
 // mergeEnvironments lays the shell's variables over the app's own. The shell wins, as it does in a
 // terminal, except over what the app was told about Kaiwu and Claude when it was started.
 func mergeEnvironments(system string, own, shell []string) []string {
-	ownEndpoint, shellEndpoint := process.Getenv(own, endpointVariable), process.Getenv(shell, endpointVariable)
+	ownEndpoint, shellEndpoint := process.Getenv(own, variables.Endpoint), process.Getenv(shell, variables.Endpoint)
 	// A key that the shell holds for its own endpoint must not go to the app's.
 	otherEndpoint := ownEndpoint != "" && shellEndpoint != ownEndpoint
 	if ownEndpoint == "" && shellEndpoint != "" { // nor the app's key to the shell's
-		own = slices.DeleteFunc(slices.Clone(own), ofBackend)
+		own = slices.DeleteFunc(slices.Clone(own), variables.OfBackend)
 	}
 	merged := own
 	for _, variable := range shell {
 		name, _, _ := strings.Cut(variable, "=")
 		given := slices.ContainsFunc(own, func(other string) bool { return strings.HasPrefix(other, name+"=") })
-		backend := ofBackend(name)
-		ours := backend || strings.HasPrefix(name, "CLAUDE_") || strings.HasPrefix(name, "KAIWU_")
+		backend := variables.OfBackend(name)
+		ours := variables.IsClaudes(name) || strings.HasPrefix(name, "KAIWU_")
 		if keepOwn := (given && ours) || (backend && otherEndpoint); !keepOwn {
 			merged = process.Setenv(merged, variable)
 		}
@@ -38,10 +37,6 @@ func mergeEnvironments(system string, own, shell []string) []string {
 		merged = process.Setenv(merged, "LANG="+utf8Locale(system))
 	}
 	return merged
-}
-
-func ofBackend(name string) bool {
-	return strings.HasPrefix(name, "ANTHROPIC_") || strings.HasPrefix(name, "CLAUDE_CODE_OAUTH_")
 }
 
 // joinPaths keeps the folders of second that first lacks: Debian's /etc/profile starts PATH afresh.
