@@ -18,7 +18,7 @@ import (
 const exitNoticed = 5 * time.Second
 
 func (c *cli) claudeCommand() *cobra.Command {
-	cmd := c.command("claude [CLAUDE_ARG...]", func(args []string) error {
+	cmd := c.command("claude [ARGUMENT...]", func(args []string) error {
 		if onTerminal() && launch.OpensTUI(args) {
 			return c.startAndAttach(args)
 		}

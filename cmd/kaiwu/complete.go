@@ -52,7 +52,7 @@ func (c *cli) complete(operands, args []string) ([]string, cobra.ShellCompDirect
 	switch operandName(operands[len(args)]) {
 	case "DIR":
 		return nil, cobra.ShellCompDirectiveFilterDirs
-	case "CLAUDE_ARG":
+	case "ARGUMENT":
 		return nil, cobra.ShellCompDirectiveDefault
 	case "SHELL":
 		offers = shells

@@ -121,9 +121,9 @@ func TestWaitFailsWithTheCause(t *testing.T) {
 		"is stopped":            session(api.Stopped),
 		"error: unknown option": crashed,
 		"--request q1":          asking(permission),
-		"queue retry k7f3 m1":   session(api.Busy, api.Pending{ID: "m1", State: api.Unconfirmed}),
-		"queue text k7f3 m1":    session(api.Idle, api.Pending{ID: "m1", State: api.Undelivered, Problem: api.UnknownCommand.Err()}),
-		"queue now k7f3 m1":     session(api.Idle, api.Pending{ID: "m1", State: api.Held, Reason: api.ForConversation}),
+		"queue retry k7f3 m1":   session(api.Busy, api.Pending{ID: "m1", State: api.Unconfirmed, Actions: []api.QueueAction{api.Retry}}),
+		"queue text k7f3 m1":    session(api.Idle, api.Pending{ID: "m1", State: api.Undelivered, Problem: api.UnknownCommand.Err(), Actions: []api.QueueAction{api.SendAsText}}),
+		"queue now k7f3 m1":     session(api.Idle, api.Pending{ID: "m1", State: api.Held, Reason: api.ForConversation, Actions: []api.QueueAction{api.SendNow}}),
 	} {
 		b := newBench(t)
 		streams(b, api.Watch, false, changes(session(api.Busy), state)...)

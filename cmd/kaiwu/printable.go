@@ -2,11 +2,12 @@ package main
 
 import (
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 // printable puts a session into the user's language and takes the control sequences out of its texts.
 func (c *cli) printable(s api.Session) api.Session {
-	s = c.words.Session(s)
+	s = c.words.Session(client.Complete(s))
 	s.Error, s.LastScreen, s.SavedDraft = plain(s.Error), plain(s.LastScreen), plain(s.SavedDraft)
 	s.Usage.Limit = plain(s.Usage.Limit)
 	s.Pending = mapped(s.Pending, func(message api.Pending) api.Pending {
@@ -15,6 +16,7 @@ func (c *cli) printable(s api.Session) api.Session {
 	})
 	s.Requests = mapped(s.Requests, printableRequest)
 	s.Agents = mapped(s.Agents, printableAgent)
+	s.Actions = append([]api.SessionAction{}, s.Actions...)
 	s.Recipients = append([]api.Recipient{}, s.Recipients...)
 	return s
 }

@@ -23,7 +23,7 @@ func (c *cli) queueCommand() *cobra.Command {
 		}
 		return do(c, api.EditQueue, api.QueueEdit{Ref: ref(args[0]), Message: args[1], Action: api.Move, Position: position})
 	})
-	return c.group("queue", c.queueLsCommand(), edit, move,
+	return c.group("queue", c.queueLsCommand(), edit, move, c.queueAction(api.MoveUp), c.queueAction(api.MoveDown),
 		c.queueAction(api.Discard), c.queueAction(api.SendNow), c.queueAction(api.Retry), c.queueAction(api.SendAsText))
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/client"
 )
 
@@ -55,8 +56,8 @@ func (c *cli) waitForTurn(message api.MessageRef, timeout time.Duration) (end ap
 	return end, cmp.Or(err, obstacle)
 }
 
-// isCommand tells the messages that may leave no record and get no reply.
-func isCommand(message api.Message) bool { return strings.HasPrefix(message.Text, "/") }
+// isCommand reports whether the message is a /command, which may leave no record and get no reply.
+func isCommand(message api.Message) bool { return prompt.Command(message.Text) != "" }
 
 func (c *cli) printEnding(message api.Message, turn api.Turn) error {
 	var reply, notices []string

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 var commentChoices = []api.CommentChoice{api.WithComments, api.WithoutComments}
@@ -72,7 +73,7 @@ func (c *cli) send(message api.Message) error {
 // tellWhyHeld names a problem of a running session that keeps the message waiting. It reports whether there is one.
 func (c *cli) tellWhyHeld(session api.Session, message string) bool {
 	pending, _ := session.FindPending(message)
-	hindered := session.Problem != nil && session.State.Live() && pending.State == api.Held
+	hindered := client.Complete(session).Attention.Has(api.ProblemNeed) && pending.State == api.Held
 	if hindered {
 		c.tell(c.printable(session).Error)
 	}

@@ -36,7 +36,7 @@ func (c *cli) newCommand() *cobra.Command {
 	valueFlag(cmd, &wanted.Host, "host", "HOST", "auto", "tmux", "zellij", "console")
 	valueFlag(cmd, &wanted.Profile, "profile", "PROFILE")
 	valueFlag(cmd, &wanted.Name, "name", "NAME")
-	valueFlag(cmd, &wanted.Conversation, "resume", "CLAUDE_SESSION_ID")
+	valueFlag(cmd, &wanted.Conversation, "resume", "CONVERSATION")
 	valueFlag(cmd, &wanted.Prompt, "prompt", "TEXT")
 	cmd.Flags().BoolVar(&wanted.Worktree, "worktree", false, "")
 	return cmd

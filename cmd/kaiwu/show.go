@@ -1,11 +1,13 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 func (c *cli) showCommand() *cobra.Command {
@@ -47,7 +49,7 @@ func (c *cli) sessionText(s api.Session) string {
 	} else if s.Error != "" {
 		parts = append(parts, s.Error)
 	}
-	if limited(s) {
+	if s.Attention.Has(api.LimitNeed) {
 		parts = append(parts, c.format("advice.limit", api.Args{Name: s.ID})+"\n"+indent(s.Usage.Limit))
 	}
 	if len(s.Agents) > 0 {
@@ -71,11 +73,8 @@ func (c *cli) sessionText(s api.Session) string {
 	return strings.Join(parts, "\n\n")
 }
 
-// limited reports whether a session stands still because its last request met a usage limit.
-func limited(s api.Session) bool { return s.State == api.Idle && s.Usage.Limit != "" }
-
 func (c *cli) stateText(s api.Session) string {
-	if limited(s) {
+	if client.Complete(s).Attention.Has(api.LimitNeed) {
 		return c.text("show.limited")
 	}
 	return c.words.State(s.State)
@@ -99,26 +98,28 @@ func (c *cli) endText(s api.Session) string {
 // pendingText shows a message, where it stands, and what the user can do about it.
 func (c *cli) pendingText(s api.Session, message api.Pending) string {
 	text := c.format("show.message", api.Args{Name: message.ID, Value: excerpt(message.Text)}) + "\n" + indent(c.words.Pending(message))
-	if advice := adviceFor(message); advice != "" {
-		text += "\n" + indent(c.format(advice, api.Args{Name: s.ID, Value: message.ID}))
+	for _, advice := range adviceFor(s, message) {
+		text += "\n" + indent(c.format("advice."+advice, api.Args{Name: s.ID, Value: message.ID}))
 	}
 	return text
 }
 
-func adviceFor(message api.Pending) string {
+// adviceFor names the lines of advice: where to look, and then the commands for what the engine says can be done.
+func adviceFor(s api.Session, message api.Pending) (lines []string) {
 	switch {
-	case message.Problem != nil && message.Problem.Code == api.UnknownCommand:
-		return "advice.as_text"
-	case message.State == api.Undelivered:
-		return "advice.retry"
 	case message.State == api.Unconfirmed:
-		return "advice.unconfirmed"
-	case message.State == api.Held && message.Reason == api.ForConversation:
-		return "advice.conversation"
+		lines = append(lines, "unconfirmed")
 	case message.State == api.Held && message.Reason == api.ForDraft:
-		return "advice.draft"
+		lines = append(lines, "draft")
 	case message.State == api.Held && message.Reason == api.ForDialog:
-		return "advice.dialog"
+		lines = append(lines, "dialog")
 	}
-	return ""
+	// Any held message can be discarded, but that is worth saying only of one that will not go by itself.
+	stuck := slices.ContainsFunc(s.Attention.Needs, func(need api.Need) bool { return need.ID == message.ID })
+	for _, action := range message.Actions {
+		if action == api.SendAsText || action == api.Retry || action == api.SendNow || (action == api.Discard && stuck) {
+			lines = append(lines, string(action))
+		}
+	}
+	return lines
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 	"kaiwu/hosts/process"
 	"kaiwu/hosts/tty"
 )
@@ -42,7 +43,7 @@ func (c *cli) pickSession() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sessions = slices.DeleteFunc(sessions, func(s api.Session) bool { return !s.State.Live() || !s.Can.Attach })
+	sessions = slices.DeleteFunc(sessions, func(s api.Session) bool { return !client.Complete(s).Allows(api.OpenTerminalAction) })
 	switch {
 	case len(sessions) == 0:
 		return "", c.failure("attach.none", api.Args{})

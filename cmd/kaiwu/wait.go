@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 func (c *cli) waitCommand() *cobra.Command {
@@ -71,19 +72,24 @@ func (c *cli) timedOut(timeout time.Duration, last api.Session, wanted goal) err
 	return c.failure("wait.timeout", api.Args{Value: timeout.String(), Detail: c.stillAwaited(last, wanted)})
 }
 
+// obstacle returns why the goal cannot be reached without the user, or nil. A usage limit is none, because the
+// turn has ended, and neither is a problem such as a lost link, which may pass.
 func (c *cli) obstacle(s api.Session, wanted goal) error {
-	if !s.State.Live() {
+	if s = client.Complete(s); !s.State.Live() {
 		return exit{statusFailed, c.endText(c.printable(s))}
 	}
-	if i := slices.IndexFunc(s.Requests, func(request api.Request) bool { return wanted.stoppedBy(s, request) }); i >= 0 {
-		request := c.printable(s).Requests[i]
-		return c.failure("wait.needs_answer", api.Args{Name: s.Name, Detail: c.requestText(request) + "\n" + c.howToAnswer(s, request)})
-	}
-	for _, message := range s.Pending {
-		stuck := message.State == api.Undelivered || message.State == api.Unconfirmed ||
-			(message.State == api.Held && message.Reason == api.ForConversation)
-		if stuck && wanted.awaits(message) {
-			return c.failure("wait.needs_decision", api.Args{Detail: c.pendingText(s, message)})
+	for _, need := range s.Attention.Needs {
+		switch need.Kind {
+		case api.RequestNeed:
+			if request, _ := s.FindRequest(need.ID); wanted.stoppedBy(s, request) {
+				s = c.printable(s)
+				request, _ = s.FindRequest(need.ID)
+				return c.failure("wait.needs_answer", api.Args{Name: s.Name, Detail: c.requestText(request) + "\n" + c.howToAnswer(s, request)})
+			}
+		case api.UndeliveredNeed, api.HeldNeed:
+			if message, _ := s.FindPending(need.ID); wanted.awaits(message) {
+				return c.failure("wait.needs_decision", api.Args{Detail: c.pendingText(s, message)})
+			}
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 )
 
 // While no engine can be reached, the mirror's wait before the next attempt doubles from the first to the last.
@@ -110,12 +111,21 @@ func applied(sessions []api.Session, change api.Change) []api.Session {
 	sessions = slices.DeleteFunc(slices.Clone(sessions), func(s api.Session) bool { return slices.Contains(change.Removed, s.ID) })
 	for _, session := range change.Sessions {
 		if at := indexOf(sessions, session.ID); at >= 0 {
-			sessions[at] = session
+			sessions[at] = Complete(session)
 		} else {
-			sessions = append(sessions, session)
+			sessions = append(sessions, Complete(session))
 		}
 	}
 	return sessions
+}
+
+// Complete fills in the attention and the actions of a session that comes from the engine of Kaiwu 0.1.0, which sends
+// neither. After an upgrade that engine goes on serving for as long as a request is open, just when they matter most.
+func Complete(session api.Session) api.Session {
+	if session.Attention.Level == "" {
+		return attention.Annotated(session)
+	}
+	return session
 }
 
 func indexOf(sessions []api.Session, id string) int {

@@ -92,6 +92,9 @@ func TestTheMirrorFollowsSessionsAndSettingsThroughARestart(t *testing.T) {
 	say(settings, theme("light"))
 	check(next(t, states), false, "light", "二", "three")
 	check(first, false, "dark", "one", "two")
+	if len(first.Sessions[0].Actions) == 0 {
+		t.Error("a session of an engine that sends no actions has none")
+	}
 
 	_ = sessions.Close()
 	check(next(t, states), true, "light", "二", "three")

@@ -104,7 +104,7 @@ func (t tools) wait(ctx context.Context, in waitInput) (string, error) {
 	defer cancel()
 	var run api.Agent
 	var unknown error
-	err := api.Watch.Each(ctx, t.client, t.session, func(change api.Change) bool {
+	err := client.Follow(ctx, t.client, api.Watch, t.session, func(change api.Change) bool {
 		if len(change.Sessions) == 0 {
 			return false
 		}
