@@ -21,6 +21,12 @@ func TestANewConversationIsOfferedWhenTheTranscriptIsGone(t *testing.T) {
 	s := sitDown(t, world)
 	s.clickCard("Resume")
 	s.See("Begin a new conversation?")
+	asked := s.Window.Canvas().Overlays().Top()
+	s.app.Lifecycle.Resume(session.ID) // as from the tray, which the dialog does not cover
+	s.Await("the question to be asked again", func() bool { return s.Window.Canvas().Overlays().Top() != asked })
+	if open := len(s.Window.Canvas().Overlays().List()); open != 1 {
+		t.Fatalf("%d dialogs are open", open)
+	}
 	s.Click("New conversation")
 	s.See("Claude is ready")
 	s.send("anew")

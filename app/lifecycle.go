@@ -16,6 +16,8 @@ type Lifecycle struct {
 	engine *connection
 	memory *memory
 	stage  stage
+	// question is the last one that tryToStart asked.
+	question *ui.Dialog
 }
 
 // stage is what a Lifecycle needs of the window.
@@ -117,7 +119,10 @@ func (l *Lifecycle) tryToStart(method api.Method[api.ResumeSession, api.Session]
 		if api.TranscriptGone.Is(err) {
 			title, why, confirm = screen.Say("transcript_gone_title"), screen.Explain(err), screen.Say("new_conversation")
 		}
-		screen.Ask(ui.Question{
+		if l.question != nil && !l.question.Closed() { // the tray can ask to resume while a dialog covers the window
+			l.question.Close()
+		}
+		l.question = screen.Ask(ui.Question{
 			Title: title, Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(why))}, Confirm: confirm,
 			Do: func(done func(error)) { l.tryToStart(method, wanted, done) },
 		})
