@@ -60,7 +60,7 @@ help:
 	@echo 'make package      write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
 	@echo 'make test-package install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
 	@echo 'make bench        run the benchmarks'
-	@echo 'make soak         send 3,000 messages while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
+	@echo 'make soak         send 2,000 messages in each home while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
 	@echo 'make clean        remove bin/, dist/ and .tools/'
 

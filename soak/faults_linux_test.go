@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -27,7 +28,7 @@ const (
 	theEngine victim = "the engine"
 	theApp    victim = "the app"
 	theClaude victim = "Claude"
-	// theRelay is Claude's parent: without a terminal, its keeper.
+	// theRelay is the parent of Claude or of its launcher: without a terminal, its keeper.
 	theRelay victim = "the relay"
 	// theHost is the relay's parent. The console is both in one.
 	theHost victim = "the host"
@@ -99,7 +100,7 @@ func (s *soak) find(v victim, target *lane) (int, error) {
 	session, err := api.Show.Call(s.t.Context(), s.Client(), target.Ref())
 	pid := session.PID
 	if v != theClaude {
-		pid = parentOf(pid)
+		pid = keeperOf(pid)
 	}
 	if v == theHost && session.Host != "console" {
 		pid = parentOf(pid)
@@ -113,6 +114,15 @@ func (s *soak) find(v victim, target *lane) (int, error) {
 		s.t.Errorf("%s of %s is not among %v", v, target.name, s.Processes())
 	}
 	return 0, err
+}
+
+// keeperOf returns the process that has started Claude, looking past a launcher script.
+func keeperOf(claude int) int {
+	parent := parentOf(claude)
+	if command, _ := (&process.Process{Pid: int32(parent)}).Cmdline(); strings.HasPrefix(command, "/bin/sh ") {
+		return parentOf(parent)
+	}
+	return parent
 }
 
 func parentOf(pid int) int {

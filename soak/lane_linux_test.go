@@ -127,7 +127,7 @@ func (l *lane) submit(typed string) {
 		return
 	}
 	l.human.SeeBox(typed)
-	l.human.Press(claudetest.Enter)
+	l.human.PressSubmit()
 	l.add(&message{text: typed, byHuman: true})
 	l.Entry(api.UserEntry, typed)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	messages = flag.Int("messages", 200, "how many messages to send")
+	messages = flag.Int("messages", 200, "how many messages to send in each home")
 	only     = flag.String("faults", "", "keeps to the faults that match this pattern, such as \"relay is killed\"")
 	seed     = flag.Uint64("seed", 1, "chooses the messages, the faults and their moments")
 )
@@ -47,7 +47,19 @@ type soak struct {
 }
 
 func TestNothingIsLostUnderFaults(t *testing.T) {
-	s := &soak{World: claudetest.NewWorld(t), t: t, dice: rand.New(rand.NewPCG(*seed, 0))}
+	t.Parallel()
+	endure(t, claudetest.NewWorld(t))
+}
+
+func TestNothingIsLostUnderFaultsInALivedInHome(t *testing.T) {
+	t.Parallel()
+	w := claudetest.NewWorld(t)
+	w.LiveIn()
+	endure(t, w)
+}
+
+func endure(t *testing.T, w *claudetest.World) {
+	s := &soak{World: w, t: t, dice: rand.New(rand.NewPCG(*seed, 0))}
 	s.app = startApp(s.World, t)
 	for _, name := range []string{"tmux", "zellij", "console", string(api.SDK), string(api.Legacy)} {
 		s.lanes = append(s.lanes, &lane{s: s, name: name})
@@ -66,6 +78,8 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 	s.checkUnconfirmed()
 	s.checkFlat(memory)
 	s.checkNothingIsLeft(fresh)
+	s.TakeRest() // checkModel looks at them all
+	s.checkModel()
 }
 
 // rounds deals out the faults until so many messages have been sent, and returns the engine's memory after each round.
