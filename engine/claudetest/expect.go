@@ -8,7 +8,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 )
 
-// A test has to account for every message that reaches the model, with Take, Expect or MayGet.
+// A test has to account for every message that reaches the model, with Expect, Take or TakeRest.
 // One that it leaves over fails the test at its end.
 
 // unchecked returns the messages that have reached the model and are not accounted for yet.
@@ -50,20 +50,6 @@ func (w *World) ExpectNothing() {
 	w.t.Helper()
 	w.catchUp()
 	w.Expect()
-}
-
-// MayGet excuses these messages at the end of the test, each once. It is for those that the end may overtake.
-func (w *World) MayGet(texts ...string) { w.excused = append(w.excused, texts...) }
-
-// unexpected returns the messages that the test has neither accounted for nor excused.
-func (w *World) unexpected() []string {
-	left := w.unchecked()
-	for _, text := range w.excused {
-		if i := slices.Index(left, text); i >= 0 {
-			left = slices.Delete(left, i, i+1)
-		}
-	}
-	return left
 }
 
 // checksMessages is false for a benchmark, which only times them, and for a test that has stopped halfway.

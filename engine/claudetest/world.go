@@ -26,9 +26,8 @@ type World struct {
 	t      testing.TB
 	humans []*Human
 	habits habits
-	// taken counts the model's messages that the test has accounted for. See MayGet for excused.
-	taken   int
-	excused []string
+	// taken counts the model's messages that the test has accounted for.
+	taken int
 	// settings is what ClaudeSettings last wrote.
 	settings string
 }
@@ -182,7 +181,7 @@ func (w *World) end() {
 	if !until(Patience/2, func() bool { return len(w.Processes()) == 0 }) {
 		w.t.Errorf("processes are left: %v", w.Processes())
 	}
-	if left := w.unexpected(); w.checksMessages() && len(left) > 0 {
+	if left := w.unchecked(); w.checksMessages() && len(left) > 0 {
 		w.t.Errorf("the model got %.300q, which the test did not expect", left)
 	}
 	w.checkRaces()
