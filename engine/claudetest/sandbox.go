@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/client"
 )
 
 // Sandbox is a scratch user: a home, a project folder and a clean environment that leads Claude to a Model.
@@ -109,7 +110,7 @@ func (s *Sandbox) Unsetenv(name string) {
 func (s *Sandbox) KaiwuHome() api.Home { return api.HomeAt(s.Getenv(api.HomeVariable)) }
 
 // Client reaches the engine. It starts none, since that one would get this process's environment.
-func (s *Sandbox) Client() *api.Client { return &api.Client{Home: s.KaiwuHome()} }
+func (s *Sandbox) Client() *client.Client { return &client.Client{Home: s.KaiwuHome()} }
 
 // Command prepares a program to run in the project folder. Programs in Bin come first.
 func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *exec.Cmd {

@@ -11,6 +11,7 @@ import (
 	"kaiwu"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claudetest"
+	"kaiwu/engine/client"
 	"kaiwu/hosts"
 	"kaiwu/hosts/process"
 )
@@ -143,7 +144,7 @@ func TestUpgradeRefusesAProgramThatIsNotWhatItsClientSays(t *testing.T) {
 	w := parallelWorld(t)
 	engine := w.Engine().Pid
 	for _, program := range []string{w.Program, w.Path("missing")} {
-		status, err := api.EngineStatus.Call(t.Context(), &api.Client{Home: w.KaiwuHome(), Program: program, Version: nextVersion}, api.None{})
+		status, err := api.EngineStatus.Call(t.Context(), &client.Client{Home: w.KaiwuHome(), Program: program, Version: nextVersion}, api.None{})
 		w.Check(err)
 		equal(t, "the engine's process", status.PID, int(engine))
 	}
