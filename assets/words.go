@@ -9,10 +9,13 @@ import (
 // State names a session's state.
 func (c *Catalog) State(state api.State) string { return c.Text("state." + string(state)) }
 
-// Standing names a session's state, or the usage limit that keeps it idle.
+// Standing names a session's state. One that is idle only because it needs the user is not called idle.
 func (c *Catalog) Standing(session api.Session) string {
-	if session.Attention.Has(api.LimitNeed) {
+	switch {
+	case session.Attention.Has(api.LimitNeed):
 		return c.Text("desktop.limit_state")
+	case session.Attention.Level == api.NeedsYou && session.State == api.Idle:
+		return c.State(api.Waiting)
 	}
 	return c.State(session.State)
 }

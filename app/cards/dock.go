@@ -126,7 +126,7 @@ func (d *Dock) rebuild() {
 	} else if !d.session.State.Live() {
 		add(string(d.session.State), d.notRunning())
 	} else if d.session.Error != "" {
-		add("problem", strip(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error))))
+		add("problem", d.problem())
 	}
 	if d.session.Attention.Has(api.LimitNeed) {
 		add("limit", d.limitReached())

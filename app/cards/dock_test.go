@@ -95,3 +95,12 @@ func TestAChangeThatNeedsARestartOffersOne(t *testing.T) {
 func TestARunningSessionShowsItsProblem(t *testing.T) {
 	open(t, api.Session{State: api.Starting, Problem: api.RelayTooNew.Err()}).See("A newer version of Kaiwu")
 }
+
+func TestATerminalOutOfReachOffersARestartThatAsksFirst(t *testing.T) {
+	b := open(t, api.Session{State: api.Idle, Problem: api.LinkLost.Err()})
+	b.Click("Restart…")
+	b.See("not yet sent is lost")
+	b.expect()
+	b.Click("Restart")
+	b.expect("restart s")
+}

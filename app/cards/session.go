@@ -36,11 +36,31 @@ func (d *Dock) notRunning() fyne.CanvasObject {
 	return ui.Panel(alarmed, theme.Pad, theme.Pad, card)
 }
 
+// problem shows what is wrong with a running session. A terminal that is out of reach comes with the way out that its text names.
+func (d *Dock) problem() fyne.CanvasObject {
+	words, problem := ui.Paragraph(statusStyle.Of(d.session.Error)), d.session.Problem
+	if problem == nil || (problem.Code != api.LinkLost && problem.Code != api.RelayTooNew) {
+		return strip(alarmed, icons.Alert, words)
+	}
+	return strip(alarmed, icons.Alert, words, d.sessionButton(ui.Plain, "restart_after_asking", d.askRestart).Compact())
+}
+
+func (d *Dock) askRestart(session string) {
+	d.screen.Ask(ui.Question{
+		Title: d.screen.Say("restart_title"), Confirm: d.screen.Say("restart"), Destructive: true,
+		Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(d.screen.Say("restart_means"))), ui.Paragraph(text.Body.Of(d.screen.Say("restart_drops_draft")))},
+		Do: func(done func(error)) {
+			done(nil)
+			d.actions.Restart(session)
+		},
+	})
+}
+
 // transcriptGone keeps Resume on offer, because the user may put the file back.
 func (d *Dock) transcriptGone() fyne.CanvasObject {
 	fresh := d.sessionButton(ui.Primary, "new_conversation", d.actions.NewConversation)
-	if d.session.State.Live() { // the message that was refused says why
-		return strip(asking, icons.Alert, ui.Paragraph(statusStyle.Of(d.screen.Say("transcript_gone_title"))), fresh.Compact())
+	if d.session.State.Live() { // the card of the refused message has the whole explanation
+		return strip(asking, icons.Alert, ui.Paragraph(statusStyle.Of(d.screen.Say("transcript_gone_short"))), fresh.Compact())
 	}
 	return strip(asking, icons.Alert, ui.Paragraph(statusStyle.Of(d.session.Error)), d.sessionButton(ui.Plain, "resume", d.actions.Resume), fresh)
 }
