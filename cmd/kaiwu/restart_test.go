@@ -38,3 +38,13 @@ func TestWhatMayHaveBeenDoneIsNotAskedAgainAfterACrash(t *testing.T) {
 	streams(b, api.Export, false, api.ExportPiece{Markdown: "# Half and the rest", Last: true})
 	b.expect(statusFailed, "export", "api")
 }
+
+func TestASendThatAStoppingEngineTurnsAwayGoesToTheNext(t *testing.T) {
+	b := newBench(t)
+	b.answers[string(api.Send)] = []connection{{results: []byte(`{"problem": {"code": "` + api.EngineGone + `"}}` + "\n")}}
+	returns(b, api.Send, api.None{})
+	b.expect(0, "send", "api", "hello")
+	if sent := received(b, api.Send); len(sent) != 2 || sent[0].ID != sent[1].ID {
+		t.Errorf("sent %d times, and must keep its id", len(sent))
+	}
+}

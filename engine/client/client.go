@@ -97,7 +97,7 @@ func (c *Client) attempt(ctx context.Context, call api.Call, read func(line []by
 			_, _ = io.Copy(io.Discard, conn) // the old engine hangs up once the new one serves
 		}
 		if err != nil || !more {
-			return answered, err
+			return reached, err // an engine that is stopping may answer EngineGone itself, which counts as no answer
 		}
 	}
 }
