@@ -3,10 +3,13 @@ package claudetest
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 )
+
+func TestMain(m *testing.M) { Main(m) }
 
 // trial stands in for a test that is meant to fail, and keeps its complaints.
 type trial struct {
@@ -54,14 +57,10 @@ func TestADoubleThatIsStillOnItsWayFailsTheTest(t *testing.T) {
 
 func TestARaceReportFailsTheTest(t *testing.T) {
 	complaints := complaintsAbout(t, func(w *World) {
-		w.collectRaces()
-		source := w.Path("race.go")
-		w.WriteFile(source, "package main\nfunc main() { n, done := 0, make(chan int); go func() { n++; close(done) }(); n++; <-done }\n")
-		// Go keeps the real environment, with its cache. The program gets the world's.
-		compiler := w.Command(t.Context(), "go", "build", "-race", "-o", w.Path("race"), source)
-		compiler.Env = os.Environ()
-		w.Check(compiler.Run())
-		w.Run("", w.Path("race"))
+		built, err := build("./engine/claudetest/testdata/racy", true)
+		w.Check(err)
+		w.Check(os.Link(built, filepath.Join(w.Bin, "racy")))
+		w.Run("", "racy")
 	})
 	if !strings.Contains(complaints, "WARNING: DATA RACE") {
 		t.Errorf("the complaints are %q", complaints)

@@ -8,7 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -86,11 +86,15 @@ func build(pkg string, race bool) (string, error) {
 		return "", err
 	}
 	program := filepath.Join(buildDir, filepath.Base(pkg))
-	compiler := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-race="+strconv.FormatBool(race), "-o", program, pkg)
-	compiler.Dir = root
-	if !race { // the detector needs cgo
-		compiler.Env = append(os.Environ(), "CGO_ENABLED=0")
+	flags, env := []string{}, append(os.Environ(), "CGO_ENABLED=0")
+	if race {
+		env = os.Environ() // the detector needs cgo
+		if flags, err = raceFlags(root, filepath.Join(root, pkg)); err != nil {
+			return "", err
+		}
 	}
+	compiler := exec.CommandContext(context.Background(), "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", program}, flags, []string{pkg})...)
+	compiler.Dir, compiler.Env = root, env
 	if output, err := compiler.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 	}

@@ -7,17 +7,16 @@ import (
 
 func detectsRaces() bool { return os.Getenv(RaceVariable) != "" }
 
-// raceLog begins the name of each file with race reports; the detector adds the id of the process.
-func (w *World) raceLog() string { return filepath.Join(w.Root, "race") }
-
-// collectRaces has every process of Kaiwu write its reports to a file, since nobody reads an engine's or a hook's stderr.
-func (w *World) collectRaces() {
-	// By default the detector holds up the end of each command for a second.
-	w.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+w.raceLog())
+// raceFlags returns the compiler's flags for the program in dir to detect races and write its reports to files
+// beside itself, since nobody reads the stderr of an engine, a relay or a hook.
+func raceFlags(root, dir string) ([]string, error) {
+	added, source := filepath.Join(dir, "racelog.go"), filepath.Join(root, "engine", "claudetest", "testdata", "racelog.go")
+	overlay := filepath.Join(buildDir, "overlay.json")
+	return []string{"-race", "-overlay", overlay}, os.WriteFile(overlay, []byte(`{"Replace":{`+quote(added)+`:`+quote(source)+`}}`), 0o600)
 }
 
 func (w *World) checkRaces() {
-	reports, _ := filepath.Glob(w.raceLog() + ".*") // the pattern is well formed
+	reports, _ := filepath.Glob(filepath.Join(w.Bin, "race-report.*")) // the pattern is well formed
 	for _, report := range reports {
 		w.t.Errorf("Kaiwu has a data race:\n%s", w.ReadFile(report))
 	}

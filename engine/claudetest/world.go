@@ -48,9 +48,6 @@ func NewWorld(t testing.TB) *World {
 	root, err := ModuleRoot()
 	w.Check(err)
 	w.Check(os.Symlink(filepath.Join(root, ".tools", "zellij"), filepath.Join(w.Bin, hosts.BundledDir)))
-	if detectsRaces() {
-		w.collectRaces()
-	}
 	switch home := os.Getenv(HomeVariable); home {
 	case "":
 	case livedIn:
