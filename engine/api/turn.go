@@ -14,9 +14,11 @@ type MessageRef struct {
 type TurnChange struct {
 	Session Session `json:"session"`
 	Turn    Turn    `json:"turn"`
-	// Unrecorded means that the message is not pending, and has no turn to wait for: it was discarded,
-	// or is a command that leaves no entry, or its conversation has been left.
+	// Unrecorded means that the message is not pending, and has no turn to wait for: it is
+	// a command that leaves no entry, or its conversation has been left.
 	Unrecorded bool `json:"unrecorded,omitempty"`
+	// Dropped means that the user discarded it, or pulled it back into the input box.
+	Dropped bool `json:"dropped,omitempty"`
 }
 
 // Turn is how a turn ended. It is empty until then.

@@ -25,7 +25,7 @@ func TestOnlyActionsThatChangeSomethingAreOffered(t *testing.T) {
 		{ID: "unknown", State: api.Undelivered, Problem: api.UnknownCommand.Err()},
 		{ID: "unconfirmed", State: api.Unconfirmed},
 		{ID: "in another mode", State: api.Held, Delivery: api.AfterTurn, Mode: api.ModePlan},
-	}, new(Claims), "")
+	}, new(Claims), "", "")
 	want := [][]api.QueueAction{
 		{},
 		{api.SendNow, api.EditText, api.MoveDown, api.Discard},

@@ -61,7 +61,9 @@ func (b *book) remove(m *message) {
 }
 
 func (b *book) depart(m *message, how Departure) {
-	how.Message = m.Message
+	if how.Message = m.Message; how.PulledBack {
+		b.claim(droppedRecord(m.ID), m)
+	}
 	b.departures = append(b.departures, how)
 	b.remove(m)
 }

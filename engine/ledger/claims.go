@@ -31,3 +31,9 @@ func (c *Claims) Owner(record string) string {
 	defer c.mu.RUnlock()
 	return c.owners[record]
 }
+
+// Dropped reports whether the message left the ledger without running: the user discarded it, or pulled it back.
+func (c *Claims) Dropped(message string) bool { return c.Owner(droppedRecord(message)) != "" }
+
+// droppedRecord is what such a message claims in place of a record of Claude's.
+func droppedRecord(message string) string { return "dropped " + message }

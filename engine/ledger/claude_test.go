@@ -16,11 +16,12 @@ type claude struct {
 	// terminal is false for a Claude that ends with the engine.
 	terminal bool
 	now      *time.Time
-	mode     api.Mode
-	busy     bool
-	obstacle api.Reason
-	keys     uint64
-	queue    []prompt
+	// ownMode is the one that the user has chosen for the session.
+	mode, ownMode api.Mode
+	busy          bool
+	obstacle      api.Reason
+	keys          uint64
+	queue         []prompt
 	// submittedUpTo is the relay's mark.
 	submittedUpTo time.Time
 
@@ -36,7 +37,7 @@ type prompt struct{ id, text string }
 
 type run struct {
 	prompt
-	mode api.Mode
+	mode, ownMode api.Mode
 }
 
 func (c *claude) status() driver.Status {
@@ -66,7 +67,7 @@ func (c *claude) submit(p prompt) {
 
 func (c *claude) runNext() {
 	if len(c.queue) > 0 {
-		c.ran, c.queue = append(c.ran, run{c.queue[0], c.mode}), c.queue[1:]
+		c.ran, c.queue = append(c.ran, run{c.queue[0], c.mode, c.ownMode}), c.queue[1:]
 		c.record(evidence.Ran, c.ran[len(c.ran)-1].prompt)
 	}
 }

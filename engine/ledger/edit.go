@@ -41,6 +41,7 @@ func (l *Ledger) Edit(edit api.QueueEdit) error {
 			l.book.move(m, i+1)
 		}
 	case api.Discard:
+		l.book.claim(droppedRecord(m.ID), m)
 		l.book.remove(m)
 	case api.SendNow:
 		m.Delivery, m.Stale, m.wait.patient = api.Steer, false, false

@@ -42,9 +42,9 @@ type Departure struct {
 	Altered bool
 }
 
-// New returns a ledger as it was stored. ownMode is what OwnMode returned.
-func New(saved []store.Message, claims *Claims, ownMode api.Mode) Ledger {
-	l := Ledger{book: book{claims: claims}, loan: loan{own: ownMode}}
+// New returns a ledger as it was stored. own and lent are what Loan returned.
+func New(saved []store.Message, claims *Claims, own, lent api.Mode) Ledger {
+	l := Ledger{book: book{claims: claims}, loan: loan{own: own, lent: lent}}
 	for _, stored := range saved {
 		l.book.messages = append(l.book.messages, &message{Message: stored, saved: stored})
 	}

@@ -19,10 +19,12 @@ type loan struct {
 	lent api.Mode
 	// stuck means that the way back has failed, and is tried again only for a message.
 	stuck bool
+	// assumed means that Claude had not named its mode when the loan began, so own is only the usual one.
+	assumed bool
 }
 
-// OwnMode is the session's mode while Claude is in another one for a message, and otherwise empty. It has to be stored.
-func (l *Ledger) OwnMode() api.Mode { return l.loan.own }
+// Loan returns the session's own mode and the one in force, while Claude is in another for a message. Both have to be stored.
+func (l *Ledger) Loan() (own, lent api.Mode) { return l.loan.own, l.loan.lent }
 
 // ModeChosen is called when the user has given the session another mode.
 func (l *Ledger) ModeChosen() { l.loan = loan{} }
@@ -56,13 +58,16 @@ func (n *loan) suits(m *message, inForce api.Mode) bool {
 
 // modeTried takes the result of a SetMode step. m is nil if the step was for no message, or that has left.
 func (l *Ledger) modeTried(m *message, wanted, inForce api.Mode, err error) {
+	if l.loan.assumed && err != nil {
+		l.loan = loan{} // nothing has changed, and the next try may know the mode
+	}
 	if errors.Is(err, driver.ErrNotNow) {
 		return
 	}
 	if err == nil {
 		inForce = wanted
 	}
-	l.loan.lent, l.loan.stuck = inForce, err != nil && wanted == l.loan.own
+	l.loan = loan{own: l.loan.own, lent: inForce, stuck: err != nil && wanted == l.loan.own}
 	if l.loan.own == "" || inForce == l.loan.own {
 		l.loan = loan{}
 	}

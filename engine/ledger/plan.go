@@ -77,6 +77,8 @@ func (p planner) need(m *message) (StepKind, api.Reason) {
 		return Interrupt, api.ForBusy
 	case p.Upcoming.Mode != "", otherMode && (inTurn || m.Problem != nil):
 		return Nothing, api.ForMode
+	case m.Mode == api.ModePlan && inTurn:
+		return Nothing, api.ForMode // approving the running turn's plan would change the mode under it
 	case p.Upcoming != api.Controls{}, m.Delivery == api.AfterTurn && inTurn, sealed:
 		return Nothing, api.ForBusy
 	case p.Status.Obstacle != "":

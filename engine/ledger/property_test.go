@@ -22,11 +22,13 @@ var texts = []string{
 	"<command-name>/foo</command-name>", "<task-notification>go on", "[Request interrupted by user]",
 }
 
+var modes = []api.Mode{api.ModeDefault, api.ModePlan, api.ModeAcceptEdits}
+
 // disk is what a crash leaves of a ledger.
 type disk struct {
-	messages map[string]store.Message
-	claims   []store.Claim
-	ownMode  api.Mode
+	messages          map[string]store.Message
+	claims            []store.Claim
+	ownMode, lentMode api.Mode
 }
 
 // trial plays a session around a ledger, and checks the promises at every step.
@@ -39,7 +41,6 @@ type trial struct {
 	// step has begun and not ended.
 	step Step
 
-	ownMode  api.Mode
 	accepted []store.Message
 	// doubtful are the messages that Claude had when it died, or while it lost a record.
 	doubtful map[string]bool
@@ -68,7 +69,8 @@ func (r *trial) settle() {
 	for _, id := range update.Finished {
 		delete(r.disk.messages, id)
 	}
-	r.disk.claims, r.disk.ownMode = append(r.disk.claims, update.Claims...), r.ledger.OwnMode()
+	r.disk.claims = append(r.disk.claims, update.Claims...)
+	r.disk.ownMode, r.disk.lentMode = r.ledger.Loan()
 	r.ledger.Saved()
 }
 
@@ -103,7 +105,7 @@ func (r *trial) act() {
 }
 
 func (r *trial) endStep(err error) {
-	if r.step.Kind == Interrupt { // a runtime waits to see the queue come back
+	if r.step.Kind == Interrupt && err == nil { // a runtime waits to see the queue come back
 		r.hear(r.claude.write(len(r.claude.unwritten))...)
 	}
 	if r.step.Kind != Nothing {
@@ -128,7 +130,7 @@ func (r *trial) restartClaude(inOrder bool) {
 	r.doubtAll()
 	r.hear(evidence.Ended{Closed: inOrder && !c.gaps && !c.terminal})
 	r.ledger.ClaudeStarts()
-	*c = claude{terminal: c.terminal, now: c.now, mode: r.ownMode, records: c.records, ran: c.ran}
+	*c = claude{terminal: c.terminal, now: c.now, mode: r.claude.ownMode, ownMode: r.claude.ownMode, records: c.records, ran: c.ran}
 }
 
 // restartEngine keeps only what is on disk.
@@ -136,7 +138,7 @@ func (r *trial) restartEngine() {
 	claims := new(Claims)
 	claims.Add(r.disk.claims...)
 	saved := slices.SortedFunc(maps.Values(r.disk.messages), func(a, b store.Message) int { return a.Position - b.Position })
-	r.ledger, r.step = New(saved, claims, r.disk.ownMode), Step{}
+	r.ledger, r.step = New(saved, claims, r.disk.ownMode, r.disk.lentMode), Step{}
 	for _, m := range r.ledger.OnTheirWay() {
 		if m.State != api.Unconfirmed || !r.doubtful[m.ID] {
 			handed := r.claude.handed(prompt{m.ID, m.Text})
@@ -174,6 +176,21 @@ func (r *trial) actions() map[string]func() {
 				c.mode = rapid.SampledFrom([]api.Mode{c.mode, api.ModeAcceptEdits, api.ModeAuto}).Draw(r.t, "halfway")
 			}
 			r.endStep(driver.ErrNotNow)
+		},
+		"fail after taking the queue back": func() {
+			if r.step.Kind == Interrupt {
+				r.act()
+				r.endStep(driver.ErrNotNow)
+			}
+		},
+		"the user changes the mode": func() {
+			// While a change is half made, Kaiwu has the keys. With a queue, the change is meant for that too.
+			own, lent := r.ledger.Loan()
+			if c.terminal && r.step.Kind == Nothing && len(c.queue) == 0 && (own == "" || lent != "") {
+				c.keys++
+				c.mode = rapid.SampledFrom(slices.DeleteFunc(slices.Clone(modes), func(mode api.Mode) bool { return mode == c.mode })).Draw(r.t, "mode")
+				r.claude.ownMode = c.mode
+			}
 		},
 		"run a prompt": c.runNext,
 		"end the turn": c.endTurn,
@@ -218,8 +235,8 @@ func (r *trial) check() {
 			r.t.Fatalf("%s ran twice", m.ID)
 		case len(ran) == 0 && !pending:
 			r.t.Fatalf("%s has left the ledger and never ran", m.ID)
-		case len(ran) == 1 && ran[0].mode.LooserThan(cmp.Or(m.Mode, r.ownMode)):
-			r.t.Fatalf("%s, with the mode %q in a session in %s, ran in %s", m.ID, m.Mode, r.ownMode, ran[0].mode)
+		case len(ran) == 1 && ran[0].mode.LooserThan(cmp.Or(m.Mode, ran[0].ownMode)):
+			r.t.Fatalf("%s, with the mode %q in a session in %s, ran in %s", m.ID, m.Mode, ran[0].ownMode, ran[0].mode)
 		case claudeHasIt && stored.State != api.Typed && stored.State != api.Queued:
 			r.t.Fatalf("%s is %s while Claude has it", m.ID, stored.State)
 		}
@@ -252,7 +269,7 @@ func (r *trial) drain() {
 			r.t.Fatalf("%s is still %s: %v", m.ID, m.State, m.Problem)
 		}
 	}
-	if r.claude.mode != r.ownMode {
+	if r.claude.mode != r.claude.ownMode {
 		r.t.Fatalf("the session is left in %s", r.claude.mode)
 	}
 }
@@ -274,9 +291,9 @@ func TestNothingIsLostDoubledOrRunInALooserMode(t *testing.T) {
 	for seed := range 20 { // each check makes a hundred trials
 		t.Run(fmt.Sprint(seed), rapid.MakeCheck(func(random *rapid.T) {
 			r := &trial{t: random, now: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), doubtful: map[string]bool{}}
-			r.ownMode = rapid.SampledFrom([]api.Mode{api.ModeDefault, api.ModePlan, api.ModeAcceptEdits}).Draw(random, "own mode")
-			r.claude = claude{terminal: rapid.Bool().Draw(random, "terminal"), now: &r.now, mode: r.ownMode}
-			r.disk.messages, r.ledger = map[string]store.Message{}, New(nil, new(Claims), "")
+			r.claude.ownMode = rapid.SampledFrom(modes).Draw(random, "own mode")
+			r.claude = claude{terminal: rapid.Bool().Draw(random, "terminal"), now: &r.now, mode: r.claude.ownMode, ownMode: r.claude.ownMode}
+			r.disk.messages, r.ledger = map[string]store.Message{}, New(nil, new(Claims), "", "")
 			steps := map[string]func(*rapid.T){}
 			for name, action := range r.actions() {
 				steps[name] = func(*rapid.T) { r.tick(); action(); r.settle(); r.check() }

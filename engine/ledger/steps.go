@@ -70,7 +70,8 @@ func (l *Ledger) Due() time.Time { return l.clock.Next() }
 func (l *Ledger) Begin(step Step, status driver.Status, now time.Time) Step {
 	switch m := l.book.get(step.Message.ID); step.Kind {
 	case SetMode:
-		l.loan = loan{own: cmp.Or(l.loan.own, status.Controls.Mode)}
+		own := cmp.Or(l.loan.own, status.Controls.Mode)
+		l.loan = loan{own: cmp.Or(own, api.ModeDefault), assumed: own == ""}
 	case Deliver:
 		step.Behind = l.book.has(func(other *message) bool { return other.withLead() && other.attempt.given.InTurn })
 		m.State, m.Problem, m.reason, m.attempt = api.Typed, nil, "", attempt{}
@@ -91,7 +92,8 @@ func (l *Ledger) Done(step Step, status driver.Status, err error) {
 		l.modeTried(m, step.Mode, status.Controls.Mode, err)
 	case step.Kind == Interrupt:
 		for _, other := range l.book.messages {
-			other.Recalled = false // what is still in the queue now leaves it only by the user's hand
+			// After a success, what is still in the queue leaves it only by the user's hand. After a failure, its record may yet come.
+			other.Recalled = other.Recalled && err != nil
 		}
 		if m != nil {
 			m.wait.interrupted = !putOff

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -101,16 +102,17 @@ func (c *Controls) tried(l *life, wanted api.Controls, err error) {
 
 // modeRefused follows a failed change of mode for a message, or back to the session's own.
 func (c *Controls) modeRefused(l *life, step ledger.Step, err error) {
+	own, _ := c.ledger.Loan()
 	inForce, wanted := l.status.Controls.Mode, describe(api.Controls{Mode: step.Mode})
 	switch {
-	case inForce == "" || !step.Mode.LooserThan(inForce):
+	case !step.Mode.LooserThan(cmp.Or(own, inForce, api.ModeDefault)):
 		// Only a stricter mode waits for the restart. A looser one would outlast its message, as the session's own.
 		if c.record.RestartFor.Mode = step.Mode; step.Message.ID == "" {
 			c.notify(api.RestartRequired.With(wanted))
 		}
 	case step.Message.ID == "":
 		c.notify(api.AsProblem(err))
-	case api.RestartRequired.Is(err):
+	case api.RestartRequired.Is(err) && inForce != "" && step.Mode.LooserThan(inForce):
 		c.notify(api.NoticeSentAnyway.With(wanted))
 	}
 }

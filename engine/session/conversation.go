@@ -27,6 +27,7 @@ type Log struct {
 	// stopped means that every turn is over. Otherwise the last one is if it has come no further than the entry concluded.
 	stopped   bool
 	concluded string
+	cutOff    []string
 	// own are Kaiwu's notices and cards.
 	own []api.Entry
 }
@@ -63,6 +64,9 @@ func (c *Conversation) Entries(log *Log) ([]api.Entry, error) {
 		if claims.Label(&entry); sent[entry.Message] != nil {
 			entry.Text, entry.Extras = sent[entry.Message].Text, sent[entry.Message].Extras
 		}
+		if entry.Outcome == api.Completed && slices.Contains(log.cutOff, entry.ID) {
+			entry.Outcome = api.Interrupted
+		}
 		if i == last {
 			ledger.Conclude(&entry, log.stopped || entry.ID == log.concluded)
 		}
@@ -89,9 +93,17 @@ func (c *Conversation) follow(now *driver.Log, turnRecorded bool) {
 	}
 }
 
+// cutOff is called when Claude has ended in the middle of a turn.
+func (c *Conversation) cutOff() {
+	log := c.log.Load()
+	if last := ledger.LastOfTurn(log.recorded); last >= 0 && log.recorded[last].Kind == api.AssistantEntry && log.recorded[last].ID != log.concluded {
+		c.record.CutOff = append(latest(c.record.CutOff), log.recorded[last].ID)
+	}
+}
+
 func (c *Conversation) set(log *Log) {
 	next := *log
-	next.own, next.stopped = c.ownRows(), c.current.Load() == nil
+	next.own, next.stopped, next.cutOff = c.ownRows(), c.current.Load() == nil, c.record.CutOff
 	c.log.Store(&next)
 	c.services.Changed()
 }

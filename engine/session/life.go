@@ -36,6 +36,8 @@ type life struct {
 	statusCount int
 	afterPlan   afterPlan
 	stopping    bool
+	// midTurn means that a turn was running when Claude was last ready.
+	midTurn bool
 	// leaving means that the engine is stopping.
 	leaving bool
 	// putOffAt is the statusCount at which each kind of job was last told to wait.
@@ -66,13 +68,17 @@ func (s *Session) adopt() {
 	close(l.started)
 }
 
-func (l *life) canTry(kind jobKind) bool {
+func (l *life) hasStarted() bool {
 	select {
 	case <-l.started:
-		return !l.session.working && !l.stopping && !l.leaving && l.statusCount > l.putOffAt[kind]
+		return true
 	default:
 		return false
 	}
+}
+
+func (l *life) canTry(kind jobKind) bool {
+	return l.hasStarted() && !l.session.working && !l.stopping && !l.leaving && l.statusCount > l.putOffAt[kind]
 }
 
 func (l *life) answerSetters(err error) {
@@ -101,11 +107,16 @@ func (l *life) Report(report driver.Report) {
 			s.ledger.Hear(news, now)
 		}
 		s.Outbox.followDepartures()
-		s.Conversation.follow(report.Log, report.Status.TurnRecorded)
+		// A Claude that is ending is in no turn any more, but has not finished the one that it was in.
+		s.Conversation.follow(report.Log, report.Status.TurnRecorded && report.Status.Ready)
+		if report.Status.Ready {
+			l.midTurn = report.Status.Busy
+		}
 		if report.Log != nil && s.asRun != nil {
 			s.asRun.noteResult(report.Log.Recorded, report.Log.Streaming)
 		}
-		if status := l.afterPlan.offer(report.Status, s.ledger.OwnMode()); l.statusCount == 0 || !reflect.DeepEqual(status, l.status) {
+		ownMode, _ := s.ledger.Loan()
+		if status := l.afterPlan.offer(report.Status, ownMode); l.statusCount == 0 || !reflect.DeepEqual(status, l.status) {
 			l.status = status
 			l.statusCount++
 		}
@@ -146,7 +157,10 @@ func (l *life) Recall() (queued []driver.Message) {
 
 // Notice implements driver.Observer.
 func (l *life) Notice(notice *api.Problem) {
-	l.post(func(s *Session) { s.notify(notice) })
+	l.post(func(s *Session) {
+		l.midTurn = l.midTurn || notice.Code == api.NoticeCutOff // of a Claude that ended with the last engine
+		s.notify(notice)
+	})
 }
 
 // Exited implements driver.Observer.
@@ -166,6 +180,9 @@ func (s *Session) endLife(l *life, exit driver.Exit) {
 	s.record.Failed, s.record.Problem, s.record.LastScreen = exit.Failed, exit.Problem, exit.LastScreen
 	s.record.RestartFor, s.record.Upcoming = s.record.Upcoming.Or(s.record.RestartFor), api.Controls{}
 	s.ledger.Hear(evidence.Ended{}, time.Now())
+	if l.midTurn {
+		s.Conversation.cutOff()
+	}
 	s.Conversation.set(&Log{})
 	l.answerSetters(api.NotRunning.With(api.Args{Name: s.record.Name}))
 	l.cancel()

@@ -69,7 +69,6 @@ func (s *Session) remember(start Start, controls api.Controls) {
 	record.Failed, record.Problem, record.LastScreen, record.Dormant = false, nil, "", false
 	record.Chosen = controls.Or(record.Chosen)
 	record.Verified, record.Upcoming, record.RestartFor = api.Controls{}, api.Controls{}, api.Controls{}
-	record.OwnMode = ""
 	record.Started = time.Now().Round(0)
 	if start.Fresh {
 		s.cards.move(record.Conversation, "")

@@ -69,8 +69,8 @@ func newSession(services *Services, record store.Session, parent *state) *Sessio
 		close(s.known)
 	}
 	s.owner, s.mailbox.afterSteps = s, s.settle
-	s.ledger = ledger.New(nil, &s.Conversation.claims, "")
-	s.Conversation.log.Store(&Log{stopped: len(record.Handle) == 0})
+	s.ledger = ledger.New(nil, &s.Conversation.claims, "", "")
+	s.Conversation.log.Store(&Log{stopped: len(record.Handle) == 0, cutOff: record.CutOff})
 	s.publish()
 	return s
 }
@@ -85,7 +85,7 @@ func restore(services *Services, saved store.Saved, parent *state) (*Session, <-
 	s := newSession(services, saved.Session, parent)
 	s.saved, s.cards = saved.Session, cards{saved.Cards, saved.Cards}
 	s.Conversation.claims.Add(saved.Claims...)
-	s.ledger = ledger.New(saved.Outbox, &s.Conversation.claims, saved.Session.OwnMode)
+	s.ledger = ledger.New(saved.Outbox, &s.Conversation.claims, saved.Session.OwnMode, saved.Session.LentMode)
 	if len(saved.Session.Handle) == 0 {
 		s.ledger.Plan(s.worker.claude(nil)) // for the reasons
 		s.publish()

@@ -82,7 +82,8 @@ func (s *state) commit(step func() error) error {
 
 func (s *state) save() error {
 	update := s.ledger.Unsaved()
-	update.ID, update.Cards, s.record.OwnMode = s.record.ID, s.cards.unsaved(), s.ledger.OwnMode()
+	update.ID, update.Cards = s.record.ID, s.cards.unsaved()
+	s.record.OwnMode, s.record.LentMode = s.ledger.Loan()
 	if !reflect.DeepEqual(s.record, s.saved) {
 		update.Session = &s.record
 	}
@@ -112,7 +113,9 @@ func (s *state) process(ctx context.Context) (driver.Process, error) {
 		select {
 		case <-l.started:
 		case <-ctx.Done():
-			return nil, ctx.Err()
+			if !l.hasStarted() {
+				return nil, ctx.Err()
+			}
 		}
 		if l.process != nil {
 			return l.process, nil
@@ -126,9 +129,11 @@ func (s *state) inTurn(l *life) bool { return s.ledger.InTurn(l.status) }
 func (s *state) notify(notice *api.Problem) {
 	now := time.Now().Round(0)
 	entry := api.Entry{ID: "n" + strconv.FormatInt(now.UnixNano(), 36), Kind: api.NoticeEntry, Time: now, Notice: *notice}
-	kept := s.record.Notices[max(0, len(s.record.Notices)-mostNotices+1):]
-	s.record.Notices = append(slices.Clip(kept), entry)
+	s.record.Notices = append(latest(s.record.Notices), entry)
 }
+
+// latest returns what to keep of a stored list that is about to get one more. Appending to it makes a copy.
+func latest[T any](list []T) []T { return slices.Clip(list[max(0, len(list)-mostNotices+1):]) }
 
 // addCard takes no route for a message to the lead. That card is no row of its own: it has the words and extras for Claude's row, as they were sent.
 func (s *state) addCard(m api.Message, route *api.Route) {

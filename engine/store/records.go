@@ -49,8 +49,9 @@ type Session struct {
 	// Verified is what Claude last reported, and Chosen what the user asked for at some time.
 	Verified api.Controls `json:"verified,omitzero"`
 	Chosen   api.Controls `json:"chosen,omitzero"`
-	// OwnMode is the session's while a message runs in another.
-	OwnMode api.Mode `json:"own_mode,omitempty"`
+	// OwnMode is the session's while Claude is in LentMode for a message.
+	OwnMode  api.Mode `json:"own_mode,omitempty"`
+	LentMode api.Mode `json:"lent_mode,omitempty"`
 	// Upcoming waits for a safe moment, and RestartFor for the next start.
 	Upcoming   api.Controls `json:"upcoming,omitzero"`
 	RestartFor api.Controls `json:"restart_for,omitzero"`
@@ -67,6 +68,8 @@ type Session struct {
 	LastActive time.Time `json:"last_active,omitzero"`
 
 	SavedDraft string `json:"saved_draft,omitempty"`
+	// CutOff has the ids of the latest replies during which Claude ended. Their records look like those of a finished turn.
+	CutOff []string `json:"cut_off,omitempty"`
 	// Notices are Kaiwu's own rows in the present conversation.
 	Notices []api.Entry `json:"notices,omitempty"`
 }

@@ -177,7 +177,8 @@ func (m *meaning) assistant(r *record) {
 		return
 	}
 	if r.Message.Model == "<synthetic>" && r.Message.Content.text() == "No response requested." {
-		return // a resume closes an unanswered turn with this
+		m.step = step{closing, api.Interrupted} // a resume closes an unanswered turn with this
+		return
 	}
 	// A block can be written before the reply has a reason to stop, so words count as the end until more follows.
 	m.step = step{kind: answering}
@@ -208,7 +209,7 @@ func (m *meaning) system(r *record) {
 	case "turn_duration":
 		m.event(TurnEnded, "")
 		m.event(TurnClosed, "")
-		m.step = step{kind: closing}
+		m.step = step{closing, api.Completed}
 	case "stop_hook_summary":
 		m.event(TurnClosed, "")
 	case "compact_boundary":

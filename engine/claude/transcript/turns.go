@@ -23,7 +23,7 @@ const (
 	beginning
 	// answering is anything that carries the turn on, or ends it.
 	answering
-	// closing is Claude's own note that the turn is over.
+	// closing is Claude's own note that the turn is over. Its outcome counts only for a turn that has none.
 	closing
 )
 
@@ -44,7 +44,7 @@ func (t *turnMarker) take(s step, before []api.Entry) {
 	case s.kind == answering:
 		t.answered, t.outcome = true, s.outcome
 	case s.kind == closing:
-		t.answered, t.outcome = true, cmp.Or(t.outcome, api.Completed)
+		t.answered, t.outcome = true, cmp.Or(t.outcome, s.outcome)
 	case s.kind == beginning, s.kind == prompting && t.answered:
 		t.outcome = cmp.Or(t.outcome, api.Interrupted) // Claude has gone on to something else
 		t.finish(before)
