@@ -66,7 +66,7 @@ func (s *spare) Report(report driver.Report) {
 func (s *spare) Exited(exit driver.Exit) {
 	if !s.worked {
 		s.last.Runtime = s.names.Name
-		s.chain.Status(s.last)
+		s.chain.Report(driver.Report{Status: s.last})
 	}
 	s.chain.Exited(exit)
 }

@@ -53,10 +53,10 @@ func (t TrustFirst) Start(ctx context.Context, l driver.Launch, observer driver.
 		return t.Runtime.Start(ctx, l, c)
 	}}
 	c.current = q
-	observer.Status(driver.Status{Obstacle: api.ForDialog, Requests: []api.Request{{
+	observer.Report(driver.Report{Status: driver.Status{Obstacle: api.ForDialog, Requests: []api.Request{{
 		ID: q.id, Kind: api.TrustRequest, Title: t.Say(trustTitle.Err()), Detail: t.Say(trustDetail.With(api.Args{Path: l.Dir})),
 		Options: []api.Option{{ID: api.Trust}, {ID: api.Reject}, {ID: api.AlwaysTrust}, {ID: api.AlwaysReject}},
-	}}})
+	}}}})
 	return c, nil
 }
 

@@ -1,67 +1,89 @@
 package terminal
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
-	"kaiwu/engine/driver"
+	"kaiwu/engine/deadline"
 )
 
 const (
-	// dialogSettles is how long a dialog must stand before it takes keys reliably. Early ones are dropped, and the focus snaps back.
+	// dialogSettles is how long a dialog must stand before it takes keys reliably. Earlier keys are dropped, and the focus snaps back.
 	dialogSettles = 400 * time.Millisecond
-	// strangeScreenSettles is the same for a screen that is not understood, which may be a passing one.
+	// strangeScreenSettles is how long a screen that is not understood must stand before it counts as a dialog. It may be a passing one.
 	strangeScreenSettles = 3 * time.Second
-	mostMoves            = 40
 )
 
-// dialogOnScreen is a request that is known from the screen alone, and answered with keys.
-type dialogOnScreen struct {
-	// identity is what it says, apart from the focus; it is empty when there is none.
+// dialogs tells whether something has taken the input box's place. It makes a request
+// of a dialog that no hook stands for, which is known from the screen alone and answered with keys.
+type dialogs struct {
+	display     *display
+	activity    *status.Status
+	permissions *permissions
+	readiness   *readiness
+	clock       *deadline.Clock
+
+	// identity is what the dialog says, apart from the focus. It is empty when there is no dialog.
 	identity string
 	since    time.Time
-	// request is nil until it has settled, and choices has the label behind each of its options.
+	// request is nil until the dialog has settled, and choices has the label behind each of its options.
 	request *api.Request
 	choices map[string]string
-
-	// lastKind and boxSeen tell how far the start-up has come.
+	// lastKind is the kind of the latest dialog, which tells how far a start came that then failed.
 	lastKind screen.DialogKind
-	boxSeen  bool
 }
 
-func (c *claude) followDialog() {
-	d, shown := &c.dialog, c.view.Dialog
-	d.boxSeen = d.boxSeen || c.view.Box != nil
+// inTheWay reports whether keys could go anywhere but to the lead's input box.
+func (d *dialogs) inTheWay() bool { return d.display.view.Box == nil || d.known() }
+
+// known reports whether a dialog is what has taken the box's place, rather than a screen that cannot be read.
+func (d *dialogs) known() bool {
+	return d.display.view.Covered || d.activity.Activity == status.Waiting || d.permissions.leadIsAsking()
+}
+
+// asking reports whether a dialog is on the screen, or is about to be.
+func (d *dialogs) asking() bool { return d.display.view.Dialog != nil || d.permissions.leadIsAsking() }
+
+// follow opens and closes the request. With ignore, what the screen shows is not for the user to answer.
+func (d *dialogs) follow(ignore bool) {
+	view := d.display.view
 	identity, settles := "", dialogSettles
 	switch {
-	case c.steering || c.ending != nil || c.hookHasTheDialog():
-	case shown != nil:
-		d.lastKind, identity = shown.Kind, identify(shown)
-	case c.files.status.Activity == status.Waiting && c.view.Box == nil:
+	case ignore || d.permissions.mayBeOnScreen():
+	case view.Dialog != nil:
+		d.lastKind, identity = view.Dialog.Kind, identify(view.Dialog)
+	case d.activity.Activity == status.Waiting && view.Box == nil:
 		identity = "waiting"
-	case !c.takesInput() && c.view.Box == nil && c.frame.Grid.Text() != "":
+	case !d.readiness.takesInput() && view.Box == nil && d.display.frame.Grid.Text() != "":
 		identity, settles = "strange", strangeScreenSettles
 	}
 	if identity != d.identity {
-		d.identity, d.since, d.request = identity, c.clock.now, nil
+		d.identity, d.since, d.request = identity, d.clock.Now(), nil
 	}
-	if identity != "" && d.request == nil && c.clock.past(d.since.Add(settles)) {
-		d.request, d.choices = requestFor(shown)
+	// The dialog of a request that a hook has just answered may linger for a moment.
+	if identity != "" && d.request == nil && d.clock.Past(later(d.since, d.permissions.lastClosed).Add(settles)) {
+		d.request, d.choices = requestFor(view.Dialog)
 	}
 }
 
-// hookHasTheDialog reports whether the dialog on the screen is, or may be, one that a waiting hook stands for.
-func (c *claude) hookHasTheDialog() bool {
-	return slices.ContainsFunc(c.asked, func(asked *askedByHook) bool { return asked.agent == "" || asked.drawn })
+func (d *dialogs) isOpen(request string) bool { return d.request != nil && d.request.ID == request }
+
+// requests returns all that the user is asked, by hooks and on the screen.
+func (d *dialogs) requests() []api.Request {
+	shown := d.display.view.Dialog
+	requests := d.permissions.requests(shown)
+	if d.request != nil {
+		request := *d.request
+		request.Careful = shown != nil && shown.AsksOnce()
+		requests = append(requests, request)
+	}
+	return requests
 }
 
 func identify(dialog *screen.Dialog) string {
@@ -117,62 +139,4 @@ func focused(dialog *screen.Dialog) screen.Option {
 		return screen.Option{}
 	}
 	return dialog.Options[dialog.Focus]
-}
-
-func (c *claude) answerOnScreen(ctx context.Context, answer api.Answer) error {
-	closed := api.RequestClosed.With(api.Args{Value: answer.Request})
-	isOpen := func() bool { return c.dialog.request != nil && c.dialog.request.ID == answer.Request }
-	if !look(c, isOpen) {
-		return closed
-	}
-	err := c.withKeys(ctx, func(h *hand) error {
-		if err := h.need(keymap.Accept); err != nil {
-			return err
-		}
-		label := look(c, func() string { return c.dialog.choices[answer.Choices[0].Options[0]] })
-		// The focus is moved at least once: that shows that Claude has caught up with the user's keys and takes ours.
-		for moves := 0; moves < mostMoves; moves++ {
-			var dialog *screen.Dialog
-			if !look(c, func() bool { dialog = c.view.Dialog; return isOpen() }) {
-				return closed
-			}
-			if dialog == nil || dialog.Focus < 0 || indexOf(dialog, label) < 0 {
-				return api.AnswerInTerminal.Err()
-			}
-			target := indexOf(dialog, label)
-			if dialog.Focus == target && (moves > 0 || len(dialog.Options) == 1) {
-				if err := h.do(keymap.Accept); err != nil {
-					return err
-				}
-				return h.await(func() bool { return !isOpen() })
-			}
-			if err := h.moveFocus(dialog, dialog.Focus < target || dialog.Focus == 0); err != nil {
-				return err
-			}
-		}
-		return api.AnswerInTerminal.Err()
-	})
-	if c.ctx.Err() != nil {
-		return nil // the answer was to exit
-	}
-	if errors.Is(err, driver.ErrNotNow) {
-		return errNoEcho
-	}
-	return err
-}
-
-// moveFocus moves one row, and waits to see it. undo stays as it is.
-func (h *hand) moveFocus(dialog *screen.Dialog, down bool) error {
-	move := keymap.Previous
-	if down {
-		move = keymap.Next
-	}
-	if err := h.need(move); err != nil {
-		return err
-	}
-	if err := h.press(h.keymap[move], h.undo...); err != nil {
-		return err
-	}
-	// Never a second key for the same move: a slow Claude would act on both, the second after the focus was verified.
-	return h.await(func() bool { return focused(h.c.view.Dialog).Label != focused(dialog).Label })
 }

@@ -14,17 +14,29 @@ import (
 	"kaiwu/hosts/process"
 )
 
-// files follows Claude's status file and transcript.
+// files follows Claude's status file and its transcript.
 type files struct {
+	guard     *guard
+	claudeDir string
+	started   time.Time
+	reporter  *driver.Reporter
+	notice    func(*api.Problem)
+	display   *display
+	turn      *turn
+	gate      *gate
+	streams   *streams
+	records   *records
+
+	// activity is what the status file said last. Many parts read it, and only this one writes it.
+	activity *status.Status
 	// tracker is nil until the relay has named its program.
 	tracker *status.Tracker
-	status  status.Status
 	// process is Claude itself, once it has a status. The relay's program may be a launcher script.
 	process process.ID
 
-	// follower and its reader are nil until there is a conversation.
+	conversation, transcriptPath string
+	// follower is nil until there is a conversation.
 	follower *transcript.Follower
-	reader   *transcript.Reader
 	recorded []api.Entry
 	// dir is the folder that Claude works in, once it has said so.
 	dir string
@@ -39,116 +51,124 @@ func (f *files) close() {
 	}
 }
 
-// locate waits for the conversation, because a Claude that resumes one may be on its way into a worktree.
-func (f *files) locate() {
+// pid is the process id of Claude itself, or until that is known, of the program that starts it.
+func (f *files) pid() int { return cmp.Or(f.activity.PID, f.display.frame.PID) }
+
+func (f *files) usage() api.Usage {
+	if f.follower == nil {
+		return api.Usage{}
+	}
+	return f.follower.Reader().Usage()
+}
+
+// findDir waits until there is a conversation, because a Claude that resumes one may still be on its way into a worktree.
+func (f *files) findDir() {
 	if f.follower != nil {
-		f.dir = f.follower.Dir(f.status.Dir)
+		f.dir = f.follower.Dir(f.activity.Dir)
 	}
 }
 
-func (c *claude) watchStatus() {
+// watchStatus returns a problem if changes of the status file will go unnoticed.
+func (f *files) watchStatus() (problem *api.Problem) {
 	var err error
-	c.files.tracker, err = status.Track(c.handle.ClaudeDir, c.frame.PID, c.handle.Started, func() { go c.update(c.readStatus) })
+	f.tracker, err = status.Track(f.claudeDir, f.display.frame.PID, f.started, func() { f.guard.wake(f.readStatus) })
 	if err != nil {
-		slog.Error("watching Claude's status", "session", c.session, "error", err)
-		c.problem = api.WatchFailed.With(api.Args{Path: c.handle.ClaudeDir, Detail: err.Error()})
+		slog.Error("watching Claude's status", "pid", f.display.frame.PID, "error", err)
+		problem = api.WatchFailed.With(api.Args{Path: f.claudeDir, Detail: err.Error()})
 	}
-	c.readStatus()
+	f.readStatus()
+	return problem
 }
 
-func (c *claude) readStatus() {
-	if c.files.tracker == nil {
+func (f *files) readStatus() {
+	if f.tracker == nil {
 		return
 	}
-	now, ok := c.files.tracker.Read()
+	now, ok := f.tracker.Read()
 	if !ok {
 		return
 	}
-	if now.PID != c.files.process.PID {
-		c.files.process = process.Identify(now.PID)
+	if now.PID != f.process.PID {
+		f.process = process.Identify(now.PID)
 	}
-	before := c.files.status
-	c.files.status = now
-	c.files.locate()
+	before := f.activity.Activity
+	*f.activity = now
+	f.findDir()
 	switch {
 	case now.Activity == status.Idle:
-		c.turn.end(now.Since())
-		c.tools.forgetBefore(now.Since())
-	case now.Activity == status.Busy && (before.Activity == status.Idle || before.Activity == status.Unknown) && !c.hasCompany():
-		c.turn.begin(now.Since().Add(time.Nanosecond)) // a turn can begin in the millisecond that the last one ended
+		f.turn.end(now.Since())
+		f.gate.forgetBefore(now.Since())
+	case now.Activity == status.Busy && (before == status.Idle || before == status.Unknown) && !f.othersMayWork():
+		f.turn.begin(now.Since().Add(time.Nanosecond)) // a turn can begin in the millisecond that the last one ended
 	}
 }
 
-// hasCompany reports whether somebody other than the lead may be what makes Claude busy. Hooks and records then tell of the lead's turns.
-func (c *claude) hasCompany() bool {
-	return c.turn.background || teams.Led(c.handle.ClaudeDir, c.pid())
-}
+// othersMayWork reports whether teammates or background tasks may be what makes Claude busy. Only hooks and records then tell of the lead's turns.
+func (f *files) othersMayWork() bool { return f.turn.background || teams.Led(f.claudeDir, f.pid()) }
 
-// openConversation makes this conversation the present one. Its transcript is looked for if it is not at path.
-func (c *claude) openConversation(id, path string) {
-	if id == "" {
+// open makes this conversation the present one. Its transcript is looked for if it is not at path.
+func (f *files) open(conversation, path string) {
+	if conversation == "" {
 		return
 	}
-	if c.files.follower != nil {
-		if id == c.conversation {
-			c.hintAtTranscript(path)
+	if f.follower != nil {
+		if conversation == f.conversation {
+			f.hintAtTranscript(path)
 			return
 		}
-		c.readTranscript() // its last records may be receipts
-		c.files.follower.Close()
+		f.readTranscript() // its last records may show that a message ran
+		f.follower.Close()
 	}
-	c.conversation, c.streams = id, streams{}
-	c.files.follower = transcript.Follow(c.handle.ClaudeDir, id, path, func() { go c.update(c.readTranscript) }, c.observer.Notice)
-	c.files.reader = c.files.follower.Reader()
-	c.readTranscript()
+	f.conversation = conversation
+	f.streams.reset()
+	f.follower = transcript.Follow(f.claudeDir, conversation, path, func() { f.guard.wake(f.readTranscript) }, f.notice)
+	f.readTranscript()
 }
 
-func (c *claude) hintAtTranscript(path string) {
-	if c.files.follower.Hint(path) {
-		c.readTranscript()
+func (f *files) hintAtTranscript(path string) {
+	if f.follower.Hint(path) {
+		f.readTranscript()
 	}
 }
 
-func (c *claude) readTranscript() {
-	if c.files.follower != nil {
-		events := c.files.follower.Read()
-		c.transcriptPath = c.files.follower.Path()
+func (f *files) readTranscript() {
+	if f.follower != nil {
+		events := f.follower.Read()
+		f.transcriptPath = f.follower.Path()
 		// Without this, a message could show as delivered while its turn does not show yet.
-		c.readStatus()
-		c.files.locate()
+		f.readStatus()
+		f.findDir()
 		for _, event := range events {
-			c.record(event)
+			f.records.take(event)
 		}
-		c.files.recorded = c.files.reader.Entries()
+		f.recorded = f.follower.Reader().Entries()
 	}
-	c.tellLog()
+	f.reportLog()
 }
 
-func (c *claude) enterConversation(event hooks.Event) {
-	if event.Resumed() && event.Conversation != c.conversation {
-		if pid := status.Holder(c.handle.ClaudeDir, event.Conversation, c.frame.PID); pid != 0 {
-			c.end(driver.Exit{Failed: true, Problem: api.ConversationOpen.With(api.Args{Count: pid})})
-			return
-		}
+// readLast is called once Claude has gone, which may be before this engine ever opened the transcript.
+func (f *files) readLast() {
+	if f.follower == nil {
+		f.open(f.conversation, f.transcriptPath)
 	}
-	c.ready, c.hooksHeard = true, true
-	c.openConversation(event.Conversation, event.Transcript)
+	f.readTranscript()
 }
 
-// pid is the process id of Claude itself, or until that is known, of what starts it.
-func (c *claude) pid() int { return cmp.Or(c.files.status.PID, c.frame.PID) }
+func (f *files) reportLog() {
+	f.reporter.SetLog(driver.Log{Recorded: f.recorded, Streaming: f.streams.entries()})
+}
 
 // followHook takes in what every hook says of where Claude is.
-func (c *claude) followHook(event hooks.Event) {
+func (f *files) followHook(event hooks.Event) {
 	if event.Agent != "" {
 		return
 	}
 	// The status may be that of another Claude which the launcher has run, before this one or beside it.
-	if c.files.tracker != nil && (event.Name == hooks.SessionStart || event.Conversation != c.files.status.Conversation) {
-		c.files.tracker.Forget()
-		c.readStatus()
+	if f.tracker != nil && (event.Name == hooks.SessionStart || event.Conversation != f.activity.Conversation) {
+		f.tracker.Forget()
+		f.readStatus()
 	}
-	if c.files.follower != nil && event.Conversation == c.conversation {
-		c.hintAtTranscript(event.Transcript)
+	if f.follower != nil && event.Conversation == f.conversation {
+		f.hintAtTranscript(event.Transcript)
 	}
 }

@@ -1,8 +1,6 @@
 package terminal
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"time"
 
@@ -16,22 +14,27 @@ import (
 const (
 	// echoPatience is how long Claude may take to show the effect of a key.
 	echoPatience = 5 * time.Second
-	// echoTime is what it usually needs at most, so the screen is current this long after the user's last key.
-	echoTime = 80 * time.Millisecond
 	// renewEvery keeps the lease alive while Claude is slow.
 	renewEvery = 2 * time.Second
+)
+
+// What is said when the user's bindings leave Kaiwu no key.
+const (
+	noKeyForAction api.Code = "keys.no_key"
+	editingKeyGone api.Code = "keys.editing_key_gone"
 )
 
 // errNoEcho means that the screen did not show what the keys should have done.
 var errNoEcho = api.NoResponse.Err()
 
-// hand writes to the terminal while the user's keys are held.
+// hand presses keys and watches the screen for their effect. It exists only inside keyboard.use, while the user's keys are held.
 type hand struct {
-	c     *claude
-	ctx   context.Context
-	lease *relay.Lease
-	// keymap has the keys that Claude knows at present.
-	keymap keymap.Keymap
+	guard   *guard
+	display *display
+	lease   *relay.Lease
+	// keymap has the keys that Claude knows at present, which the user can change in the file at keymapPath.
+	keymap     keymap.Keymap
+	keymapPath string
 	// keys is the count of the user's keys, which stands still meanwhile.
 	keys uint64
 	// undo is what takes back the writes so far. The relay plays it if the work fails or the engine dies.
@@ -40,46 +43,34 @@ type hand struct {
 	undoRevised bool
 }
 
-// withKeys holds the user's keys while work runs. If work fails, what it wrote is undone first.
-func (c *claude) withKeys(ctx context.Context, work func(*hand) error) error {
-	select {
-	case c.hand <- struct{}{}:
-		defer func() { <-c.hand }()
-	case <-ctx.Done():
-		return ctx.Err()
+// letGo lets the user's keys go on. Errors here mean that the lease has ended, or that the relay will see to the rest.
+func (h *hand) letGo(undo bool) {
+	if undo && !h.undoRevised {
+		_ = h.lease.Rollback()
+		return
 	}
-	client := look(c, func() *relay.Client { return c.relay })
-	if client == nil {
-		return driver.ErrNotNow
-	}
-	keys, err := c.settledKeys(ctx)
-	if err != nil {
-		return err
-	}
-	// Once begun, the work is finished even if whoever asked for it goes away.
-	lease, held, err := client.Hold(c.ctx)
-	if err != nil {
-		c.update(c.box.rest)
-		return driver.ErrNotNow
-	}
-	h := &hand{c: c, ctx: c.ctx, lease: lease, keymap: keys, keys: held.Keys}
-	c.await(h.ctx, time.Until(held.LastKey.Add(echoTime)), func() bool { return false })
-	if err = h.await(func() bool { return c.frame.Keys == held.Keys }); err == nil {
-		err = work(h)
-	}
-	// Errors here mean that the lease has ended, or that the relay will see to the rest.
-	if err != nil && !h.undoRevised {
-		_ = lease.Rollback()
-		return err
-	}
-	if err != nil {
+	if undo {
 		for _, burst := range h.undo {
 			_ = h.press(string(burst))
 		}
 	}
-	_ = lease.Release()
-	return err
+	_ = h.lease.Release()
 }
+
+// need fails unless each action has a key. Work asks before its first write, so that it never has to stop halfway.
+func (h *hand) need(actions ...keymap.Action) error {
+	action, missing := h.keymap.Missing(actions...)
+	if !missing {
+		return nil
+	}
+	args := api.Args{Value: string(action), Path: h.keymapPath}
+	if action.Bindable() {
+		return noKeyForAction.With(args)
+	}
+	return editingKeyGone.With(args)
+}
+
+func lacksKey(err error) bool { return noKeyForAction.Is(err) || editingKeyGone.Is(err) }
 
 // reviseUndo is for when the screen shows that other keys, or none, take the writes back.
 func (h *hand) reviseUndo(undo ...[]byte) { h.undo, h.undoRevised = undo, true }
@@ -95,12 +86,13 @@ func (h *hand) do(action keymap.Action) error {
 	return h.press(h.keymap[action])
 }
 
-// pressMarked fails with ErrNotNow if nothing was written, or if a long text was begun and undo will follow it.
+// pressMarked is press with a mark for the relay to keep. It fails with ErrNotNow if nothing
+// was written, or if only the start of a long text was, which undo will take out again.
 func (h *hand) pressMarked(keys, mark string, undo [][]byte) error {
 	if keys != "" {
 		h.undo, h.undoRevised = undo, false
 	}
-	err := h.lease.Write(h.ctx, relay.Write{Data: []byte(keys), Rollback: undo, Mark: mark})
+	err := h.lease.Write(h.guard.life, relay.Write{Data: []byte(keys), Rollback: undo, Mark: mark})
 	if errors.Is(err, relay.ErrLeaseEnded) || errors.Is(err, relay.ErrNotReading) {
 		return driver.ErrNotNow
 	}
@@ -112,14 +104,14 @@ func (h *hand) await(condition func() bool) error { return h.awaitFor(echoPatien
 
 func (h *hand) awaitFor(patience time.Duration, condition func() bool) error {
 	for ; patience > renewEvery; patience -= renewEvery {
-		if h.c.await(h.ctx, renewEvery, condition) {
+		if h.guard.await(h.guard.life, renewEvery, condition) {
 			return nil
 		}
 		if err := h.press(""); err != nil {
 			return err
 		}
 	}
-	if !h.c.await(h.ctx, patience, condition) {
+	if !h.guard.await(h.guard.life, patience, condition) {
 		return errNoEcho
 	}
 	return nil
@@ -129,7 +121,7 @@ func (h *hand) awaitFor(patience time.Duration, condition func() bool) error {
 func (h *hand) awaitBox(patience time.Duration, wanted func(screen.Box) bool) (screen.Box, error) {
 	var view screen.View
 	err := h.awaitFor(patience, func() bool {
-		view = h.c.view
+		view = h.display.view
 		return !boxIsOpen(view) || wanted(*view.Box)
 	})
 	if !boxIsOpen(view) {
@@ -138,21 +130,20 @@ func (h *hand) awaitBox(patience time.Duration, wanted func(screen.Box) bool) (s
 	return *view.Box, err
 }
 
-func (h *hand) view() screen.View { return look(h.c, func() screen.View { return h.c.view }) }
+func (h *hand) view() screen.View { return look(h.guard, func() screen.View { return h.display.view }) }
 
-func boxIsOpen(view screen.View) bool { return view.Box != nil && !view.Covered }
-
-// steer is withKeys for working Claude's own controls.
-func (c *claude) steer(ctx context.Context, work func(*hand) error) error {
-	if look(c, c.deciding) {
-		return driver.ErrNotNow
+// moveFocus moves one row in a dialog's list, and waits to see that. undo stays as it is.
+func (h *hand) moveFocus(dialog *screen.Dialog, down bool) error {
+	move := keymap.Previous
+	if down {
+		move = keymap.Next
 	}
-	return c.withKeys(ctx, func(h *hand) error {
-		c.update(func() { c.steering = true })
-		defer c.update(func() {
-			c.steering = false
-			c.controls.Mode = cmp.Or(c.view.Mode, c.controls.Mode)
-		})
-		return c.holdingTools(func() error { return work(h) })
-	})
+	if err := h.need(move); err != nil {
+		return err
+	}
+	if err := h.press(h.keymap[move], h.undo...); err != nil {
+		return err
+	}
+	// The key is never repeated. A slow Claude would act on both, and on the second only after the focus was verified.
+	return h.await(func() bool { return focused(h.display.view.Dialog).Label != focused(dialog).Label })
 }

@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -13,141 +12,164 @@ import (
 	"kaiwu/engine/evidence"
 )
 
-// hookPatience is how long Claude may show its input box before its hooks count as turned off.
-const hookPatience = 10 * time.Second
+// gapPatience bounds the time that the Stop hook waits for a write.
+const gapPatience = 2 * time.Second
 
-// Hook implements driver.Process.
-func (c *claude) Hook(ctx context.Context, payload []byte) (output []byte) {
+// listener takes Claude's hooks, passes what they say on to the parts that it concerns, and gives them their output.
+type listener struct {
+	guard    *guard
+	reporter *driver.Reporter
+	check    func(evidence.Prompt) evidence.Verdict
+	say      func(*api.Problem) string
+	// end makes Claude exit.
+	end func(driver.Exit)
+
+	display     *display
+	activity    *status.Status
+	readiness   *readiness
+	turn        *turn
+	permissions *permissions
+	gate        *gate
+	controls    *controls
+	box         *inputBox
+	submissions *submissions
+	rival       *rival
+	files       *files
+	streams     *streams
+}
+
+// hook is called outside the lock.
+func (l *listener) hook(ctx context.Context, payload []byte) (output []byte) {
 	event := hooks.Parse(payload)
-	// An engine that has just started may not have heard from the relay yet.
-	c.await(context.WithoutCancel(ctx), hooks.GuardTime, func() bool { return c.relay != nil || c.link.problem != nil })
-	c.update(func() { c.followHook(event) })
+	l.guard.update(func() { l.files.followHook(event) })
 	switch event.Name {
 	case hooks.PermissionRequest:
-		return c.ask(ctx, event)
+		return l.ask(ctx, event)
 	case hooks.PreToolUse:
-		c.admitTool(ctx, event)
+		l.gate.admit(ctx, event)
 	case hooks.UserPromptSubmit:
-		c.update(func() { output = c.guardPrompt(event) })
+		l.guard.update(func() { output = l.checkPrompt(event) })
 	default:
-		c.update(func() { c.hear(event) })
+		l.guard.update(func() { l.hear(event) })
 	}
 	if event.Agent == "" && (event.Name == hooks.Stop || event.Name == hooks.StopFailure) {
-		c.finishWriteBeforeGap(ctx)
+		// After this hook Claude is idle for a moment, and a prompt that is submitted just then overtakes its queue.
+		// So the hook waits for a write that is under way. No other write begins until the next turn has.
+		l.guard.await(ctx, gapPatience, func() bool { return !l.submissions.couldOvertake() })
 	}
 	return output
 }
 
-func (c *claude) hear(event hooks.Event) {
+// ask is called outside the lock. It keeps a PermissionRequest hook waiting until there is an answer.
+func (l *listener) ask(ctx context.Context, event hooks.Event) []byte {
+	call := event.Call()
+	if call.HookMayNotAllow() {
+		l.guard.update(func() { l.gate.claim(event) })
+		return nil // Claude's own dialog becomes the request
+	}
+	asked := &askedByHook{request: call.Request(event.AgentName()), call: call, agent: event.Agent, output: make(chan []byte, 1)}
+	l.guard.update(func() {
+		asked.toolUse = l.gate.claim(event)
+		l.permissions.open = append(l.permissions.open, asked)
+		l.files.readStatus()
+	})
+	select {
+	case output := <-asked.output:
+		return output
+	case <-ctx.Done(): // Claude ends the hook when the user says no in the terminal
+	case <-l.guard.life.Done():
+	}
+	l.guard.update(func() { l.permissions.close(nil, func(other *askedByHook) bool { return other == asked }) })
+	return nil
+}
+
+func (l *listener) hear(event hooks.Event) {
 	switch event.Name {
 	case hooks.PostToolUse, hooks.PostToolUseFailure:
-		c.toolDone(event.ToolUseID)
+		l.gate.callEnded(event.ToolUseID)
 	case hooks.SubagentStop:
-		c.tools.forgetAgent(event.Agent)
+		l.gate.forgetAgent(event.Agent)
 	}
 	if event.Agent != "" {
 		return
 	}
-	c.learnControls(event)
+	l.controls.readHook(event)
 	switch event.Name {
 	case hooks.SessionStart:
-		c.report(evidence.Restarted{CausedBy: hooks.RestartsClaude})
-		c.enterConversation(event)
+		l.reporter.Add(evidence.Restarted{CausedBy: hooks.RestartsClaude})
+		l.enterConversation(event)
 	case hooks.SessionEnd:
-		if event.Conversation == c.conversation { // after a stall it can come behind the next SessionStart
-			c.report(evidence.ConversationEnded{CausedBy: event.CausedBy})
-			c.ready = c.ready && !event.Switching()
+		if event.Conversation == l.files.conversation { // after a stall of the engine, it can come behind the next SessionStart
+			l.reporter.Add(evidence.ConversationEnded{CausedBy: event.CausedBy})
+			l.readiness.ready = l.readiness.ready && !event.Switching()
 		}
 	case hooks.PreCompact:
-		c.turn.begin(time.Now())
+		l.turn.begin(time.Now())
 	case hooks.MessageDisplay:
-		if event.Conversation == c.conversation {
-			c.streams.add(event)
-			c.tellLog()
+		if event.Conversation == l.files.conversation {
+			l.streams.add(event)
+			l.files.reportLog()
 		}
 	case hooks.Stop, hooks.StopFailure:
-		c.turnStopped(event)
+		l.turnStopped(event)
 	}
 }
 
-func (c *claude) turnStopped(event hooks.Event) {
-	c.turn.failed = event.Name == hooks.StopFailure
-	c.turn.stopped, c.turn.background = time.Now(), len(event.BackgroundTasks) > 0
-	c.readStatus()
-	// Otherwise the status file says when it is over: one of the user's own hooks may yet prolong the turn.
-	if c.turn.background || c.files.status.Activity == status.Unknown {
-		c.turn.end(time.Now())
+func (l *listener) enterConversation(event hooks.Event) {
+	if event.Resumed() && event.Conversation != l.files.conversation {
+		if l.rival.lookFor(event.Conversation); l.rival.problem != nil && l.readiness.unused() {
+			l.end(driver.Exit{Failed: true, Problem: l.rival.problem})
+			return
+		}
 	}
-	c.tools.forgetAgent("")
-	c.problem = nil
+	l.readiness.confirm()
+	l.files.open(event.Conversation, event.Transcript)
+}
+
+func (l *listener) turnStopped(event hooks.Event) {
+	l.turn.failed = event.Name == hooks.StopFailure
+	l.turn.stopped, l.turn.background = time.Now(), len(event.BackgroundTasks) > 0
+	l.files.readStatus()
+	// As a rule the status file says when the turn is over, because one of the user's own Stop hooks may yet prolong it.
+	if l.turn.background || l.activity.Activity == status.Unknown {
+		l.turn.end(time.Now())
+	}
+	l.gate.forgetAgent("")
+	l.readiness.problem = nil
 	if event.LoggedOut() {
-		c.problem = api.NotLoggedIn.With(api.Args{Detail: event.LastReply})
+		l.readiness.problem = api.NotLoggedIn.With(api.Args{Detail: event.LastReply})
 	}
-	if event.Name == hooks.Stop && event.Conversation == c.conversation {
-		c.streams.complete(event.LastReply)
-		c.tellLog()
-	}
-}
-
-func (c *claude) learnControls(event hooks.Event) {
-	c.controls.Model = cmp.Or(event.ToModel, event.Model, c.controls.Model)
-	c.controls.Effort = cmp.Or(event.Effort.Level, c.controls.Effort)
-	if c.view.Mode == "" { // the marker, where there is one, is never behind
-		c.controls.Mode = cmp.Or(event.Mode, c.controls.Mode)
+	if event.Name == hooks.Stop && event.Conversation == l.files.conversation {
+		l.streams.complete(event.LastReply)
+		l.files.reportLog()
 	}
 }
 
-func (c *claude) readControlsOnScreen() {
-	if !c.steering {
-		c.controls = api.Controls{Mode: c.view.Mode, Effort: c.view.Effort}.Or(c.controls)
-	}
-}
-
-// guardPrompt is the last guard of a write. It never blocks a prompt that is the user's alone.
-func (c *claude) guardPrompt(event hooks.Event) []byte {
+// checkPrompt is the last chance to stop a write that went wrong. It never blocks a prompt that is the user's alone.
+func (l *listener) checkPrompt(event hooks.Event) []byte {
 	if event.Agent != "" {
 		return nil
 	}
-	c.learnControls(event)
-	c.readStatus()
-	if present := c.files.status.Conversation; present != "" && present == c.conversation && present != event.Conversation && (c.last.outline == "" || c.last.heard) {
-		return nil // it is from before a stall, and its conversation has been left
+	l.controls.readHook(event)
+	l.files.readStatus()
+	if present := l.activity.Conversation; present != "" && present == l.files.conversation && present != event.Conversation && !l.submissions.awaitsHook() {
+		return nil // the hook is from before a stall of the engine, and Claude has since left that conversation
 	}
-	c.ready, c.hooksHeard = true, true
-	c.openConversation(event.Conversation, event.Transcript)
-	c.tell()
-	verdict := c.observer.Check(evidence.Prompt{
-		Words: transcript.WordsOf(event.Prompt), Conversation: event.Conversation, Keys: c.frame.Keys, Machine: !event.Typed(),
+	l.readiness.confirm()
+	l.files.open(event.Conversation, event.Transcript)
+	l.reporter.Tell()
+	verdict := l.check(evidence.Prompt{
+		Words: transcript.WordsOf(event.Prompt), Conversation: event.Conversation, Keys: l.display.keys(), Machine: !event.Typed(),
 	})
-	c.last.heard = c.last.heard || verdict.Message != "" && verdict.Message == c.last.message.ID
+	l.submissions.hear(verdict.Message)
 	switch {
 	case verdict.Mixed:
-		return hooks.BlockPrompt(c.runtime.Say(blockedAsMixed.Err()))
+		return hooks.BlockPrompt(l.say(blockedAsMixed.Err()))
 	case verdict.Misplaced:
-		c.box.littered = true
-		return hooks.BlockPrompt(c.runtime.Say(blockedAsForeign.Err()))
+		l.box.littered = true
+		return hooks.BlockPrompt(l.say(blockedAsForeign.Err()))
 	}
-	c.streams.expectPrompt()
-	c.turn.begin(time.Now())
+	l.streams.expectPrompt()
+	l.turn.begin(time.Now())
 	return nil
-}
-
-// expectHooks notices a Claude that takes input while its hooks stay silent. Time at start-up dialogs does not count.
-// The start has failed if nobody has used that Claude yet. Once somebody may have, only they end it.
-func (c *claude) expectHooks() {
-	switch {
-	case c.hooksHeard && c.problem != nil && c.problem.Code == api.HooksSilent:
-		c.problem = nil
-	case c.hooksHeard || c.ending != nil:
-	case !boxIsOpen(c.view) || c.link.problem != nil:
-		c.boxSince = time.Time{}
-	default:
-		c.boxSince = cmp.Or(c.boxSince, c.clock.now)
-		if !c.clock.overdue(c.boxSince.Add(hookPatience)) {
-			return
-		}
-		if c.problem = api.HooksSilent.Err(); !c.adopted && c.frame.Keys == 0 {
-			c.end(driver.Exit{Failed: true, Problem: c.problem})
-		}
-	}
 }

@@ -3,7 +3,6 @@ package terminal
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"kaiwu/engine/api"
@@ -16,81 +15,106 @@ import (
 const (
 	// mostEscapes allows for Esc first closing a menu and then leaving vim's INSERT mode.
 	mostEscapes = 3
-	// menuPatience is how long after Esc a turn that goes on shows that it only closed a draft's menu.
+	// menuPatience is how long a turn must go on after Esc to show that the key only closed a draft's menu.
 	menuPatience = 700 * time.Millisecond
 )
 
-// Interrupt implements driver.Process.
-func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
-	err := c.withKeys(ctx, func(h *hand) error {
+// interrupter aborts the lead's turn.
+type interrupter struct {
+	guard       *guard
+	keyboard    *keyboard
+	reporter    *driver.Reporter
+	observer    driver.Observer
+	display     *display
+	files       *files
+	turn        *turn
+	permissions *permissions
+	dialogs     *dialogs
+	box         *inputBox
+	submissions *submissions
+}
+
+func (i *interrupter) interrupt(ctx context.Context, forMessage bool) error {
+	err := i.keyboard.use(ctx, func(h *hand) error {
 		if forMessage {
-			if look(c, c.atDialog) {
+			if look(i.guard, i.dialogs.inTheWay) {
 				return driver.ErrNotNow // a message must not dismiss a dialog
 			}
 			if err := h.need(keymap.Interrupt); err != nil {
 				return err
 			}
-			if err := h.takeBackQueue(); err != nil {
+			if err := i.takeBackQueue(editor{h, i.box}); err != nil {
 				return err
 			}
 		}
-		return h.abortTurn()
+		return i.abortTurn(h)
 	})
-	if forMessage && lacksKey(err) { // nobody waits for this error
-		c.update(func() { c.observer.Notice(api.AsProblem(err)) })
+	if forMessage && lacksKey(err) { // no command is waiting to show this error
+		i.guard.update(func() { i.observer.Notice(api.AsProblem(err)) })
 	}
 	return err
 }
 
 // takeBackQueue pulls Kaiwu's messages out of Claude's queue, or Esc would run them at once.
-// Up pulls everything into the box, so it leaves them if the user has a draft or a queued prompt too.
-func (h *hand) takeBackQueue() error {
-	c := h.c
+// Up pulls the whole queue into the box, so they are left alone if the user has a draft or a queued prompt too.
+func (i *interrupter) takeBackQueue(e editor) error {
 	var text string
 	var cols int
-	c.update(func() {
-		if c.view.Queued && c.view.Box != nil && c.view.Box.Content == screen.Empty {
-			text, cols = c.beginRecall(), c.frame.Grid.Cols
+	i.guard.update(func() {
+		if view := i.display.view; view.Queued && view.Box != nil && view.Box.Content == screen.Empty {
+			text, cols = i.beginRecall(), i.display.frame.Grid.Cols
 		}
 	})
 	if text == "" {
 		return nil
 	}
-	defer c.update(c.endRecall)
-	if err := h.need(keymap.Recall, keymap.KillBack, keymap.KillForward); err != nil {
+	defer i.guard.update(func() { i.submissions.recalling = 0 })
+	if err := e.need(keymap.Recall, keymap.KillBack, keymap.KillForward); err != nil {
 		return err
 	}
-	undo := h.keymap.Bursts(keymap.KillBack, 2*prompt.Rows(text, cols))
-	if err := h.pressMarked(h.keymap[keymap.Recall], mark(time.Now(), true), undo); err != nil {
+	undo := e.keymap.Bursts(keymap.KillBack, 2*prompt.Rows(text, cols))
+	if err := e.pressMarked(e.keymap[keymap.Recall], mark(time.Now()), undo); err != nil {
 		return err
 	}
 	// If the queue has just been run, Up brings an old prompt instead. Only Claude's records tell which happened.
-	if _, err := h.awaitBox(echoPatience, func(box screen.Box) bool { return !looksEmpty(box) }); err != nil {
+	if _, err := e.awaitBox(echoPatience, func(box screen.Box) bool { return !looksEmpty(box) }); err != nil {
 		return err
 	}
-	if err := h.clear(); err != nil {
+	if err := e.clear(); err != nil {
 		return err
 	}
-	return h.await(c.recallIsRecorded)
+	return e.await(func() bool { return i.submissions.recalling <= 0 })
 }
 
-// abortTurn presses Esc, or the key in its place, until the turn is over, and at most once more than is seen to be needed:
-// twice while Claude is idle, it would clear a draft.
-func (h *hand) abortTurn() error {
-	c, start, before := h.c, time.Now(), h.view()
-	over := func() bool { return !c.busy() || c.turn.ended.After(start) }
+// beginRecall runs under the lock. It returns what Claude's queue would put into the box, or nothing unless all of that is Kaiwu's.
+func (i *interrupter) beginRecall() (text string) {
+	i.files.readTranscript()
+	i.reporter.Tell()
+	recalled := i.observer.Recall()
+	for _, message := range recalled {
+		text += textOf(message) + "\n"
+	}
+	i.submissions.recalling = len(recalled)
+	return text
+}
+
+// abortTurn presses Esc, or the key bound in its place, until the turn is over. It looks
+// before each press, because Esc pressed twice while Claude is idle would clear a draft.
+func (i *interrupter) abortTurn(h *hand) error {
+	start, before := time.Now(), h.view()
+	over := func() bool { return !i.turn.busy() || i.turn.ended.After(start) }
 	if before.Box != nil && looksEmpty(*before.Box) {
 		// Claude may put the aborted prompt back.
-		c.update(func() { c.box.note(h.keys, wasDisturbed); c.box.aborted = true })
+		i.guard.update(func() { i.box.note(h.keys, wasDisturbed); i.box.aborted = true })
 	}
-	mayHaveMenu := before.Box != nil && strings.ContainsAny(before.Box.Text, "/@")
+	mayHaveMenu := before.Box != nil && prompt.MayOpenMenu(before.Box.Text)
 	for range mostEscapes {
 		var done, elsewhere bool
 		var shown screen.View
-		c.update(func() {
-			c.readStatus()
-			done, shown = over(), c.view
-			elsewhere = c.view.Box == nil && !c.leadIsAsking()
+		i.guard.update(func() {
+			i.files.readStatus()
+			done, shown = over(), i.display.view
+			elsewhere = shown.Box == nil && !i.permissions.leadIsAsking()
 		})
 		if done {
 			break
@@ -110,28 +134,24 @@ func (h *hand) abortTurn() error {
 		if err := h.do(action); err != nil {
 			return err
 		}
-		acted := func() bool { return over() || (shown.VimInsert && !c.view.VimInsert) }
+		acted := func() bool { return over() || (shown.VimInsert && !i.display.view.VimInsert) }
 		if mayHaveMenu {
 			mayHaveMenu = false
 			_ = h.awaitFor(menuPatience, acted)
 		} else if err := h.await(acted); err != nil {
-			return errors.Join(err, h.resumeInsert(before))
+			return errors.Join(err, i.resumeInsert(h, before))
 		}
 	}
-	return h.resumeInsert(before)
+	return i.resumeInsert(h, before)
 }
 
 // resumeInsert returns vim to INSERT with the caret where it was, or the user's next letters would be commands.
-func (h *hand) resumeInsert(before screen.View) error {
+func (i *interrupter) resumeInsert(h *hand, before screen.View) error {
 	if now := h.view(); !before.VimInsert || now.VimInsert || before.Box == nil || !boxIsOpen(now) {
 		return nil
 	}
-	key := "a"
-	if before.Box.CursorCol == 0 {
-		key = "i"
-	}
-	if err := h.press(key); err != nil {
+	if err := h.press(keymap.ResumeInsert(before.Box.CursorCol)); err != nil {
 		return err
 	}
-	return h.await(func() bool { return h.c.view.VimInsert })
+	return h.await(func() bool { return i.display.view.VimInsert })
 }

@@ -1,15 +1,15 @@
 package terminal
 
 import (
+	"context"
 	"errors"
-	"reflect"
 	"sync"
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/screen"
-	"kaiwu/engine/claude/status"
-	"kaiwu/hosts/process"
+	"kaiwu/hosts"
 	"kaiwu/hosts/relay"
 )
 
@@ -19,114 +19,128 @@ const (
 	longestRedial  = time.Second
 )
 
-// link is the state of the connection to the relay.
-type link struct {
-	// problem says why there is no connection, and is nil while there is one.
-	problem *api.Problem
-	// finishing lets only one of those who see the end of Claude clean up after it.
-	finishing sync.Once
+// linkHearer is told, under the lock, what comes over a link.
+type linkHearer interface {
+	// hearFrame takes a frame. afterBreak marks the first one after a time in which no engine was connected.
+	hearFrame(frame relay.State, view screen.View, afterBreak bool)
+	// hearOfNoLink says that the relay lives, and that this engine has never reached it.
+	hearOfNoLink()
 }
 
-// keepLinked follows the relay for as long as its process lives. A lost connection is no sign of Claude's end.
+// link keeps the connection to the relay.
+type link struct {
+	guard    *guard
+	terminal hosts.Terminal
+	adopted  bool
+	hearer   linkHearer
+	// inUse is taken for each use of the keyboard, and for each new connection.
+	inUse chan struct{}
+
+	// client is nil until the first frame.
+	client *relay.Client
+	// problem says why there is no connection, and is nil while there is one.
+	problem *api.Problem
+}
+
+// keep follows the relay for as long as its process lives: a lost connection is no sign of Claude's end.
 // opened is the connection of a relay that this engine has just started, and otherwise nil.
-func (c *claude) keepLinked(opened *relay.Client) {
-	var exit *relay.Exit
+// It returns how Claude ended, if the relay has said so.
+func (l *link) keep(opened *relay.Client) (exit *relay.Exit) {
 	var err error
 	if opened != nil {
-		exit, err = c.follow(opened, func() {})
+		exit, err = l.follow(opened, nil)
 	} else {
-		exit, err = c.redial()
+		exit, err = l.redial()
 	}
-	for pause := shortestRedial; err != nil && c.handle.Terminal.Relay().Alive(); pause = min(2*pause, longestRedial) {
-		c.loseLink(err)
+	for pause := shortestRedial; err != nil && l.terminal.Relay().Alive(); pause = min(2*pause, longestRedial) {
+		l.lose(err)
 		select {
 		case <-time.After(pause):
-		case <-c.ctx.Done():
-			return
+		case <-l.guard.life.Done():
+			return nil
 		}
 		if errors.Is(err, relay.ErrTooNew) {
 			continue // it will not get any older
 		}
 		dialled := time.Now()
-		if exit, err = c.redial(); time.Since(dialled) > longestRedial {
+		if exit, err = l.redial(); time.Since(dialled) > longestRedial {
 			pause = shortestRedial
 		}
 	}
-	c.finish(exit)
+	return exit
 }
 
-func (c *claude) redial() (*relay.Exit, error) {
-	// A write that lost its connection must be over before the relay's mark can say what became of it.
+// take waits until nobody else uses the link. Call release afterwards; more calls of it do nothing.
+func (l *link) take(ctx context.Context) (release func(), err error) {
 	select {
-	case c.hand <- struct{}{}:
-	case <-c.ctx.Done():
-		return nil, c.ctx.Err()
+	case l.inUse <- struct{}{}:
+		return sync.OnceFunc(func() { <-l.inUse }), nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
-	letGo := sync.OnceFunc(func() { <-c.hand })
-	defer letGo()
-	client, err := c.handle.Terminal.Dial(c.ctx)
+}
+
+func (l *link) redial() (*relay.Exit, error) {
+	// A write that lost its connection must be over before the relay's mark can say what became of it.
+	release, err := l.take(l.guard.life)
 	if err != nil {
 		return nil, err
 	}
-	return c.follow(client, func() {
-		c.catchUp()
-		letGo()
-	})
+	defer release()
+	client, err := l.terminal.Dial(l.guard.life)
+	if err != nil {
+		return nil, err
+	}
+	return l.follow(client, release)
 }
 
-// follow takes one connection's frames, and runs first with the first of them. It returns no error once Claude is gone.
-func (c *claude) follow(client *relay.Client, first func()) (*relay.Exit, error) {
+// follow takes in one connection's frames, and returns no error once Claude is gone.
+// caughtUp is given for a connection that comes after a break, and is called once its first frame has been heard.
+func (l *link) follow(client *relay.Client, caughtUp func()) (*relay.Exit, error) {
 	defer client.Close()
 	for {
-		frame, err := client.Next(c.ctx)
+		frame, err := client.Next(l.guard.life)
 		// The last engine may have ended between opening the terminal and starting Claude in it.
-		if err != nil || frame.Exit != nil || (c.adopted && frame.PID == 0) {
+		if err != nil || frame.Exit != nil || (l.adopted && frame.PID == 0) {
 			return frame.Exit, err
 		}
 		if frame.PID == 0 {
 			continue
 		}
 		view := screen.Read(frame.Grid)
-		c.update(func() {
-			typed := frame.Keys != c.frame.Keys
-			c.frame, c.view = frame, view
-			c.frames++
-			earlier := c.relay
-			c.relay, c.link.problem = client, nil
-			if earlier == nil {
-				c.process = process.Identify(frame.PID)
-				c.watchStatus()
-			} else if typed {
-				c.handHiddenRequestsToTerminal()
+		l.guard.update(func() {
+			afterBreak := l.client != client && caughtUp != nil
+			l.client, l.problem = client, nil
+			if l.hearer.hearFrame(frame, view, afterBreak); afterBreak {
+				caughtUp()
 			}
-			if earlier != client {
-				first()
-			}
-			c.readControlsOnScreen()
 		})
 	}
 }
 
-func (c *claude) loseLink(cause error) {
-	problem := api.LinkLost.With(api.Args{Path: c.handle.Terminal.Socket})
+func (l *link) lose(cause error) {
+	problem := api.LinkLost.With(api.Args{Path: l.terminal.Socket})
 	if errors.Is(cause, relay.ErrTooNew) {
 		problem = api.RelayTooNew.Err()
 	}
-	c.update(func() {
-		if c.link.problem = problem; c.relay == nil {
-			c.tellUnlinked()
+	l.guard.update(func() {
+		if l.problem = problem; l.client == nil {
+			l.hearer.hearOfNoLink()
 		}
 	})
 }
 
-// tellUnlinked reports what Claude's own status file says. Before the first frame no other conclusions are drawn.
-func (c *claude) tellUnlinked() {
-	now := c.status()
-	if own, found := status.Of(c.handle.ClaudeDir, c.handle.Terminal.Relay().PID, c.handle.Started); found {
-		now.PID, now.Ready, now.Busy = own.PID, true, own.Activity != status.Idle
-	}
-	if !reflect.DeepEqual(now, c.told) {
-		c.told = now
-		c.observer.Status(now)
-	}
+// tried reports whether the first attempt to reach the relay has succeeded or failed.
+func (l *link) tried() bool { return l.client != nil || l.problem != nil }
+
+// awaitFirstTry keeps back a hook that reaches an engine which has only just started.
+func (l *link) awaitFirstTry(ctx context.Context) {
+	l.guard.await(context.WithoutCancel(ctx), hooks.GuardTime, l.tried)
+}
+
+// askToStop reports whether the relay has agreed to end Claude.
+func (l *link) askToStop(ctx context.Context) bool {
+	l.guard.await(ctx, stopPatience, l.tried)
+	client := look(l.guard, func() *relay.Client { return l.client })
+	return client != nil && client.Stop(ctx) == nil
 }

@@ -11,28 +11,36 @@ import (
 	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/claude/screen"
+	"kaiwu/engine/claude/status"
 	"kaiwu/engine/driver"
 )
 
-// switchReportTime is how long the hook may take that gives the new model's id. Older versions have none.
+// switchReportTime is how long to wait for the hook that gives the new model's id. Older versions have no such hook.
 const switchReportTime = 300 * time.Millisecond
 
-func (h *hand) closePicker() []byte { return []byte(h.keymap[keymap.Dismiss]) }
+// modelSwitch changes the model and the effort. It uses the model picker's "this session only"
+// key, which also leaves a draft alone. The commands /model and /effort would rewrite the user's defaults.
+type modelSwitch struct {
+	guard    *guard
+	panel    *panel
+	activity *status.Status
+	controls *controls
+	turn     *turn
+	dialogs  *dialogs
+}
 
-// SetModel implements driver.Process. It uses the model picker's "this session only"
-// key, which also leaves a draft alone: typed commands would rewrite the user's defaults.
-func (c *claude) SetModel(ctx context.Context, model string, effort api.Effort) error {
-	if !c.handle.LiveControls || (effort != "" && look(c, func() bool { return c.files.status.PickerSavesEffort() })) {
+func (m *modelSwitch) set(ctx context.Context, model string, effort api.Effort) error {
+	if effort != "" && look(m.guard, func() bool { return m.activity.PickerSavesEffort() }) {
 		return api.RestartRequired.Err()
 	}
-	err := c.steer(ctx, func(h *hand) error {
-		if look(c, c.busy) {
+	err := m.panel.adjust(ctx, func(h *hand) error {
+		if look(m.guard, m.turn.busy) {
 			return driver.ErrNotNow
 		}
 		if err := h.need(keymap.OpenPicker, keymap.Dismiss, keymap.SessionOnly); err != nil {
 			return err
 		}
-		return h.pick(model, effort)
+		return picking{h, m.controls, m.dialogs}.pick(model, effort)
 	})
 	if errors.Is(err, errNoEcho) {
 		return api.RestartRequired.Err()
@@ -40,73 +48,73 @@ func (c *claude) SetModel(ctx context.Context, model string, effort api.Effort) 
 	return err
 }
 
-func (h *hand) pick(model string, effort api.Effort) error {
-	c := h.c
-	reportedBefore := look(c, func() string { return c.controls.Model })
-	picker, err := h.openPicker()
+// picking is a hand at work in the model picker.
+type picking struct {
+	*hand
+	controls *controls
+	dialogs  *dialogs
+}
+
+func (p picking) closePicker() []byte { return []byte(p.keymap[keymap.Dismiss]) }
+
+func (p picking) pick(model string, effort api.Effort) error {
+	reportedBefore := look(p.guard, func() string { return p.controls.inForce.Model })
+	picker, err := p.openPicker()
 	if err == nil && model != "" {
-		picker, err = h.focusModel(picker, model)
+		picker, err = p.focusModel(picker, model)
 	}
 	if err == nil && effort != "" {
-		picker, err = h.adjustEffort(picker, effort)
+		picker, err = p.adjustEffort(picker, effort)
 	}
 	if err == nil {
-		err = h.applyForSession(picker)
+		err = p.applyForSession(picker)
 	}
 	if err != nil {
-		return errors.Join(err, h.leavePicker())
+		return errors.Join(err, p.leavePicker())
 	}
 	// The picker, opened again, shows what is in force.
 	chosen := focused(picker)
-	if picker, err = h.openPicker(); err != nil {
+	if picker, err = p.openPicker(); err != nil {
 		return err
 	}
-	if err := h.leavePicker(); err != nil {
+	if err := p.leavePicker(); err != nil {
 		return err
 	}
 	if now := focused(picker); !now.Current || now.Label != chosen.Label || (effort != "" && picker.Effort != effort) {
 		return errNoEcho
 	}
-	reported := chosen.Current || h.awaitFor(switchReportTime, func() bool { return c.controls.Model != reportedBefore }) == nil
-	c.update(func() {
-		c.controls.Effort = picker.Effort
+	reported := chosen.Current || p.awaitFor(switchReportTime, func() bool { return p.controls.inForce.Model != reportedBefore }) == nil
+	p.guard.update(func() {
+		p.controls.inForce.Effort = picker.Effort
 		if !reported {
-			c.controls.Model = cmp.Or(model, c.controls.Model)
+			p.controls.inForce.Model = cmp.Or(model, p.controls.inForce.Model)
 		}
 	})
 	return nil
 }
 
-// picker returns the model picker, or nil if it is not on the screen.
-func (c *claude) picker() *screen.Dialog {
-	if dialog := c.view.Dialog; dialog != nil && dialog.Kind == screen.ModelPicker && dialog.Focus >= 0 {
-		return dialog
-	}
-	return nil
-}
-
-func (h *hand) openPicker() (picker *screen.Dialog, err error) {
-	if err := h.press(h.keymap[keymap.OpenPicker], h.closePicker()); err != nil {
+func (p picking) openPicker() (picker *screen.Dialog, err error) {
+	if err := p.press(p.keymap[keymap.OpenPicker], p.closePicker()); err != nil {
 		return nil, err
 	}
-	if err = h.await(func() bool { picker = h.c.picker(); return picker != nil }); err != nil {
-		h.reviseUndo() // with no picker to close, Esc would go to the box
+	if err = p.await(func() bool { picker = p.display.picker(); return picker != nil }); err != nil {
+		p.reviseUndo() // with no picker to close, Esc would go to the box
 	}
 	return picker, err
 }
 
-func (h *hand) leavePicker() error {
-	if dialog := h.view().Dialog; dialog == nil || (dialog.Kind != screen.ModelPicker && dialog.Kind != screen.Confirm) {
-		h.reviseUndo()
+func (p picking) leavePicker() error {
+	if dialog := p.view().Dialog; dialog == nil || (dialog.Kind != screen.ModelPicker && dialog.Kind != screen.Confirm) {
+		p.reviseUndo()
 		return nil
 	}
-	if err := h.do(keymap.Dismiss); err != nil {
+	if err := p.do(keymap.Dismiss); err != nil {
 		return err
 	}
-	return h.await(func() bool { return !h.c.atDialog() })
+	return p.await(func() bool { return !p.dialogs.inTheWay() })
 }
 
-func (h *hand) focusModel(picker *screen.Dialog, model string) (*screen.Dialog, error) {
+func (p picking) focusModel(picker *screen.Dialog, model string) (*screen.Dialog, error) {
 	isModel := func(row screen.Option) bool { return launch.PickerRowIs(model, row.Label, row.Detail) }
 	var passed []string
 	for picker != nil && !isModel(focused(picker)) {
@@ -118,10 +126,10 @@ func (h *hand) focusModel(picker *screen.Dialog, model string) (*screen.Dialog, 
 			return nil, api.UnknownModel.With(api.Args{Value: model})
 		}
 		passed = append(passed, focused(picker).Label)
-		if err := h.moveFocus(picker, target < 0 || target > picker.Focus); err != nil {
+		if err := p.moveFocus(picker, target < 0 || target > picker.Focus); err != nil {
 			return nil, err
 		}
-		picker = look(h.c, h.c.picker)
+		picker = look(p.guard, p.display.picker)
 	}
 	if picker == nil {
 		return nil, errNoEcho
@@ -129,7 +137,7 @@ func (h *hand) focusModel(picker *screen.Dialog, model string) (*screen.Dialog, 
 	return picker, nil
 }
 
-func (h *hand) adjustEffort(picker *screen.Dialog, effort api.Effort) (*screen.Dialog, error) {
+func (p picking) adjustEffort(picker *screen.Dialog, effort api.Effort) (*screen.Dialog, error) {
 	for range api.Efforts {
 		now := picker.Effort
 		if now == effort {
@@ -142,13 +150,13 @@ func (h *hand) adjustEffort(picker *screen.Dialog, effort api.Effort) (*screen.D
 		if slices.Index(api.Efforts, effort) > slices.Index(api.Efforts, now) {
 			step = keymap.MoreEffort
 		}
-		if err := h.need(step); err != nil {
+		if err := p.need(step); err != nil {
 			return nil, err
 		}
-		if err := h.press(h.keymap[step], h.closePicker()); err != nil {
+		if err := p.press(p.keymap[step], p.closePicker()); err != nil {
 			return nil, err
 		}
-		if err := h.await(func() bool { picker = h.c.picker(); return picker != nil && picker.Effort != now }); err != nil {
+		if err := p.await(func() bool { picker = p.display.picker(); return picker != nil && picker.Effort != now }); err != nil {
 			return nil, err
 		}
 	}
@@ -156,28 +164,27 @@ func (h *hand) adjustEffort(picker *screen.Dialog, effort api.Effort) (*screen.D
 }
 
 // applyForSession also answers the question that Claude may ask about a change in mid-conversation.
-func (h *hand) applyForSession(picker *screen.Dialog) error {
-	c := h.c
+func (p picking) applyForSession(picker *screen.Dialog) error {
 	if !picker.SessionOnly && !picker.Scrolls { // a short screen cuts off the line of keys
 		return errNoEcho
 	}
-	if err := h.do(keymap.SessionOnly); err != nil {
+	if err := p.do(keymap.SessionOnly); err != nil {
 		return err
 	}
 	var question *screen.Dialog
 	settled := func() bool {
-		question = c.view.Dialog
-		return !c.atDialog() || (question != nil && question.Kind == screen.Confirm)
+		question = p.display.view.Dialog
+		return !p.dialogs.inTheWay() || (question != nil && question.Kind == screen.Confirm)
 	}
-	if err := h.await(settled); err != nil || question == nil {
+	if err := p.await(settled); err != nil || question == nil {
 		return err
 	}
-	_ = h.awaitFor(dialogSettles, func() bool { return false })
-	if question = h.view().Dialog; question == nil || question.Kind != screen.Confirm || question.Focus < 0 || question.Focus != question.ConfirmYes() {
+	_ = p.awaitFor(dialogSettles, func() bool { return false })
+	if question = p.view().Dialog; question == nil || question.Kind != screen.Confirm || question.Focus < 0 || question.Focus != question.ConfirmYes() {
 		return errNoEcho
 	}
-	if err := h.do(keymap.Accept); err != nil {
+	if err := p.do(keymap.Accept); err != nil {
 		return err
 	}
-	return h.await(func() bool { return !c.atDialog() })
+	return p.await(func() bool { return !p.dialogs.inTheWay() })
 }

@@ -1,21 +1,28 @@
 package terminal
 
 import (
-	"context"
 	"slices"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/permission"
+	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
 )
 
-// askedByHook is a request whose hook is waiting. The terminal asks too, and the first answer wins.
+// permissions are the requests whose hooks are waiting. The terminal asks too, and the first answer wins.
+type permissions struct {
+	activity *status.Status
+
+	open       []*askedByHook
+	lastClosed time.Time
+}
+
 type askedByHook struct {
 	request api.Request
 	call    permission.Call
-	// agent is empty for the lead, and toolUse when the call's PreToolUse was not seen.
+	// agent is empty for the lead. toolUse is the call's id, or empty if its PreToolUse hook was not seen.
 	agent, toolUse string
 	// drawn is true once Claude has said that it is waiting in the terminal too.
 	drawn bool
@@ -23,99 +30,62 @@ type askedByHook struct {
 	output chan []byte
 }
 
-// ask keeps the hook waiting until there is an answer. Nothing else ever makes it print one.
-func (c *claude) ask(ctx context.Context, event hooks.Event) []byte {
-	call := event.Call()
-	if call.HookMayNotAllow() {
-		c.update(func() { c.tools.claim(event) })
-		return nil // Claude's own dialog becomes the request
-	}
-	asked := &askedByHook{request: call.Request(event.AgentName()), call: call, agent: event.Agent, output: make(chan []byte, 1)}
-	c.update(func() {
-		asked.toolUse = c.tools.claim(event)
-		c.asked = append(c.asked, asked)
-		c.readStatus()
-	})
-	select {
-	case output := <-asked.output:
-		return output
-	case <-ctx.Done(): // Claude ends the hook when the user says no in the terminal
-	case <-c.ctx.Done():
-	}
-	c.update(func() { c.closeRequests(nil, func(other *askedByHook) bool { return other == asked }) })
-	return nil
-}
-
-// closeRequests ends the hooks that match, with this output.
-func (c *claude) closeRequests(output []byte, matches func(*askedByHook) bool) {
-	c.asked = slices.DeleteFunc(c.asked, func(asked *askedByHook) bool {
+// close ends the hooks that match, with this output.
+func (p *permissions) close(output []byte, matches func(*askedByHook) bool) {
+	p.open = slices.DeleteFunc(p.open, func(asked *askedByHook) bool {
 		if !matches(asked) {
 			return false
 		}
 		asked.output <- output
-		c.dialog.since = time.Now() // its dialog may linger for a moment
+		p.lastClosed = time.Now()
 		return true
 	})
 }
 
-// closeAnsweredRequests notices a yes in the terminal, after which Claude leaves the hook running.
-func (c *claude) closeAnsweredRequests() {
-	now := c.files.status
-	for _, asked := range c.asked {
-		asked.drawn = asked.drawn || (now.Activity == status.Waiting && !now.InCommand() && (asked.agent == "" || !c.leadIsAsking()))
+// answer reports whether a hook was waiting for this answer. Nothing else ever makes a hook print a decision.
+func (p *permissions) answer(answer api.Answer) bool {
+	isAnswered := func(asked *askedByHook) bool { return asked.request.ID == answer.Request }
+	i := slices.IndexFunc(p.open, isAnswered)
+	if i >= 0 {
+		p.close(hooks.Decide(p.open[i].call.Decide(answer)), isAnswered)
+	}
+	return i >= 0
+}
+
+// closeAnswered notices a yes in the terminal, after which Claude leaves the hook running.
+func (p *permissions) closeAnswered() {
+	now := p.activity
+	for _, asked := range p.open {
+		asked.drawn = asked.drawn || (now.Activity == status.Waiting && !now.InCommand() && (asked.agent == "" || !p.leadIsAsking()))
 	}
 	if now.Activity == status.Idle || now.Activity == status.Busy {
-		c.closeRequests(nil, func(asked *askedByHook) bool { return asked.drawn })
+		p.close(nil, func(asked *askedByHook) bool { return asked.drawn })
 	}
 }
 
-// handHiddenRequestsToTerminal is for a user who is at the terminal: Claude draws
+// leaveHiddenToTerminal is for a user who is at the terminal. Claude draws
 // a background subagent's request only once no hook is waiting for it.
-func (c *claude) handHiddenRequestsToTerminal() {
-	c.closeRequests(nil, func(asked *askedByHook) bool { return asked.agent != "" && !asked.drawn })
+func (p *permissions) leaveHiddenToTerminal() {
+	p.close(nil, func(asked *askedByHook) bool { return asked.agent != "" && !asked.drawn })
 }
 
-func (c *claude) leadIsAsking() bool {
-	return slices.ContainsFunc(c.asked, func(asked *askedByHook) bool { return asked.agent == "" })
+func (p *permissions) leadIsAsking() bool {
+	return slices.ContainsFunc(p.open, func(asked *askedByHook) bool { return asked.agent == "" })
 }
 
-func (c *claude) toolDone(toolUse string) {
-	c.tools.forget(toolUse)
-	c.closeRequests(nil, func(asked *askedByHook) bool { return asked.toolUse != "" && asked.toolUse == toolUse })
+// mayBeOnScreen reports whether the dialog on the screen is, or may be, one that a waiting hook stands for.
+func (p *permissions) mayBeOnScreen() bool {
+	return slices.ContainsFunc(p.open, func(asked *askedByHook) bool { return asked.agent == "" || asked.drawn })
 }
 
-func (c *claude) requests() []api.Request {
-	var requests []api.Request
-	for _, asked := range c.asked {
+// requests is given the dialog on the screen, if there is one.
+func (p *permissions) requests(shown *screen.Dialog) (requests []api.Request) {
+	for _, asked := range p.open {
 		requests = append(requests, asked.request)
 	}
-	// A hook is not told why Claude asks. With one request, the dialog on the screen is that one's, and says why.
-	shown := c.view.Dialog
-	if len(c.asked) == 1 && c.asked[0].drawn && shown != nil {
+	// A hook is not told why Claude asks. With a single request, the dialog on the screen belongs to it, and says why.
+	if len(p.open) == 1 && p.open[0].drawn && shown != nil {
 		requests[0].Reason = shown.Reason
 	}
-	if c.dialog.request != nil {
-		request := *c.dialog.request
-		request.Careful = shown != nil && shown.AsksOnce()
-		requests = append(requests, request)
-	}
 	return requests
-}
-
-// Answer implements driver.Process.
-func (c *claude) Answer(ctx context.Context, answer api.Answer) error {
-	byHook := false
-	c.update(func() {
-		c.readStatus()
-		c.closeAnsweredRequests()
-		i := slices.IndexFunc(c.asked, func(asked *askedByHook) bool { return asked.request.ID == answer.Request })
-		if byHook = i >= 0; byHook {
-			answered := c.asked[i]
-			c.closeRequests(hooks.Decide(answered.call.Decide(answer)), func(asked *askedByHook) bool { return asked == answered })
-		}
-	})
-	if byHook {
-		return nil
-	}
-	return c.answerOnScreen(ctx, answer)
 }

@@ -1,14 +1,18 @@
 // Package terminal drives Claude's own TUI, which it shares with the user, through a relay.
 //
-// Four sources feed one state under one lock. Hooks and the transcript say what happened, the
-// status file says whether Claude is busy, and the screen says only whether it is safe to type
-// and which dialog is up. Every write to the terminal happens in withKeys, one at a time.
+// Four sources feed one state under one lock, the guard. Hooks and the transcript say what happened, the
+// status file says whether Claude is busy, and the screen says only whether it is safe to type and which dialog is up.
+//
+// Keys reach the terminal only through a hand, which keyboard.use lends to one writer at a time while
+// the user's keys are held. newClaude shows who is given the keyboard: the typist (for drafts, and for
+// the courier's messages), the interrupter, the answerer, and the panel (for the mode and the model).
 package terminal
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,7 +33,7 @@ type Runtime struct {
 	Home api.Home
 	// Kaiwu is the executable that relays and hooks run.
 	Kaiwu string
-	// Say words the little that Kaiwu shows inside the terminal.
+	// Say puts into words the little that Kaiwu shows inside the terminal.
 	Say func(*api.Problem) string
 }
 
@@ -84,9 +88,8 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 		_ = os.RemoveAll(r.Home.SessionDir(l.Session))
 		return nil, explainStart(err, l.Host, r.Home.Data)
 	}
-	c := r.newClaude(l.Session, observer)
-	c.handle = handle{Terminal: terminal, ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now(), LiveControls: l.LiveControls, Data: r.Home.Data}
-	stored, _ := json.Marshal(c.handle)
+	h := handle{Terminal: terminal, ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now(), LiveControls: l.LiveControls, Data: r.Home.Data}
+	stored, _ := json.Marshal(h)
 	if err = l.Remember(stored); err == nil {
 		err = client.Start(ctx, relay.Program{
 			Argv: append([]string{l.Claude}, args...),
@@ -99,29 +102,39 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 	}
 	if err != nil {
 		client.Close()
-		c.cleanUp()
+		r.cleanUp(l.Session, terminal)
 		return nil, err
 	}
 	if terminal.WhyNotZellij != nil {
 		observer.Notice(fallbackNotice(terminal))
 	}
-	go c.keepLinked(client)
+	c := r.newClaude(l.Session, h, false, observer)
+	go c.run(client)
 	return c, nil
 }
 
 // Adopt implements driver.Runtime.
 func (r *Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driver.Process {
-	c := r.newClaude(adoption.Session, observer)
-	_ = json.Unmarshal(adoption.Handle, &c.handle) // an unreadable handle leads to no relay
-	c.adopted, c.controls = true, adoption.Controls
-	c.conversation, c.transcriptPath = adoption.Conversation, adoption.Transcript
-	if c.handle.copiedInto(r.Home) {
-		c.disown()
+	var h handle
+	_ = json.Unmarshal(adoption.Handle, &h) // an unreadable handle leads to no relay
+	c := r.newClaude(adoption.Session, h, true, observer)
+	if h.copiedInto(r.Home) {
+		c.shutdown.disown()
 		return c
 	}
-	c.adoptMessages(adoption)
-	go c.keepLinked(nil)
+	c.adopt(adoption)
+	go c.run(nil)
 	return c
+}
+
+// cleanUp closes a session's terminal and removes its files.
+func (r *Runtime) cleanUp(session string, terminal hosts.Terminal) {
+	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
+	defer cancel()
+	if err := terminal.Close(ctx); err != nil {
+		slog.Warn("closing a terminal", "session", session, "error", err)
+	}
+	_ = os.RemoveAll(r.Home.SessionDir(session))
 }
 
 // History implements driver.Runtime.

@@ -12,28 +12,20 @@ import (
 // typistsPause is how long the user must have left the keys alone before Kaiwu writes.
 const typistsPause = 200 * time.Millisecond
 
-// takesInput waits for the input box too: the first hook comes before it is drawn.
-func (c *claude) takesInput() bool { return c.ready && (c.dialog.boxSeen || c.adopted) }
-
-func (c *claude) busy() bool {
-	// Between a turn and the next one from its own queue, Claude is idle for a moment.
-	return c.view.Queued || (c.files.status.Activity != status.Idle && c.turn.began.After(c.turn.ended))
-}
-
 func (c *claude) status() driver.Status {
-	obstacle := c.obstacle()
+	ready, busy := c.readiness.takesInput(), c.turn.busy()
 	now := driver.Status{
-		Ready: c.takesInput(), Busy: c.busy(), Obstacle: obstacle, Deciding: c.deciding(), Requests: c.requests(),
-		Problem: cmp.Or(c.link.problem, c.problem, c.box.problem), Dir: c.files.dir, PID: c.pid(), Host: string(c.handle.Terminal.Kind), Controls: c.controls,
+		Ready: ready, Busy: busy, Obstacle: c.obstacle(), Deciding: c.gate.deciding(), Requests: c.dialogs.requests(),
+		Problem: cmp.Or(c.link.problem, c.rival.problem, c.readiness.problem, c.box.problem, c.bindings.problem),
+
+		ShowsQueue: c.display.view.Queued, BetweenTurns: c.turn.inGap(), TurnRecorded: !busy && c.turn.recorded(),
+		MayHold: !ready || c.link.problem != nil || c.activity.Activity == status.Waiting || !busy && c.submissions.stillTakingIn(),
+
+		PID: c.files.pid(), Host: string(c.handle.Terminal.Kind), Controls: c.controls.inForce, Usage: c.files.usage(),
 		Can:          api.Capabilities{Attach: true, LiveControls: c.handle.LiveControls},
-		Conversation: c.conversation, Transcript: c.transcriptPath,
-		ShowsQueue: c.view.Queued, BetweenTurns: c.betweenTurns(), TurnRecorded: !c.busy() && c.turn.recorded(&c.clock),
-		MayHold: !c.takesInput() || c.link.problem != nil || c.files.status.Activity == status.Waiting || !c.busy() && c.stillTakingIn(),
+		Conversation: c.files.conversation, Transcript: c.files.transcriptPath, Dir: c.files.dir,
 	}
-	if c.files.reader != nil {
-		now.Usage = c.files.reader.Usage()
-	}
-	if draft, ok := c.draft(); ok && obstacle == api.ForDraft {
+	if draft, ok := c.box.draft(); ok && now.Obstacle == api.ForDraft {
 		now.Draft = &draft
 	}
 	return now
@@ -41,27 +33,38 @@ func (c *claude) status() driver.Status {
 
 // obstacle returns what keeps a message from being written now.
 func (c *claude) obstacle() api.Reason {
-	_, hasDraft := c.draft()
+	_, hasDraft := c.box.draft()
 	switch {
 	case c.link.problem != nil:
 		return api.ForLink
-	case !c.takesInput() && c.view.Dialog == nil:
+	case c.rival.problem != nil:
+		return api.ForOtherClaude
+	case !c.readiness.takesInput() && c.display.view.Dialog == nil:
 		return api.ForStarting
-	case c.steering:
+	case c.controls.adjusting:
 		return api.ForBusy
-	case c.atDialog():
+	case c.dialogs.inTheWay():
 		return api.ForDialog
 	case hasDraft:
 		return api.ForDraft
-	case !c.clock.past(c.frame.LastKey.Add(typistsPause)):
-		return cmp.Or(c.told.Obstacle, api.ForDraft)
-	case !c.clock.past(c.box.restUntil):
+	case !c.clock.Past(c.display.frame.LastKey.Add(typistsPause)):
+		return cmp.Or(c.reporter.Told().Obstacle, api.ForDraft)
+	case !c.clock.Past(c.keyboard.restUntil):
 		return api.ForBusy
 	}
 	return ""
 }
 
-// atDialog reports whether keys could go anywhere but to the lead's input box.
-func (c *claude) atDialog() bool {
-	return !boxIsOpen(c.view) || c.files.status.Activity == status.Waiting || c.leadIsAsking()
+// accepts reports whether a message that was written for this conversation may go to Claude as it is now.
+func (c *claude) accepts(conversation string) bool {
+	return c.readiness.ready && c.files.conversation == conversation && c.rival.problem == nil
+}
+
+// hearOfNoLink implements linkHearer. With no frame to go by, it reports what Claude's own status file says.
+func (c *claude) hearOfNoLink() {
+	now := c.status()
+	if own, found := status.Of(c.handle.ClaudeDir, c.handle.Terminal.Relay().PID, c.handle.Started); found {
+		now.PID, now.Ready, now.Busy = own.PID, true, own.Activity != status.Idle
+	}
+	c.reporter.TellStatusOnly(now)
 }

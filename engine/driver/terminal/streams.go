@@ -39,6 +39,8 @@ func (s *stream) isOf(reply prompt.Outline) bool {
 	return own != "" && (own.Begins(reply) || reply.Begins(own))
 }
 
+func (s *streams) reset() { *s = streams{} }
+
 func (s *streams) expectPrompt() { s.promptUnrecorded, s.recorded = true, nil }
 
 func (s *streams) add(event hooks.Event) {

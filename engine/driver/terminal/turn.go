@@ -1,6 +1,11 @@
 package terminal
 
-import "time"
+import (
+	"time"
+
+	"kaiwu/engine/claude/status"
+	"kaiwu/engine/deadline"
+)
 
 const (
 	// Claude writes a turn's last records up to half a second after it says that it is idle.
@@ -11,8 +16,12 @@ const (
 
 // turn tells the lead's own turn from background work, which the status file counts as busy too.
 type turn struct {
+	display  *display
+	activity *status.Status
+	clock    *deadline.Clock
+
 	began, ended time.Time
-	// stopped is the time of the latest Stop or StopFailure hook, and failed says that it was the second.
+	// stopped is the time of the latest Stop or StopFailure hook, and failed says that it was StopFailure.
 	stopped time.Time
 	failed  bool
 	// background means that teammates or tasks were left running when the last turn ended.
@@ -28,8 +37,17 @@ func (t *turn) begin(at time.Time) { t.began = later(t.began, at) }
 func (t *turn) end(at time.Time)   { t.ended = later(t.ended, at) }
 func (t *turn) close(at time.Time) { t.open, t.closed = false, later(t.closed, at) }
 
+// busy reports whether a turn of the lead's runs. Prompts in Claude's own queue count, because it is idle for a moment before each.
+func (t *turn) busy() bool {
+	return t.display.view.Queued || (t.activity.Activity != status.Idle && t.began.After(t.ended))
+}
+
+// inGap reports whether a turn has stopped and the transcript has no next one yet.
+// A prompt that is submitted in that gap runs at once, and so overtakes any in Claude's queue.
+func (t *turn) inGap() bool { return t.stopped.After(later(t.prompted, t.commanded)) }
+
 // recorded is for a turn that is over. It reports whether the transcript has all of it that it will ever have.
-func (t *turn) recorded(clock *clock) bool {
+func (t *turn) recorded() bool {
 	// A Stop hook of the user's can prolong a turn, which then closes a second time.
 	if !t.open && (t.failed || !t.closed.Before(t.stopped.Truncate(time.Millisecond)) || t.stopped.Before(t.commanded)) {
 		return true
@@ -38,7 +56,7 @@ func (t *turn) recorded(clock *clock) bool {
 	if t.open && t.stopped.After(asked) {
 		patience = lastRecordsPatience
 	}
-	return clock.overdue(later(t.ended, asked).Add(patience))
+	return t.clock.Overdue(later(t.ended, asked).Add(patience))
 }
 
 func later(a, b time.Time) time.Time {

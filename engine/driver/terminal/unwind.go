@@ -21,21 +21,21 @@ const linesPerMove = 30
 
 // unwinding is a draft that is being removed.
 type unwinding struct {
-	*hand
+	editor
 	// row is what is left of the last row, and taken is all that stood behind it.
 	row   screen.CaretRow
 	taken string
 }
 
 // takeDraft empties the box and returns what it held. Where the screen cuts the box off, that is only what was shown.
-func (h *hand) takeDraft(shown string) (string, error) {
-	box := h.view().Box
+func (e editor) takeDraft(shown string) (string, error) {
+	box := e.view().Box
 	if box == nil {
 		return "", driver.ErrNotNow
 	}
-	u := &unwinding{hand: h}
-	if !look(h.c, u.readRow) {
-		return shown, h.clear()
+	u := &unwinding{editor: e}
+	if !look(e.guard, u.readRow) {
+		return shown, e.clear()
 	}
 	err := u.takeEnd()
 	for err == nil && u.row != (screen.CaretRow{Last: true}) {
@@ -44,11 +44,11 @@ func (h *hand) takeDraft(shown string) (string, error) {
 	if err != nil || !box.Shell {
 		return u.taken, err
 	}
-	return "!" + u.taken, h.clear()
+	return prompt.AsShellCommand(u.taken), e.clear()
 }
 
 func (u *unwinding) readRow() (visible bool) {
-	u.row, visible = screen.ReadCaretRow(u.c.frame.Grid)
+	u.row, visible = screen.ReadCaretRow(u.display.frame.Grid)
 	return visible
 }
 
