@@ -81,3 +81,6 @@ func quote(text string) []byte {
 	quoted, _ := json.Marshal(text)
 	return quoted
 }
+
+// RewindCommand is a command that Claude has only in its terminal. Without one, a program asks with Rewind.
+const RewindCommand = "/rewind"

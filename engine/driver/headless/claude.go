@@ -4,22 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
-	"sync"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
-	"kaiwu/hosts/tether"
 )
 
-// recordPatience is how long after a turn the transcript may take to show it.
-const recordPatience = 10 * time.Second
+const (
+	// recordPatience is how long after a turn the transcript may take to show it.
+	recordPatience = 10 * time.Second
+	// askTime is far more than Claude needs from the beginning of a turn to asking the model.
+	askTime = time.Second
+)
 
 // Claude is one session's conversation, over one process or many.
-// Status, and the methods that take no context, belong inside Update unless they say otherwise.
+// Status, the parts, and the methods that take no context belong inside Update, unless they say otherwise.
 type Claude struct {
 	Runtime  Runtime
 	Launch   driver.Launch
@@ -34,22 +35,20 @@ type Claude struct {
 
 	mu driver.Monitor
 	// Status has what the runtime knows. Busy there keeps the session busy outside a turn.
-	Status driver.Status
-	// told is the last status that the observer has had, and untold what it has yet to hear.
-	told   driver.Status
-	untold driver.Report
+	Status       driver.Status
+	Reporter     *driver.Reporter
+	Turns        *Turns
+	Conversation *Conversation
+	Requests     Requests
+	children     children
 
-	children []*tether.Child
-	reading  sync.WaitGroup
-	ending   bool
-
-	turn    turn
-	tasks   map[string]string // the type of each background agent, by its id
-	record  record
-	replies replies
+	ending bool
 	// acknowledges is true once Claude's output has shown that it announces each message that it starts.
 	acknowledges bool
-	requests     []*request
+	// garbled is true once this turn has had a line that cannot be read. garbledWith is
+	// the last such line that the user was told of: a launcher script prints the same one for every process.
+	garbled     bool
+	garbledWith string
 	// overdue rings when the transcript has stayed behind for too long.
 	overdue *time.Timer
 }
@@ -63,35 +62,26 @@ func (c *Claude) Update(change func()) {
 	}
 	change()
 	c.awaitRecords()
-	c.tell()
+	c.Reporter.Tell()
 	c.mu.Announce()
-}
-
-func (c *Claude) tell() {
-	if now := c.status(); c.untold.Log != nil || c.untold.Evidence != nil || !reflect.DeepEqual(now, c.told) {
-		c.told, c.untold.Status = now, now
-		c.Observer.Report(c.untold)
-		c.untold = driver.Report{}
-	}
 }
 
 func (c *Claude) status() driver.Status {
 	now := c.Status
 	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
-	now.TurnRecorded, now.Background = !now.Busy, len(c.tasks) > 0
-	// Nobody else can switch the conversation.
-	now.SwitchedByMessage = true
-	for _, open := range c.requests {
-		now.Requests = append(now.Requests, open.Request)
-	}
+	now.TurnRecorded, now.Background, now.Requests = !now.Busy, c.Turns.inBackground(), c.Requests.list()
+	now.SwitchedByMessage = true // nobody else can switch the conversation
 	return now
 }
 
 // Busy reports whether the lead is at work. A turn is over only once the conversation shows all of it.
-func (c *Claude) Busy() bool { return c.Status.Busy || c.InTurn() || c.turn.lastRecord != "" }
+func (c *Claude) Busy() bool {
+	return c.Status.Busy || c.Turns.Running() || c.Conversation.awaited != ""
+}
 
+// awaitRecords limits the time for which a missing record alone keeps the session busy.
 func (c *Claude) awaitRecords() {
-	waiting := c.turn.lastRecord != "" && !c.InTurn() && !c.Status.Busy
+	waiting := c.Conversation.awaited != "" && !c.Turns.Running() && !c.Status.Busy
 	if !waiting && c.overdue != nil {
 		c.overdue.Stop()
 		c.overdue = nil
@@ -101,7 +91,7 @@ func (c *Claude) awaitRecords() {
 			c.Update(func() {
 				if c.overdue == timer {
 					c.overdue = nil
-					c.Settle()
+					c.Conversation.Settle()
 				}
 			})
 		})
@@ -121,37 +111,40 @@ func (c *Claude) Await(ctx context.Context, patience time.Duration, condition fu
 	}
 }
 
+// AwaitAsked is called outside Update, before a turn is cut short. Claude records a prompt before the model
+// has it, so a turn that ended in between would count as delivered a message that the model never saw.
+func (c *Claude) AwaitAsked(ctx context.Context) {
+	var began time.Time
+	c.Update(func() { began = c.Turns.unanswered })
+	_ = c.Await(ctx, time.Until(began.Add(askTime)), func() bool { return c.Turns.unanswered.IsZero() })
+}
+
 // Hear takes in what an event means on either runtime.
 func (c *Claude) Hear(event stream.Event) {
 	c.Status.Controls = event.Controls.Or(c.Status.Controls)
-	c.followTurn(event)
+	c.Turns.hear(event)
 	switch event.Kind {
 	case stream.Garbled:
-		if !c.turn.garbled && event.Text != c.turn.garbledWith {
-			c.turn.garbledWith = event.Text
+		if !c.garbled && event.Text != c.garbledWith {
+			c.garbledWith = event.Text
 			c.Observer.Notice(api.NoticeGarbled.With(api.Args{Detail: event.Text}))
 		}
-		c.turn.garbled = true
+		c.garbled = true
 	case stream.TurnBegan:
-		c.Status.Problem = nil
-		c.Follow(event.Conversation, "")
+		c.Status.Problem, c.garbled = nil, false
 	case stream.TurnEnded:
 		c.Status.Usage.CostUSD = cmp.Or(event.Usage.CostUSD, c.Status.Usage.CostUSD)
 		c.Status.Usage.ContextWindow = cmp.Or(event.Usage.ContextWindow, c.Status.Usage.ContextWindow)
 		if event.Limited {
 			c.Observer.Notice(api.NoticeLimitReached.With(api.Args{Detail: event.Text}))
 		}
-		c.Follow(c.Status.Conversation, "")
 	case stream.Queued, stream.Started:
 		c.acknowledges = true
-		c.Report(evidence.Acknowledged{Name: event.ID, Started: event.Kind == stream.Started})
+		c.Reporter.Add(evidence.Acknowledged{Name: event.ID, Started: event.Kind == stream.Started})
 	case stream.Finished:
 		if event.LoggedOut {
 			c.Status.Problem = api.LoggedOut.Err()
 		}
-		c.Follow(c.Status.Conversation, "")
 	}
-	if c.replies.hear(event) {
-		c.tellLog()
-	}
+	c.Conversation.hear(event)
 }

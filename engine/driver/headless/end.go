@@ -7,7 +7,6 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/driver"
-	"kaiwu/hosts/tether"
 )
 
 // gonePatience bounds the wait for processes that the kernel may be keeping.
@@ -18,14 +17,14 @@ func (c *Claude) End(exit driver.Exit) {
 	first := false
 	c.Update(func() {
 		first, c.ending = !c.ending, true
-		c.cutAll()
+		c.children.cut()
 	})
 	if !first {
 		return
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, gonePatience)
 	defer cancel()
-	c.awaitGone(ctx)
+	c.children.awaitGone(ctx)
 	gone := ctx.Err() == nil
 
 	c.mu.Lock()
@@ -33,40 +32,22 @@ func (c *Claude) End(exit driver.Exit) {
 	if c.ctx.Err() != nil {
 		return
 	}
-	c.Follow(c.Status.Conversation, c.Status.Transcript)
-	if c.Settle(); gone {
-		c.Report(c.proofAtEnd())
+	c.Conversation.Follow(c.Status.Conversation, c.Status.Transcript)
+	if c.Conversation.Settle(); gone {
+		c.Reporter.Add(c.proofAtEnd())
 	}
 	c.MarkIfCutOff()
 	if !exit.Unusable { // the next runtime gets the same arguments, which may name a file there
 		_ = os.RemoveAll(c.Files)
 	}
-	c.tell()
+	c.Reporter.Tell()
 	c.Observer.Exited(exit)
 	c.letGo()
 }
 
-func (c *Claude) awaitGone(ctx context.Context) {
-	if len(c.children) == 0 { // an earlier engine's may be left
-		tether.AwaitGone(ctx, c.lockFile())
-	}
-	gone := make(chan struct{})
-	go func() {
-		for _, child := range c.children { // no more are added once it is ending
-			<-child.Gone
-		}
-		c.reading.Wait()
-		close(gone)
-	}()
-	select {
-	case <-gone:
-	case <-ctx.Done():
-	}
-}
-
 // MarkIfCutOff adds a notice if a process has ended in the middle of a turn.
 func (c *Claude) MarkIfCutOff() {
-	if os.Remove(c.turnFile()) == nil {
+	if c.Turns.marks.takeCutOff() {
 		c.Observer.Notice(api.NoticeCutOff.Err())
 	}
 }
@@ -91,14 +72,8 @@ func (c *Claude) Leave() {
 
 func (c *Claude) letGo() {
 	c.cancel()
-	c.cutAll()
-	c.record.close()
-}
-
-func (c *Claude) cutAll() {
-	for _, child := range c.children {
-		child.Cut()
-	}
+	c.children.cut()
+	c.Conversation.close()
 }
 
 // Done closes at the end. It can be called anywhere.

@@ -38,37 +38,27 @@ func NamePrefix(message string) string {
 	return uuid.UUID(sum[:16]).String()[:len("xxxxxxxx-xxxx")]
 }
 
-// RewindCommand is a command that Claude has only in its terminal.
-const RewindCommand = "/rewind"
-
 // Hand is called before Claude gets the message. It fails if Claude is ending.
 func (c *Claude) Hand(handed evidence.Handed) error {
 	if c.ending {
 		return driver.ErrNotNow
 	}
-	handed.InTurn, c.turn.awaited = c.InTurn(), true
-	c.turn.promptUnrecorded = c.turn.promptUnrecorded || !handed.InTurn && handed.Command == ""
-	c.Report(handed)
+	handed.InTurn, c.Turns.awaited = c.Turns.Running(), true
+	c.Turns.promptUnrecorded = c.Turns.promptUnrecorded || !handed.InTurn && handed.Command == ""
+	c.Reporter.Add(handed)
 	return nil
 }
 
 // WithdrawMessage reports that Claude is certain not to run a message.
 func (c *Claude) WithdrawMessage(id string) {
-	c.turn.awaited = false
-	c.Report(evidence.Withdrawn{Message: id})
+	c.Turns.awaited = false
+	c.Reporter.Add(evidence.Withdrawn{Message: id})
 }
-
-// Report passes evidence on, together with the status at the end of this Update.
-func (c *Claude) Report(news evidence.Evidence) { c.untold.Evidence = append(c.untold.Evidence, news) }
 
 // proofAtEnd says what the transcript and the process prove about the messages that Claude had not recorded when it went.
 func (c *Claude) proofAtEnd() evidence.Ended {
-	end := evidence.Ended{
-		Announced: c.acknowledges, Closed: c.record.reader != nil && c.record.reader.Closed(),
-		InOrder: tether.EndedInOrder(c.lockFile()), Worked: modified(c.turnEndFile()), Wrote: modified(c.Status.Transcript),
+	return evidence.Ended{
+		Announced: c.acknowledges, Closed: c.Conversation.closedInOrder(),
+		InOrder: tether.EndedInOrder(c.children.lockFile), Worked: c.Turns.marks.lastWorked(), Wrote: modified(c.Status.Transcript),
 	}
-	if !modified(c.turnFile()).IsZero() {
-		end.Worked = time.Now()
-	}
-	return end
 }

@@ -5,16 +5,17 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/stream"
+	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/hosts/process"
 	"kaiwu/hosts/tether"
 )
 
@@ -31,7 +32,8 @@ type Process struct {
 
 	claude           *Claude
 	output, warnings *os.File
-	// doubted has the tools that the user last allowed through a hook, where Claude may not take that. It belongs inside Update.
+	// doubted has the tools whose last call the user allowed through a hook, though Claude may ignore a hook's yes for them.
+	// It belongs inside Update.
 	doubted map[string]bool
 }
 
@@ -51,7 +53,7 @@ func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) 
 	}
 	p := &Process{claude: c, doubted: map[string]bool{}}
 	program := tether.Program{
-		Keeper: c.Runtime.Kaiwu, Lock: c.lockFile(), Env: stream.RecordAtOnce(env), Dir: c.Launch.Dir,
+		Keeper: c.Runtime.Kaiwu, Lock: c.children.lockFile, Env: stream.RecordAtOnce(env), Dir: c.Launch.Dir,
 		Argv: append([]string{c.Launch.Claude}, args...),
 	}
 	var errs [3]error
@@ -69,22 +71,37 @@ func (c *Claude) Spawn(env, flags []string, events ...string) (*Process, error) 
 		}
 		return nil, api.ClaudeNotStarted.With(api.Args{Path: c.Launch.Claude, Detail: err.Error()})
 	}
-	c.children, c.Status.PID = append(slices.DeleteFunc(c.children, releaseIfGone), p.Child), p.PID
-	c.reading.Add(1)
+	c.children.add(p.Child)
+	c.Status.PID = p.PID
 	return p, nil
 }
 
-func releaseIfGone(child *tether.Child) bool {
-	select {
-	case <-child.Gone:
-		child.Cut()
-		return true
-	default:
-		return false
+// NextProcess prepares for another process, and returns the conversation that it is to resume, if anything has been said yet.
+func (c *Claude) NextProcess() (conversation string, err error) {
+	if c.Conversation.follower == nil {
+		return "", nil
 	}
+	c.Conversation.read()
+	if c.Conversation.follower.Lost() {
+		c.Status.Problem = api.TranscriptGone.With(api.Args{Name: c.Launch.Name, Path: c.Status.Transcript})
+		return "", c.Status.Problem
+	}
+	if info, err := os.Stat(c.Status.Dir); err == nil && info.IsDir() {
+		c.Launch.Dir = transcript.StartDir(c.Status.Transcript, c.Status.Dir)
+	} else {
+		c.Status.Dir = "" // the next process says where it is
+	}
+	return c.Conversation.toResume()
 }
 
-func (c *Claude) lockFile() string { return filepath.Join(c.Files, "running") }
+// Interrupt is Ctrl+C for Claude itself, to which a launcher script would not pass it on. It is called outside Update.
+func (p *Process) Interrupt() {
+	if found, ok := status.Of(p.claude.handle.ClaudeDir, p.PID, p.claude.handle.Started); ok {
+		process.Identify(found.PID).Interrupt()
+	} else {
+		p.Child.Interrupt()
+	}
+}
 
 func (p *Process) close() { closeAll(p.Input, p.output, p.warnings) }
 
@@ -104,12 +121,12 @@ func (p *Process) Finish(text string) {
 // the process has ended. It returns how to report that if the end was not expected.
 func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
 	c := p.claude
-	defer c.reading.Done()
+	defer c.children.reading.Done()
 	defer p.close()
-	status, warnings := make(chan int, 1), make(chan string, 1)
+	code, warnings := make(chan int, 1), make(chan string, 1)
 	go func() { warnings <- lastWords(p.warnings) }()
 	go func() {
-		status <- p.Wait()
+		code <- p.Wait()
 		time.AfterFunc(drainPatience, p.close)
 	}()
 	complaint := ""
@@ -122,11 +139,10 @@ func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
 			hear(event)
 		})
 	}
-	exit := api.ClaudeExited.With(api.Args{Count: <-status, Detail: cmp.Or(complaint, <-warnings)})
+	exit := api.ClaudeExited.With(api.Args{Count: <-code, Detail: cmp.Or(complaint, <-warnings)})
 	c.Update(func() {
-		c.Status.PID, c.requests = 0, nil
-		c.turn.running, c.turn.working = false, false
-		clear(c.tasks)
+		c.Status.PID, c.Requests = 0, Requests{}
+		c.Turns.processEnded()
 	})
 	return exit
 }

@@ -54,15 +54,13 @@ func (r *replies) hear(event stream.Event) bool {
 	return true
 }
 
-func (r *replies) unrecorded(recorded record) []api.Entry {
-	if recorded.reader != nil {
-		r.finished = slices.DeleteFunc(r.finished, func(block finished) bool { return recorded.reader.Has(block.record) })
-	}
+func (r *replies) unrecorded(recorded []api.Entry, has func(record string) bool) []api.Entry {
+	r.finished = slices.DeleteFunc(r.finished, func(block finished) bool { return has(block.record) })
 	var entries []api.Entry
 	for _, block := range r.finished {
 		entries = append(entries, block.entry)
 	}
-	if strings.TrimSpace(r.open.Text) != "" && !r.overtakenBy(recorded.entries) {
+	if strings.TrimSpace(r.open.Text) != "" && !r.overtakenBy(recorded) {
 		entries = append(entries, r.open)
 	}
 	return entries

@@ -1,7 +1,6 @@
 package headless
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -13,6 +12,9 @@ import (
 // consentRefused is the notice that Claude did not run what the user allowed.
 const consentRefused api.Code = "request.consent_refused"
 
+// Requests are those that wait for the user's answer. They belong inside Update.
+type Requests struct{ open []*request }
+
 type request struct {
 	api.Request
 	key    string
@@ -20,27 +22,37 @@ type request struct {
 }
 
 // Ask opens a request. settle gets the first answer, outside Update, unless key is withdrawn before.
-func (c *Claude) Ask(key string, asked api.Request, settle func(context.Context, api.Answer) error) {
-	c.requests = append(c.requests, &request{asked, key, settle})
+func (r *Requests) Ask(key string, asked api.Request, settle func(context.Context, api.Answer) error) {
+	r.open = append(r.open, &request{asked, key, settle})
 }
 
 // Withdraw closes a request with no answer.
-func (c *Claude) Withdraw(key string) {
-	c.requests = slices.DeleteFunc(c.requests, func(open *request) bool { return open.key == key })
+func (r *Requests) Withdraw(key string) {
+	r.open = slices.DeleteFunc(r.open, func(open *request) bool { return open.key == key })
 }
 
-// AgentName names a subagent, and is empty for the lead.
-func (c *Claude) AgentName(id string) string { return cmp.Or(c.tasks[id], id) }
+// take closes the request with this id and returns it, or nil if it is not open.
+func (r *Requests) take(id string) *request {
+	i := slices.IndexFunc(r.open, func(open *request) bool { return open.ID == id })
+	if i < 0 {
+		return nil
+	}
+	taken := r.open[i]
+	r.Withdraw(taken.key)
+	return taken
+}
+
+func (r *Requests) list() (all []api.Request) {
+	for _, open := range r.open {
+		all = append(all, open.Request)
+	}
+	return all
+}
 
 // Answer implements driver.Process.
 func (c *Claude) Answer(ctx context.Context, answer api.Answer) error {
 	var answered *request
-	c.Update(func() {
-		if i := slices.IndexFunc(c.requests, func(open *request) bool { return open.ID == answer.Request }); i >= 0 {
-			answered = c.requests[i]
-			c.Withdraw(answered.key)
-		}
-	})
+	c.Update(func() { answered = c.Requests.take(answer.Request) })
 	if answered == nil {
 		return api.RequestClosed.With(api.Args{Value: answer.Request})
 	}

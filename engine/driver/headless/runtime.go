@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
@@ -18,12 +19,12 @@ import (
 	"kaiwu/engine/driver"
 )
 
-// Runtime is a driver.Runtime, but for Start.
+// Runtime has all the methods of a driver.Runtime except Start, which sdk and legacy add.
 type Runtime struct {
 	Home api.Home
 	// Kaiwu is the executable that keepers and hooks run.
 	Kaiwu string
-	// Say words a request of Kaiwu's own.
+	// Say puts into words a request of Kaiwu's own.
 	Say func(*api.Problem) string
 }
 
@@ -35,8 +36,7 @@ type handle struct {
 
 // Begin prepares a session's Claude, and starts no process yet.
 func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, error) {
-	c := r.newClaude(l, observer)
-	c.handle = handle{ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now()}
+	c := r.newClaude(l, handle{ClaudeDir: launch.ClaudeDir(l.Env), Started: time.Now()}, observer)
 	stored, _ := json.Marshal(c.handle)
 	if err := l.Remember(stored); err != nil {
 		return nil, err
@@ -47,22 +47,30 @@ func (r Runtime) Begin(l driver.Launch, observer driver.Observer) (*Claude, erro
 	return c, nil
 }
 
-func (r Runtime) newClaude(l driver.Launch, observer driver.Observer) *Claude {
-	c := &Claude{Runtime: r, Launch: l, Observer: observer, Files: r.Home.SessionDir(l.Session), tasks: map[string]string{}}
+func (r Runtime) newClaude(l driver.Launch, h handle, observer driver.Observer) *Claude {
+	c := &Claude{Runtime: r, Launch: l, Observer: observer, Files: r.Home.SessionDir(l.Session), handle: h}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.Reporter = driver.NewReporter(observer, c.status)
+	c.Turns = &Turns{marks: turnMarks(c.Files), tasks: map[string]string{}}
+	c.Conversation = &Conversation{
+		handle: h, status: &c.Status, turns: c.Turns, reporter: c.Reporter, notice: observer.Notice,
+		changed: func() { go c.Update(c.Conversation.read) },
+	}
+	c.children.lockFile = filepath.Join(c.Files, "running")
 	return c
 }
 
 // Adopt implements driver.Runtime. The Claude has ended with the last engine, or is about to.
 func (r Runtime) Adopt(adoption driver.Adoption, observer driver.Observer) driver.Process {
-	c := r.newClaude(driver.Launch{Session: adoption.Session}, observer)
-	_ = json.Unmarshal(adoption.Handle, &c.handle) // without one, no Claude had started yet
+	var h handle
+	_ = json.Unmarshal(adoption.Handle, &h) // without one, no Claude had started yet
+	c := r.newClaude(driver.Launch{Session: adoption.Session}, h, observer)
 	c.Status.Conversation, c.Status.Transcript = adoption.Conversation, adoption.Transcript
 	for _, message := range adoption.OnTheirWay {
 		if !c.handle.Started.IsZero() && message.Began.After(c.handle.Started) { // else it was for an earlier Claude
 			handed := Prepare(message)
 			handed.Adopted = true
-			c.Report(handed)
+			c.Reporter.Add(handed)
 		}
 	}
 	go c.End(driver.Exit{Dormant: true})
@@ -83,7 +91,7 @@ func (ended) Hook(context.Context, []byte) []byte { return nil }
 // History implements driver.Runtime.
 func (Runtime) History(path string) ([]api.Entry, error) { return transcript.History(path) }
 
-// Explain words a failure to write into Files. It can be called anywhere.
+// Explain turns a failure to write into Files into a problem for the user. It can be called anywhere.
 func (c *Claude) Explain(err error) error {
 	if errors.Is(err, syscall.ENOSPC) {
 		return api.DiskFull.With(api.Args{Path: c.Files})

@@ -1,7 +1,7 @@
 package headless
 
 import (
-	"context"
+	"cmp"
 	"os"
 	"path/filepath"
 	"time"
@@ -9,79 +9,103 @@ import (
 	"kaiwu/engine/claude/stream"
 )
 
-// askTime is far more than Claude needs from the beginning of a turn to asking the model.
-const askTime = time.Second
+// Turns is what Claude's output says of the lead's turns and of work in the background. It belongs inside Update.
+type Turns struct {
+	marks turnMarks
 
-// turn is what Claude's output says of the lead's work.
-type turn struct {
 	// running lasts from a turn's first line to its last. working also spans the gap
-	// before a turn from Claude's own queue, but background work as well.
+	// before a turn from Claude's own queue, but it spans background work as well.
 	running, working bool
 	// awaited lasts from the handover of a message until Claude's output tells of a turn.
 	awaited bool
 	// promptUnrecorded means that the transcript does not have the prompt that began the turn yet.
 	promptUnrecorded bool
-	ended            int
-	// lastRecord is the id of the newest record, until the transcript has it.
-	lastRecord string
-	garbled    bool
-	// garbledWith is the last line that was reported. A launcher script prints the same one for every process.
-	garbledWith string
 	// unanswered is when the turn began, until the model is heard from.
 	unanswered time.Time
+	ended      int
+
+	// tasks has the type of each background agent by its id. A background command has no type.
+	tasks map[string]string
+	// taskUntold lasts from the end of a task between turns until Claude begins the turn that tells the model of it.
+	taskUntold bool
 }
 
-// AwaitAsked is called outside Update, before a message aborts a turn. A prompt is on record before the model
-// has it, and must not be cut off in between.
-func (c *Claude) AwaitAsked(ctx context.Context) {
-	var began time.Time
-	c.Update(func() { began = c.turn.unanswered })
-	_ = c.Await(ctx, time.Until(began.Add(askTime)), func() bool { return c.turn.unanswered.IsZero() })
-}
+// Running reports whether Claude runs a turn of the lead's, or is about to.
+func (t *Turns) Running() bool { return t.running || t.awaited || (t.working && len(t.tasks) == 0) }
 
-// InTurn reports whether Claude runs a turn of the lead's, or is about to.
-func (c *Claude) InTurn() bool {
-	return c.turn.running || c.turn.awaited || (c.turn.working && len(c.tasks) == 0)
-}
+// Ended counts the turns that have ended.
+func (t *Turns) Ended() int { return t.ended }
 
-// TurnsEnded counts the turns that have ended.
-func (c *Claude) TurnsEnded() int { return c.turn.ended }
+// AwaitsRecord reports whether a turn runs whose prompt is not in the transcript yet.
+func (t *Turns) AwaitsRecord() bool { return t.Running() && t.promptUnrecorded }
 
-func (c *Claude) followTurn(event stream.Event) {
+// AgentName names a subagent, and is empty for the lead.
+func (t *Turns) AgentName(id string) string { return cmp.Or(t.tasks[id], id) }
+
+func (t *Turns) inBackground() bool { return len(t.tasks) > 0 || t.taskUntold }
+
+func (t *Turns) hear(event stream.Event) {
 	switch event.Kind {
 	case stream.Working:
-		c.turn.working = true
+		t.working, t.taskUntold = true, false
 	case stream.Resting:
-		c.turn.working = false
-		c.endTurn()
+		t.working = false
+		t.end()
 	case stream.Started:
-		c.turn.running, c.turn.awaited, c.turn.unanswered = true, false, time.Now()
+		t.running, t.awaited, t.unanswered = true, false, time.Now()
 	case stream.BlockBegan:
-		c.turn.unanswered = time.Time{}
+		t.unanswered = time.Time{}
 	case stream.TurnBegan:
-		c.turn.running, c.turn.awaited, c.turn.garbled, c.turn.unanswered = true, false, false, time.Now()
-		_ = os.WriteFile(c.turnFile(), nil, 0o600) // at worst, a notice is missed
+		t.running, t.awaited, t.taskUntold, t.unanswered = true, false, false, time.Now()
+		t.marks.begin()
 	case stream.TurnEnded:
-		c.turn.awaited, c.turn.promptUnrecorded = false, false
-		c.endTurn()
-	case stream.Finished:
-		if c.record.reader == nil || !c.record.reader.Has(event.ID) {
-			c.turn.lastRecord = event.ID
-		}
+		t.awaited, t.promptUnrecorded = false, false
+		t.end()
 	case stream.TaskBegan:
-		c.tasks[event.ID] = event.Text
+		t.tasks[event.ID] = event.Text
 	case stream.TaskEnded:
-		delete(c.tasks, event.ID)
+		delete(t.tasks, event.ID)
+		t.taskUntold = !t.working && !t.running
 	}
 }
 
-func (c *Claude) endTurn() {
-	if c.turn.running {
-		c.turn.running, c.turn.unanswered = false, time.Time{}
-		c.turn.ended++
-		_ = os.WriteFile(c.turnEndFile(), nil, 0o600)
-		_ = os.Remove(c.turnFile())
+func (t *Turns) end() {
+	if t.running {
+		t.running, t.unanswered = false, time.Time{}
+		t.ended++
+		t.marks.end()
 	}
+}
+
+// processEnded leaves the marks as they are, so that they show a turn that was cut off.
+func (t *Turns) processEnded() {
+	t.running, t.working, t.taskUntold = false, false, false
+	clear(t.tasks)
+}
+
+// turnMarks are two empty files in this folder, from which even a later engine can tell how far the turns came.
+// One exists while a turn runs, and the other has the date of the last turn's end.
+type turnMarks string
+
+func (m turnMarks) runningFile() string { return filepath.Join(string(m), "turn") }
+func (m turnMarks) endFile() string     { return filepath.Join(string(m), "turn-end") }
+
+func (m turnMarks) begin() { _ = os.WriteFile(m.runningFile(), nil, 0o600) } // at worst, a notice is missed
+
+func (m turnMarks) end() {
+	_ = os.WriteFile(m.endFile(), nil, 0o600)
+	_ = os.Remove(m.runningFile())
+}
+
+// takeCutOff reports, once, that a turn began and never ended.
+func (m turnMarks) takeCutOff() bool { return os.Remove(m.runningFile()) == nil }
+
+// lastWorked is when Claude was last in a turn.
+func (m turnMarks) lastWorked() time.Time {
+	if !modified(m.runningFile()).IsZero() {
+		return time.Now()
+	}
+	return modified(m.endFile())
 }
 
 // modified returns the zero time for a file that is missing.
@@ -92,9 +116,3 @@ func modified(path string) time.Time {
 	}
 	return info.ModTime()
 }
-
-// turnFile exists while a turn runs, so that a later engine can tell that one was cut off.
-func (c *Claude) turnFile() string { return filepath.Join(c.Files, "turn") }
-
-// turnEndFile has the date of the last turn's end.
-func (c *Claude) turnEndFile() string { return filepath.Join(c.Files, "turn-end") }

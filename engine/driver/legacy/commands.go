@@ -59,6 +59,6 @@ func (c *claude) guardCommand(t *turn, text string) []byte {
 		return nil
 	}
 	unknown := api.UnknownCommand.With(api.Args{Value: t.message.Command})
-	c.Update(func() { c.Report(evidence.Rejected{Message: t.message.Message, Problem: unknown}) })
+	c.Update(func() { c.Reporter.Add(evidence.Rejected{Message: t.message.Message, Problem: unknown}) })
 	return hooks.BlockPrompt(c.Runtime.Say(unknown))
 }

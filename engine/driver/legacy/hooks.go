@@ -13,7 +13,7 @@ func (c *claude) Hook(ctx context.Context, payload []byte) []byte {
 	var t *turn
 	c.Update(func() {
 		if t = c.turn; t != nil {
-			c.FollowHook(event)
+			c.Conversation.FollowHook(event)
 		}
 	})
 	switch {
@@ -48,7 +48,7 @@ func (c *claude) askPermission(ctx context.Context, t *turn, event hooks.Event) 
 func (c *claude) ask(ctx context.Context, request api.Request, reply func(api.Answer) []byte) []byte {
 	output := make(chan []byte, 1)
 	c.Update(func() {
-		c.Ask(request.ID, request, func(_ context.Context, answer api.Answer) error {
+		c.Requests.Ask(request.ID, request, func(_ context.Context, answer api.Answer) error {
 			output <- reply(answer)
 			return nil
 		})
@@ -59,6 +59,6 @@ func (c *claude) ask(ctx context.Context, request api.Request, reply func(api.An
 	case <-ctx.Done():
 	case <-c.Done():
 	}
-	c.Update(func() { c.Withdraw(request.ID) })
+	c.Update(func() { c.Requests.Withdraw(request.ID) })
 	return nil
 }

@@ -57,7 +57,7 @@ func (r Runtime) Start(_ context.Context, l driver.Launch, observer driver.Obser
 	c.Update(func() {
 		c.Status.Ready, c.Status.Controls = true, l.Controls
 		c.Status.Can = api.Capabilities{LiveControls: true, SealedTurns: true, NoQuestions: true}
-		c.Follow(l.Conversation, "")
+		c.Conversation.Follow(l.Conversation, "")
 	})
 	return c, nil
 }
@@ -65,7 +65,7 @@ func (r Runtime) Start(_ context.Context, l driver.Launch, observer driver.Obser
 // Deliver implements driver.Process.
 func (c *claude) Deliver(_ context.Context, message driver.Message) error {
 	t := &turn{message: headless.Prepare(message)}
-	if t.message.Command == headless.RewindCommand {
+	if t.message.Command == stream.RewindCommand {
 		return api.NoCheckpoints.Err()
 	}
 	c.learnCommands(t.message.Command)
@@ -113,7 +113,7 @@ func (c *claude) listen(t *turn) {
 		case stream.TurnBegan:
 			c.commands = event.Commands
 			t.began, t.ended = true, false
-			c.Report(evidence.Acknowledged{Name: t.message.Name, Started: true})
+			c.Reporter.Add(evidence.Acknowledged{Name: t.message.Name, Started: true})
 			if !t.hooksHeard && !c.warnedOfHooks {
 				c.warnedOfHooks = true
 				c.Observer.Notice(api.NoticeHooksOff.Err())
@@ -132,8 +132,8 @@ func (c *claude) listen(t *turn) {
 			}
 			return
 		}
-		c.Settle()
-		c.Report(evidence.Ended{Finished: true})
+		c.Conversation.Settle()
+		c.Reporter.Add(evidence.Ended{Finished: true})
 		c.MarkIfCutOff()
 		c.turn, c.Status.Busy = nil, false
 	})

@@ -18,7 +18,7 @@ const leavePatience = 2 * time.Second
 // Deliver implements driver.Process.
 func (c *claude) Deliver(ctx context.Context, message driver.Message) error {
 	handed := headless.Prepare(message)
-	if handed.Command == headless.RewindCommand {
+	if handed.Command == stream.RewindCommand {
 		return c.offerRewind(ctx, handed)
 	}
 	var images []stream.Image
@@ -52,11 +52,11 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 		c.takeBackQueue(ctx)
 	}
 	ended := 0
-	c.Update(func() { ended = c.TurnsEnded() })
+	c.Update(func() { ended = c.Turns.Ended() })
 	if _, err := ask(ctx, c, stream.Interrupt()); err != nil {
 		return err
 	}
-	return c.Await(ctx, answerPatience, func() bool { return c.TurnsEnded() > ended || !c.InTurn() })
+	return c.Await(ctx, answerPatience, func() bool { return c.Turns.Ended() > ended || !c.Turns.Running() })
 }
 
 // Stop implements driver.Process.

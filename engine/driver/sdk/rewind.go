@@ -34,7 +34,7 @@ func (c *claude) Rewind(ctx context.Context, message string, apply bool) (api.Ch
 	}
 	var entries []api.Entry
 	busy := false
-	c.Update(func() { entries, busy = c.Entries(), c.Busy() })
+	c.Update(func() { entries, busy = c.Conversation.Entries(), c.Busy() })
 	if busy {
 		return api.Checkpoint{}, api.RewindWhileBusy.Err()
 	}
@@ -46,7 +46,7 @@ func (c *claude) Rewind(ctx context.Context, message string, apply bool) (api.Ch
 	if err == nil && apply && len(changes.Files) > 0 {
 		if _, err = c.rewindFiles(ctx, entry, false); err == nil {
 			c.Update(func() {
-				c.Withdraw(rewindRequest)
+				c.Requests.Withdraw(rewindRequest)
 				c.Observer.Notice(api.NoticeRewound.With(api.Args{Count: len(changes.Files), Value: entry.Excerpt()}))
 			})
 		}
@@ -99,12 +99,12 @@ func (c *claude) offerRewind(ctx context.Context, command evidence.Handed) error
 		Options: []api.Option{{ID: rewindOption, Label: say(rewindYes.Err())}, {ID: keepOption, Label: say(rewindNo.Err())}},
 	}
 	c.Update(func() {
-		c.Withdraw(rewindRequest)
+		c.Requests.Withdraw(rewindRequest)
 		if len(checkpoint.Files) == 0 {
 			c.Observer.Notice(api.NoticeNothingToRewind.With(about))
 			return
 		}
-		c.Ask(rewindRequest, request, func(ctx context.Context, answer api.Answer) (err error) {
+		c.Requests.Ask(rewindRequest, request, func(ctx context.Context, answer api.Answer) (err error) {
 			if answer.Is(rewindOption) {
 				_, err = c.Rewind(ctx, checkpoint.Entry.ID, true)
 			}
@@ -112,6 +112,6 @@ func (c *claude) offerRewind(ctx context.Context, command evidence.Handed) error
 		})
 	})
 	// After the request shows, so that the session never looks idle in between.
-	c.Update(func() { c.Report(evidence.Handled{Message: command.Message}) })
+	c.Update(func() { c.Reporter.Add(evidence.Handled{Message: command.Message}) })
 	return nil
 }

@@ -56,7 +56,7 @@ func (r Runtime) Start(_ context.Context, l driver.Launch, observer driver.Obser
 			c.Status.Can = api.Capabilities{LiveControls: true, Options: true, Relays: true, Rewind: l.Options.Checkpoints}
 			flags := slices.Concat(stream.TwoWayFlags(l.Options.MaxThinkingTokens), advanced, launch.Arguments(l.Controls, l.Conversation))
 			if c.process, err = c.Spawn(stream.TwoWayEnvironment(l.Env, l.Options.Checkpoints), flags, hooks.SessionStart); err == nil {
-				c.Follow(l.Conversation, "")
+				c.Conversation.Follow(l.Conversation, "")
 			}
 		})
 	}
@@ -112,22 +112,22 @@ func (c *claude) hear(event stream.Event) {
 	}
 	switch event.Kind {
 	case stream.TurnBegan:
-		c.Withdraw(rewindRequest) // its list of files is out of date
+		c.Requests.Withdraw(rewindRequest) // its list of files is out of date
 		c.warnIfThinkingIsUnlimited()
 	case stream.Answered:
 		if _, open := c.answers[event.ID]; open {
 			c.answers[event.ID] = &event
 		}
 	case stream.Asked:
-		c.Ask(event.ID, event.Call.Request(c.AgentName(event.Agent)), func(_ context.Context, answer api.Answer) error {
+		c.Requests.Ask(event.ID, event.Call.Request(c.Turns.AgentName(event.Agent)), func(_ context.Context, answer api.Answer) error {
 			return c.write(stream.Decision(event.ID, event.Call.DecideWithInput(answer)))
 		})
 	case stream.Elicited:
-		c.Ask(event.ID, event.Elicitation.Request(), func(_ context.Context, answer api.Answer) error {
+		c.Requests.Ask(event.ID, event.Elicitation.Request(), func(_ context.Context, answer api.Answer) error {
 			return c.write(stream.Outcome(event.ID, event.Elicitation.Decide(answer)))
 		})
 	case stream.Withdrawn:
-		c.Withdraw(event.ID)
+		c.Requests.Withdraw(event.ID)
 	case stream.AskedOther:
 		go func() { _ = c.write(stream.Refusal(event.ID)) }()
 	}
@@ -135,6 +135,6 @@ func (c *claude) hear(event stream.Event) {
 
 // Hook implements driver.Process. The one hook says where the transcript will be, which the output never does.
 func (c *claude) Hook(_ context.Context, payload []byte) []byte {
-	c.Update(func() { c.FollowHook(hooks.Parse(payload)) })
+	c.Update(func() { c.Conversation.FollowHook(hooks.Parse(payload)) })
 	return nil
 }
