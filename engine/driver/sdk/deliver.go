@@ -12,7 +12,7 @@ import (
 	"kaiwu/engine/driver/headless"
 )
 
-// leavePatience is how long Claude gets to give back its queue before it is ended.
+// leavePatience is how long Claude gets to give back its queue and record its prompt before it is ended.
 const leavePatience = 2 * time.Second
 
 // Deliver implements driver.Process.
@@ -61,21 +61,25 @@ func (c *claude) Interrupt(ctx context.Context, forMessage bool) error {
 
 // Stop implements driver.Process.
 func (c *claude) Stop(ctx context.Context) error {
-	c.saveQueue()
+	c.settleMessages()
 	return c.Claude.Stop(ctx)
 }
 
 // Leave implements driver.Process.
 func (c *claude) Leave() {
-	c.saveQueue()
+	c.settleMessages()
 	c.Claude.Leave()
 }
 
-// saveQueue comes before an orderly end. A Claude that is told to end may still begin on its queue, or leave no proof that it did not.
-func (c *claude) saveQueue() {
+// settleMessages comes before an orderly end, so that each message has either run or is certain not to.
+// A Claude that is told to end may still begin on its queue, or leave no proof that it did not.
+func (c *claude) settleMessages() {
 	ctx, cancel := context.WithTimeout(context.Background(), leavePatience)
 	defer cancel()
 	c.takeBackQueue(ctx)
+	// A message that Claude has started cannot be taken back, so it gets the time to reach the transcript and the model.
+	_ = c.Await(ctx, leavePatience, func() bool { return !c.Turns.AwaitsRecord() })
+	c.AwaitAsked(ctx)
 }
 
 func (c *claude) takeBackQueue(ctx context.Context) {
