@@ -82,7 +82,7 @@ func (m *member) takeTold() (told []evidence.Record) {
 	told, m.told = m.told, nil
 	for i := range told {
 		if told[i].Agent = m.id; m.meta.Team == "" {
-			told[i].Kind = evidence.ToldAmongOthers // Claude introduces what it passes on to a subagent
+			told[i].Kind = evidence.ToldAmongOthers // Claude adds words of its own to what it forwards to a subagent
 		}
 	}
 	return told
@@ -93,7 +93,7 @@ func (m *member) describe(present bool) api.Agent {
 	agent := api.Agent{
 		ID: m.id, Kind: api.Subagent, Name: cmp.Or(m.meta.Name, m.meta.Type), Task: m.meta.Description, Team: m.meta.Team,
 		Activity: m.activity, LastActive: m.lastActive, Transcripts: slices.Clone(m.transcripts),
-		// The lead is blocked on a foreground subagent, and cannot pass anything on.
+		// The lead is blocked on a foreground subagent, and cannot forward anything.
 		Reachable: present && m.meta.Name != "" && (m.meta.Team != "" || (m.meta.Shape == "background" && !m.interrupted)),
 	}
 	if m.meta.Name != "" {
