@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claudetest"
 )
 
 func TestResumingAConversationThatIsOpenElsewhereHoldsMessagesAndEndsNothing(t *testing.T) {
@@ -13,7 +14,9 @@ func TestResumingAConversationThatIsOpenElsewhereHoldsMessagesAndEndsNothing(t *
 	taken, pid := other.Show().ClaudeSession, s.Show().PID
 	resumeTaken := func() {
 		t.Helper()
-		h.Submit("/resume " + taken)
+		h.Press(claudetest.Paste("/resume " + taken)) // typed, it opens a menu that may still take the Enter
+		h.SeeBox("/resume " + taken)
+		h.Press(claudetest.Enter)
 		now := s.Await("the problem", func(now api.Session) bool { return now.Problem != nil && now.Problem.Code == api.ConversationOpen && now.ClaudeSession == taken })
 		equal(t, "Claude's process", now.PID, pid)
 	}
