@@ -53,9 +53,11 @@ func (r *roster) restore(ctx context.Context, services *session.Services, saved 
 func (r *roster) leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), adoptionPatience)
 	defer cancel()
+	var leaving sync.WaitGroup
 	for _, s := range r.all() {
-		s.Leave(ctx)
+		leaving.Go(func() { s.Leave(ctx) })
 	}
+	leaving.Wait()
 }
 
 func (r *roster) all() []*session.Session {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,13 +15,18 @@ func (w watchRoutes) watchTurn(ctx context.Context, ref api.MessageRef, send fun
 	if err != nil {
 		return err
 	}
-	read := logOf(s)
+	read, owner := logOf(s), s
 	if ref.To != "" && ref.To != api.Lead {
 		if read, err = agentLog(s, ref.To); err != nil {
 			return err
 		}
+		owner = cmp.Or(s.Runs.Find(ref.To), s)
 	}
-	watcher := turnWatcher{ref: ref, read: read}
+	claims, err := owner.Conversation.Claims()
+	if err != nil {
+		return err
+	}
+	watcher := turnWatcher{ref: ref, read: read, claims: claims}
 	return w.sessions.atEveryChange(ctx, func(sessions []*session.Session) error {
 		if !slices.Contains(sessions, s) {
 			return api.UnknownSession.With(api.Args{Value: s.View().ID})
@@ -35,8 +41,9 @@ func (w watchRoutes) watchTurn(ctx context.Context, ref api.MessageRef, send fun
 
 // turnWatcher follows one message into its recipient's conversation.
 type turnWatcher struct {
-	ref  api.MessageRef
-	read logSource
+	ref    api.MessageRef
+	read   logSource
+	claims *ledger.Claims
 
 	view *api.Session
 	turn api.Turn
@@ -51,6 +58,9 @@ func (w *turnWatcher) look(view *api.Session) (change api.TurnChange, changed bo
 	change.Session = *view
 	if _, err := view.FindPending(w.ref.Message); err == nil {
 		return change, changed, nil
+	}
+	if change.Dropped = w.claims.Dropped(w.ref.Message); change.Dropped {
+		return change, true, nil
 	}
 	log, grown, err := w.read()
 	if grown {

@@ -64,6 +64,7 @@ func TestSendWaitPrintsHowTheTurnEnded(t *testing.T) {
 		"an API error":             {"go on", ended(api.Errored, failure), statusFailed, "", "429 too many"},
 		"half a reply":             {"go on", ended(api.Interrupted, reply), statusFailed, "done\n", "Interrupted"},
 		"discarded":                {"go on", api.TurnChange{Unrecorded: true}, statusFailed, "", "not in the conversation"},
+		"a discarded command":      {"/init", api.TurnChange{Dropped: true}, statusFailed, "", "not in the conversation"},
 		"what a command shows":     {"/context", ended(api.Completed, output), 0, "12k tokens\n", ""},
 		"a command with no record": {"/clear", api.TurnChange{Unrecorded: true}, 0, "", ""},
 	} {

@@ -24,9 +24,9 @@ func (c *cli) sendAndPrintReply(message api.Message, timeout time.Duration) (err
 		// Whoever sends it again because of this error would double it.
 		c.tell(c.format("send.accepted", api.Args{Value: message.ID}))
 		return err
-	case !end.Unrecorded:
+	case end.Turn.Outcome != "":
 		return c.printEnding(message, end.Turn)
-	case isCommand(message):
+	case isCommand(message) && !end.Dropped:
 		return nil
 	}
 	return c.failure("send.not_in_log", api.Args{Name: message.Session, Value: message.ID})
@@ -45,7 +45,7 @@ func (c *cli) waitForTurn(message api.MessageRef, timeout time.Duration) (end ap
 		if end = change; end.Turn.Outcome == "" || (end.Turn.Outcome == api.Interrupted && !end.Session.State.Live()) {
 			obstacle = c.obstacle(end.Session, wanted)
 		}
-		return obstacle == nil && end.Turn.Outcome == "" && !end.Unrecorded
+		return obstacle == nil && end.Turn.Outcome == "" && !end.Unrecorded && !end.Dropped
 	})
 	switch {
 	case err != nil && ctx.Err() != nil:

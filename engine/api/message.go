@@ -71,6 +71,7 @@ const (
 	ForStopped      Reason = "stopped"
 	ForLink         Reason = "link"         // Claude runs, but Kaiwu cannot reach its terminal
 	ForHooks        Reason = "hooks"        // Claude has the message, and is running its prompt hooks
+	ForOtherClaude  Reason = "other_claude" // its conversation is open in another Claude too
 	ForConversation Reason = "conversation" // it was written for an earlier conversation
 )
 

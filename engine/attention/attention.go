@@ -63,6 +63,6 @@ func blockedByProblem(view api.Session) bool {
 		return view.State == api.Idle
 	}
 	return slices.ContainsFunc(view.Pending, func(message api.Pending) bool {
-		return message.Reason == api.ForLink || message.Reason == api.ForDialog && len(view.Requests) == 0
+		return message.Reason == api.ForLink || message.Reason == api.ForOtherClaude || message.Reason == api.ForDialog && len(view.Requests) == 0
 	})
 }

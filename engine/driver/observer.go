@@ -7,8 +7,6 @@ import (
 
 // Observer hears what a Process does, in order. Only Check and Recall wait for the session, which never waits for a Process.
 type Observer interface {
-	// Status is a Report with nothing else in it.
-	Status(Status)
 	Report(Report)
 	// Notice adds a row of Kaiwu's own to the conversation.
 	Notice(*api.Problem)
@@ -68,8 +66,6 @@ type Status struct {
 	Transcript   string
 	// Dir is the folder that Claude works in, or empty until it has said so.
 	Dir string
-	// SwitchedByMessage means that one of the session's own messages, such as /clear, led to this conversation.
-	SwitchedByMessage bool
 }
 
 // Exit is how Claude ended.

@@ -58,7 +58,7 @@ func (p planner) need(m *message) (StepKind, api.Reason) {
 	switch {
 	case !p.Running || p.Stopping:
 		return Nothing, api.ForStopped
-	case p.Status.Obstacle == api.ForDialog, p.Status.Obstacle == api.ForLink:
+	case p.Status.Obstacle == api.ForDialog, p.Status.Obstacle == api.ForLink, p.Status.Obstacle == api.ForOtherClaude:
 		return Nothing, p.Status.Obstacle
 	case !p.Status.Ready:
 		return Nothing, api.ForStarting

@@ -17,7 +17,9 @@ func TestResumingAConversationThatIsOpenElsewhereHoldsMessagesAndEndsNothing(t *
 		h.Press(claudetest.Paste("/resume " + taken)) // typed, it opens a menu that may still take the Enter
 		h.SeeBox("/resume " + taken)
 		h.Press(claudetest.Enter)
-		now := s.Await("the problem", func(now api.Session) bool { return now.Problem != nil && now.Problem.Code == api.ConversationOpen && now.ClaudeSession == taken })
+		now := s.Await("the problem", func(now api.Session) bool {
+			return now.Problem != nil && now.Problem.Code == api.ConversationOpen && now.ClaudeSession == taken
+		})
 		equal(t, "Claude's process", now.PID, pid)
 	}
 	noProblem := func(now api.Session) bool { return now.Problem == nil }

@@ -21,7 +21,7 @@ func (s *Session) follow(status driver.Status) {
 	}
 	if s.record.Conversation != "" && s.record.Conversation != status.Conversation {
 		s.record.Notices, s.record.Said, s.record.Usage = nil, false, api.Usage{}
-		if !status.SwitchedByMessage {
+		if status.Can.Attach { // without a terminal, only a message can have done that
 			s.ledger.ConversationLeft()
 		}
 	}

@@ -96,9 +96,6 @@ func (l *life) post(step func(*Session)) {
 	})
 }
 
-// Status implements driver.Observer.
-func (l *life) Status(status driver.Status) { l.Report(driver.Report{Status: status}) }
-
 // Report implements driver.Observer.
 func (l *life) Report(report driver.Report) {
 	l.post(func(s *Session) {

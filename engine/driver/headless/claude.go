@@ -70,7 +70,6 @@ func (c *Claude) status() driver.Status {
 	now := c.Status
 	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
 	now.TurnRecorded, now.Background, now.Requests = !now.Busy, c.Turns.inBackground(), c.Requests.list()
-	now.SwitchedByMessage = true // nobody else can switch the conversation
 	return now
 }
 

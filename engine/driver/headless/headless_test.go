@@ -109,7 +109,6 @@ func (r *replay) Report(report driver.Report) {
 	}
 }
 
-func (r *replay) Status(status driver.Status)            { r.Report(driver.Report{Status: status}) }
 func (r *replay) Notice(problem *api.Problem)            { r.notices = append(r.notices, problem.Code) }
 func (r *replay) Exited(driver.Exit)                     {}
 func (r *replay) Check(evidence.Prompt) evidence.Verdict { return evidence.Verdict{} }

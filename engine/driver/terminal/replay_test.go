@@ -253,7 +253,6 @@ func (r *replay) Report(report driver.Report) {
 	}
 }
 
-func (r *replay) Status(status driver.Status)            { r.Report(driver.Report{Status: status}) }
 func (r *replay) Notice(problem *api.Problem)            { r.Errorf("unexpected notice %v", problem) }
 func (r *replay) Exited(exit driver.Exit)                { r.Errorf("unexpected exit %+v", exit) }
 func (r *replay) Check(evidence.Prompt) evidence.Verdict { return r.verdict }
