@@ -242,4 +242,5 @@ func TestAReasonReachesClaudeAndTypingGoesOnInTheComposer(t *testing.T) {
 	}
 	s.send("next")
 	s.See("ECHO next")
+	world.Expect("next")
 }

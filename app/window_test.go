@@ -2,7 +2,6 @@ package app
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -100,9 +99,9 @@ func TestNewSessionTakesTheChosenControlsAndTheHeaderShowsWhatItUses(t *testing.
 	s.Press(fyne.KeyReturn)
 	s.Window.Resize(fyne.NewSize(1400, 800))
 	s.See("ECHO", "修复/retry", "context 1%", "110 tokens")
-	prompts, _ := world.Model.Prompts()
-	if started := world.Sessions()[0]; started.Runtime != api.SDK || started.Mode != api.ModePlan || !slices.Contains(prompts[0].Texts, "read @docs/说明.md ") {
-		t.Errorf("started %+v, and the model got %q", started, prompts[0].Texts)
+	world.Expect("read @docs/说明.md ")
+	if started := world.Sessions()[0]; started.Runtime != api.SDK || started.Mode != api.ModePlan {
+		t.Errorf("started %+v", started)
 	}
 	s.See("sonnet")
 }
@@ -117,6 +116,7 @@ func TestAUsageLimitIsAStateUntilTheNextReply(t *testing.T) {
 	s.awaitCard("\nContinue\n")
 	s.Click("Continue")
 	s.See("ECHO Continue", "idle")
+	world.Expect("@fail 429", "Continue")
 	s.SeeNo("usage limit")
 
 	s.Use(ui.Keys{Key: fyne.KeyT, Shift: true})
@@ -164,6 +164,9 @@ func TestATeammateIsReachedFromItsToolCallAndTheMainViewKeepsItsChoice(t *testin
 	})
 	s.Press(fyne.KeyEscape)
 	s.See("To: alpha\n只给你\nalpha  received", "Send to: Broadcast", "for everyone")
+	if got := world.Take(3); !strings.Contains(got[1], "first task") || !strings.Contains(got[2], "只给你") {
+		t.Errorf("the model got %q", got)
+	}
 }
 
 func TestARunIsStartedMessagedAndStoppedAndItsResultReachesTheLead(t *testing.T) {
@@ -178,14 +181,15 @@ func TestARunIsStartedMessagedAndStoppedAndItsResultReachesTheLead(t *testing.T)
 	s.send(claudetest.Bash("touch by-the-run"))
 	s.clickCard(s.Screen.Words.Text("option." + api.Allow))
 	s.See("DONE", "delegate run · idle")
+	world.Expect("the errand", claudetest.Bash("touch by-the-run"))
 
 	s.Type("too late")
 	s.Click("Stop")
 	s.See("can no longer take messages", "too late")
 	s.Click("Send to lead")
 	session.Entry(api.AssistantEntry, "DONE")
-	if !world.Exists("by-the-run") || slices.Contains(world.Model.Texts(), "too late") {
-		t.Errorf("the model got %q", world.Model.Texts())
+	if got := world.Take(1)[0]; !world.Exists("by-the-run") || !strings.Contains(got, "Its result:\nDONE") {
+		t.Errorf("the lead got %q", got)
 	}
 }
 

@@ -177,6 +177,7 @@ func TestConversationsOfPlainClaudeAreResumedAlsoInAnotherFolder(t *testing.T) {
 	gone := world.Folder("gone")
 	for dir, prompt := range map[string]string{world.Project: "still here", gone: "moved away"} {
 		world.Run(prompt, "sh", "-c", `cd "$0" && exec claude -p`, dir).OK()
+		world.Expect(prompt)
 	}
 	world.Check(os.Remove(gone))
 	s := sitDown(t, world)
@@ -193,6 +194,7 @@ func TestConversationsOfPlainClaudeAreResumedAlsoInAnotherFolder(t *testing.T) {
 		s.See("ECHO " + title)
 		s.send("and on")
 		s.See("ECHO and on")
+		world.Expect("and on")
 		if now, _ := s.app.engine.Session(s.app.Shown()); now.Runtime != runtime || now.Dir != world.Project {
 			t.Errorf("resumed as %+v", now)
 		}
