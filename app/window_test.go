@@ -39,7 +39,7 @@ func TestSessionsAreFoundCountedAndAnsweredFromTheKeyboard(t *testing.T) {
 	site.Work("reply")
 	s.See("Working")
 	world.Model.Open("reply")
-	s.See("1\n网站")
+	s.See("\n1\n网站")
 	newest.Begin(claudetest.Bash("touch allowed"))
 	s.See("Needs you")
 	s.Window.Resize(fyne.NewSize(900, 600))
@@ -58,7 +58,7 @@ func TestSessionsAreFoundCountedAndAnsweredFromTheKeyboard(t *testing.T) {
 	s.Await("the command to run", func() bool { return world.Exists("allowed") })
 	s.use(fyne.KeyJ)
 	s.expectShown(site)
-	s.SeeNo("1\n网站")
+	s.SeeNo("\n1\n网站")
 
 	s.use(fyne.KeyK)
 	s.Type("nothing like it")
