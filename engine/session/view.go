@@ -37,6 +37,8 @@ func (s *Session) publish() {
 	}
 	s.Runs.describe(view)
 	*view = attention.Annotated(*view)
+	// The last records of a turn may yet show that it met a limit, and a notification cannot be taken back.
+	view.Attention.Ready = view.Attention.Ready && l != nil && l.status.TurnRecorded
 	s.Conversation.refresh()
 	s.show(view)
 }
