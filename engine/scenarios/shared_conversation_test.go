@@ -16,7 +16,7 @@ func TestResumingAConversationThatIsOpenElsewhereHoldsMessagesAndEndsNothing(t *
 		t.Helper()
 		h.Press(claudetest.Paste("/resume " + taken)) // typed, it opens a menu that may still take the Enter
 		h.SeeBox("/resume " + taken)
-		h.Press(claudetest.Enter)
+		h.PressSubmit()
 		now := s.Await("the problem", func(now api.Session) bool {
 			return now.Problem != nil && now.Problem.Code == api.ConversationOpen && now.ClaudeSession == taken
 		})
