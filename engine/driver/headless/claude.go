@@ -43,6 +43,8 @@ type Claude struct {
 	children     children
 
 	ending bool
+	// died means that the process ended in mid-turn, and that End is about to be called. That turn must not look finished meanwhile.
+	died bool
 	// acknowledges is true once Claude's output has shown that it announces each message that it starts.
 	acknowledges bool
 	// garbled is true once this turn has had a line that cannot be read. garbledWith is
@@ -68,7 +70,7 @@ func (c *Claude) Update(change func()) {
 
 func (c *Claude) status() driver.Status {
 	now := c.Status
-	now.Ready, now.Busy = now.Ready && !c.ending, c.Busy()
+	now.Ready, now.Busy = now.Ready && !c.ending && !c.died, c.Busy()
 	now.TurnRecorded, now.Background, now.Requests = !now.Busy, c.Turns.inBackground(), c.Requests.list()
 	return now
 }

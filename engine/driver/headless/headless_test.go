@@ -184,6 +184,15 @@ func TestAnEndInMidTurnIsNoticedAndProvesNothingUnrecorded(t *testing.T) {
 	})
 }
 
+func TestAProcessThatDiesInMidTurnNeverLooksReady(t *testing.T) {
+	play(t, func(r *replay) {
+		r.claude.Update(func() { r.claude.Status.Ready = true })
+		r.playThrough(`"text_delta"`)
+		r.claude.Update(r.claude.processEnded)
+		equal(r, "ready", r.now.Ready, false)
+	})
+}
+
 func TestARequestTakesOneAnswer(t *testing.T) {
 	play(t, func(r *replay) {
 		settled := 0

@@ -140,11 +140,14 @@ func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
 		})
 	}
 	exit := api.ClaudeExited.With(api.Args{Count: <-code, Detail: cmp.Or(complaint, <-warnings)})
-	c.Update(func() {
-		c.Status.PID, c.Requests = 0, Requests{}
-		c.Turns.processEnded()
-	})
+	c.Update(c.processEnded)
 	return exit
+}
+
+func (c *Claude) processEnded() {
+	c.died = c.Turns.Running() && !c.Status.Busy // a runtime that sets Busy says itself when the turn is over
+	c.Status.PID, c.Requests = 0, Requests{}
+	c.Turns.processEnded()
 }
 
 func lastWords(from io.Reader) string {
