@@ -26,3 +26,10 @@ func TestOrderlyStopInTheFirstTurnLeavesNothingUnconfirmed(t *testing.T) {
 		s.Do("rm")
 	}
 }
+
+func TestCompatModeFromClaudesSettingsIsKnownBeforeTheFirstTurn(t *testing.T) {
+	w := sdkWorld(t)
+	w.ClaudeSettings(`{"permissions": {"defaultMode": "plan"}}`)
+	s := w.Session(w.Kaiwu("new", "--runtime", string(w.Runtime)))
+	equal(t, "the mode", s.Idle().Mode, api.ModePlan)
+}

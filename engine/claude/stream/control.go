@@ -122,7 +122,21 @@ func GetSettings() Control[Settings] { return Control[Settings]{request{Subtype:
 
 // Settings has the model and the effort.
 type Settings struct {
-	Applied api.Controls `json:"applied"`
+	Applied   api.Controls `json:"applied"`
+	Effective struct {
+		Permissions struct {
+			DefaultMode api.Mode `json:"defaultMode"`
+		} `json:"permissions"`
+	} `json:"effective"`
+}
+
+// DefaultMode returns the mode that the settings start Claude in, or "" if that is not certain.
+// Claude may refuse the loosest modes, whatever the settings say.
+func (s Settings) DefaultMode() api.Mode {
+	if mode := s.Effective.Permissions.DefaultMode; slices.Contains(api.Modes, mode) && !mode.LooserThan(api.ModeAcceptEdits) {
+		return mode
+	}
+	return ""
 }
 
 // Rewind puts the files that Claude's tools changed back as they were before a message.

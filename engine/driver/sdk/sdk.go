@@ -2,6 +2,7 @@
 package sdk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -98,7 +99,7 @@ func (c *claude) shakeHands() {
 	c.Update(func() {
 		c.welcome, c.commands = welcome, append(c.commands, welcome.CommandNames()...)
 		// Older versions do not name their mode before the first turn.
-		c.Status.Controls = settings.Applied.Or(api.Controls{Mode: welcome.Mode}).Or(api.Controls{Mode: c.Launch.Controls.Mode})
+		c.Status.Controls = settings.Applied.Or(api.Controls{Mode: cmp.Or(welcome.Mode, c.Launch.Controls.Mode, settings.DefaultMode())})
 		c.Status.Ready = true
 	})
 }
