@@ -26,11 +26,15 @@ func (r *reply) say(text string) {
 }
 
 func (r *reply) callTool(name, input string) {
+	r.beginTool(name, input)
+	r.closeBlock()
+	r.usedTool = true
+}
+
+func (r *reply) beginTool(name, input string) {
 	r.closeText()
 	r.openBlock(fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s_%d","name":%s,"input":{}}`, r.id, r.index, quote(name)))
 	r.delta(`{"type":"input_json_delta","partial_json":` + quote(input) + `}`)
-	r.closeBlock()
-	r.usedTool = true
 }
 
 func (r *reply) finish() {

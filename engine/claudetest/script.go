@@ -16,6 +16,7 @@ var relayed = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>
 //
 //	@say TEXT        reply with TEXT, in which \n is a line break
 //	@tool NAME JSON  call a tool
+//	@opentool        begin a tool call and never finish its input
 //	@gate NAME       wait for Model.Open(NAME)
 //	@sleep MS        wait
 //	@fail STATUS     answer with an API error; with "now" after it, Claude is told not to try again
@@ -40,6 +41,8 @@ func (m *Model) play(ctx context.Context, out *reply, text string) {
 		case "@tool":
 			name, input, _ := strings.Cut(argument, " ")
 			out.callTool(name, input)
+		case "@opentool":
+			out.beginTool("Write", "{")
 		case "@gate":
 			wait(ctx, m.gate(argument))
 		case "@sleep":
