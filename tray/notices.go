@@ -39,6 +39,10 @@ func (w *watcher) step(s State) []notice {
 	next := watcher{before: map[string]api.State{}, known: map[string]bool{}}
 	for _, session := range s.Sessions {
 		next.before[session.ID] = session.State
+		// Claude is idle a moment before the session is ready. Until then its turn still counts as running.
+		if w.before[session.ID] == api.Busy && session.Attention.Level == api.AtRest && !session.Attention.Ready && len(session.Pending) == 0 {
+			next.before[session.ID] = api.Busy
+		}
 		for _, n := range w.causes(s, s.Words.Session(session)) {
 			next.known[n.key] = true
 			stands := !w.known[n.key] || slices.ContainsFunc(w.standing, func(other notice) bool { return other.key == n.key })

@@ -59,3 +59,18 @@ func TestANoticeOffersAllowOnlyBesideTheWholeCommandAndHasAWordingWithoutIt(t *t
 		}
 	}
 }
+
+func TestATurnIsAnnouncedOnceItsLastRecordsAreIn(t *testing.T) {
+	busy, ready := stateOf(api.Session{ID: "s", State: api.Busy}), stateOf(api.Session{ID: "s", State: api.Idle})
+	unrecorded := stateOf(api.Session{ID: "s", State: api.Idle})
+	unrecorded.Sessions[0].Attention.Ready = false
+	var w watcher
+	for _, state := range []State{busy, unrecorded, unrecorded} {
+		if early := w.step(state); len(early) > 0 {
+			t.Fatalf("announced too early: %+v", early)
+		}
+	}
+	if got := w.step(ready); len(got) != 1 || got[0].key != "s/finished" {
+		t.Errorf("got %+v", got)
+	}
+}

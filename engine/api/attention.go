@@ -7,7 +7,8 @@ type Attention struct {
 	Level Level `json:"level"`
 	// Needs is empty unless Level is NeedsYou. Requests come first.
 	Needs []Need `json:"needs,omitempty"`
-	// Ready means that Claude waits for a new message: no turn is running, no message is pending, and Needs is empty.
+	// Ready means that Claude waits for a new message: its last turn is over and recorded,
+	// no message is pending, and Needs is empty.
 	Ready bool `json:"ready"`
 }
 
