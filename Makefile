@@ -88,9 +88,10 @@ test: test-quick $(CLAUDE) $(ZELLIJ) $(RELEASED)
 	@$(INSTALL) tmux fyne font test-desktop
 	$(GO_TEST) $(WITH_CLAUDE)
 
+# By default the race detector sleeps for a second at the end of each package.
 test-quick: $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop
-	@go test -race $(WITHOUT_CLAUDE)
+	@GORACE=atexit_sleep_ms=0 go test -race $(WITHOUT_CLAUDE)
 
 test-lived-in: $(CLAUDE)
 	@$(INSTALL) tmux
