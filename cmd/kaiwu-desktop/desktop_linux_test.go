@@ -104,6 +104,7 @@ func TestOneClaudeIsSharedByTheWindowTheTrayAndATerminal(t *testing.T) {
 
 	t.Log("a usage limit needs the user, and is not announced as a finished turn")
 	session.Send("@fail 429")
+	s.Expect("@fail 429")
 	tray.await("my__api: a usage limit stopped Claude")
 	daemon.await("my_api has reached a usage limit")
 	session.Ask("after the limit")
