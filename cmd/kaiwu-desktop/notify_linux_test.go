@@ -80,10 +80,10 @@ func TestANotificationHasButtonsShowsTextAsTextAndIsWithdrawn(t *testing.T) {
 	notifier := tray.NewNotifier(func(action tray.Action) { clicked <- action }, nil)
 	defer notifier.Close()
 	ask := func(name, request, command string) {
-		notifier.Show(tray.State{Words: words, Sessions: []api.Session{{
+		notifier.Show(tray.State{Words: words, Sessions: annotated([]api.Session{{
 			ID: "s", Name: name, State: api.Waiting,
 			Requests: []api.Request{{ID: request, Kind: api.PermissionRequest, Title: "Bash", Detail: command, Options: []api.Option{{ID: api.Allow}, {ID: api.Deny}}}},
-		}}})
+		}})})
 		daemon.await(name + " needs you")
 	}
 	expect := func(want tray.Action) {

@@ -10,6 +10,7 @@ import (
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
+	"kaiwu/engine/attention"
 	"kaiwu/engine/claudetest"
 	"kaiwu/tray"
 )
@@ -56,7 +57,7 @@ func TestAnOpenSubmenuHitsItsRequestWhileTenSessionsWorkAndOthersArrive(t *testi
 	for i := range sessions {
 		sessions[i] = api.Session{ID: fmt.Sprint(i), Name: fmt.Sprint("s", i), State: api.Busy}
 	}
-	show := func() { icon.Show(tray.State{Words: words, Sessions: sessions}.Menu()) }
+	show := func() { icon.Show(tray.State{Words: words, Sessions: annotated(sessions)}.Menu()) }
 	ask := func(session, number int) int32 {
 		sessions[session].Requests = []api.Request{permission(number)}
 		show()
@@ -117,7 +118,7 @@ func TestTheMenuChangesInPlaceAndNoItemServesTwoRequests(t *testing.T) {
 		for _, number := range requests {
 			sessions[0].Requests = append(sessions[0].Requests, permission(number))
 		}
-		icon.Show(tray.State{Words: words, Sessions: sessions}.Menu())
+		icon.Show(tray.State{Words: words, Sessions: annotated(sessions)}.Menu())
 	}
 	allow := func(number int) int32 { return menu.await(fmt.Sprintf("api: Bash “step %d”", number), "Allow") }
 
@@ -144,4 +145,12 @@ func TestTheMenuChangesInPlaceAndNoItemServesTwoRequests(t *testing.T) {
 			t.Fatalf("a click on request %d did %+v", number, action)
 		}
 	}
+}
+
+// annotated completes the sessions as the engine does.
+func annotated(sessions []api.Session) (views []api.Session) {
+	for _, session := range sessions {
+		views = append(views, attention.Annotated(session))
+	}
+	return views
 }
