@@ -18,7 +18,7 @@ func (w *window) askRewind(prompt api.Entry) {
 	wanted := api.RewindFiles{Ref: api.Ref{Session: w.shown}, Message: prompt.ID}
 	fetch(w.app.engine, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
 		if err == nil && len(preview.Files) == 0 {
-			err = api.NoticeNothingToRewind.With(api.Args{Value: prompt.Excerpt()})
+			err = api.NoticeNothingToRewind.With(api.Args{Detail: prompt.Excerpt()})
 		}
 		if w.app.Report(err); err != nil {
 			return

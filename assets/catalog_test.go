@@ -2,17 +2,12 @@ package assets
 
 import (
 	"go/ast"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
@@ -107,34 +102,7 @@ func TestEveryCodeHasAWording(t *testing.T) {
 // declared returns the values of all constants in the module that have this type of package api.
 func declared(t *testing.T, typeName string) []string {
 	t.Helper()
-	values := map[string]bool{}
-	err := filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != ".." && strings.HasPrefix(entry.Name(), ".") {
-			return fs.SkipDir
-		}
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			return err
-		}
-		for node := range ast.Preorder(file) {
-			if spec, ok := node.(*ast.ValueSpec); ok && isAPIType(file, spec.Type, typeName) {
-				for _, value := range spec.Values {
-					if literal, ok := value.(*ast.BasicLit); ok {
-						text, _ := strconv.Unquote(literal.Value)
-						values[text] = true
-					}
-				}
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return slices.Sorted(maps.Keys(values))
+	return slices.Sorted(maps.Values(constants(productFiles(t), typeName)))
 }
 
 func isAPIType(file *ast.File, expression ast.Expr, typeName string) bool {

@@ -41,11 +41,11 @@ func (c *conversations) checkNotOpen(claudeDir, conversation string, own *sessio
 		if view := s.View(); s == own {
 			ownPID = view.PID
 		} else if view.State.Live() && view.ClaudeSession == conversation {
-			return api.ConversationOpen.With(api.Args{Count: view.PID})
+			return api.ConversationOpen.With(api.Args{PID: view.PID})
 		}
 	}
 	if holder := status.Holder(claudeDir, conversation, ownPID); holder != 0 {
-		return api.ConversationOpen.With(api.Args{Count: holder})
+		return api.ConversationOpen.With(api.Args{PID: holder})
 	}
 	return nil
 }

@@ -49,12 +49,12 @@ func (c creator) createOrContinue(ctx context.Context, in api.NewSession) (api.S
 	if in.Conversation = conversation.ID; in.Dir == "" {
 		in.Dir = cmp.Or(transcript.PlaceOf(conversation.Path).StartDir(), conversation.Dir)
 		if _, err := os.Stat(in.Dir); err != nil {
-			return api.Session{}, api.ConversationFolderGone.With(api.Args{Value: conversation.ID, Path: in.Dir})
+			return api.Session{}, api.ConversationFolderGone.With(api.Args{ID: conversation.ID, Path: in.Dir})
 		}
 	}
 	started, err := c.createWithWorktree(ctx, in)
 	if api.UnknownConversation.Is(err) {
-		err = api.ConversationElsewhere.With(api.Args{Value: conversation.ID, Path: conversation.ClaudeDir})
+		err = api.ConversationElsewhere.With(api.Args{ID: conversation.ID, Path: conversation.ClaudeDir})
 	}
 	return started, err
 }

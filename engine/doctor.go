@@ -87,7 +87,7 @@ func (f *findings) checkClaude(ctx context.Context, configured string, env []str
 			err = silent(claude, err)
 		}
 	}
-	if !f.passed(claudeFound.With(api.Args{Path: claude, Value: version}), err) {
+	if !f.passed(claudeFound.With(api.Args{Path: claude, Version: version}), err) {
 		return
 	}
 	if ok, err := launch.LoggedIn(ctx, claude, env); err != nil {

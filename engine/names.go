@@ -71,7 +71,7 @@ func (n *names) reserveNew(wish, dir string) (id, name string, err error) {
 func (n *names) reserveName(name string, of *session.Session) error {
 	switch {
 	case name == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, unicode.IsControl):
-		return api.BadName.With(api.Args{Count: longestName})
+		return api.BadName.With(api.Args{Limit: longestName})
 	case !n.reserve(name, of):
 		return api.NameTaken.With(api.Args{Name: name})
 	}

@@ -94,7 +94,7 @@ func (ru runRoutes) checkRun(ctx context.Context, parent *api.Session, in api.Ne
 	case ru.sessions.findRun(callingSession(ctx)) != nil:
 		return api.RunInRun.Err()
 	case in.Mode.LooserThan(limit):
-		return api.RunTooLoose.With(api.Args{Value: string(limit)})
+		return api.RunTooLoose.With(api.Args{Mode: limit})
 	case in.Kind == api.DelegateRun && callingSession(ctx) != parent.ID:
 		if err := refuseInside(ctx, ru.sessions.loosensCaller(ctx, cmp.Or(in.Mode, limit))); err != nil {
 			return err

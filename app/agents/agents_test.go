@@ -82,7 +82,7 @@ func TestAResultGoesToTheLeadOnceUnlessThatFails(t *testing.T) {
 
 func TestARefusedRunKeepsItsTaskAndADelegateIsNoFreerThanItsSession(t *testing.T) {
 	user, _, record := open(t)
-	record.refusal = api.TooManyRuns.With(api.Args{Count: api.MaxRuns})
+	record.refusal = api.TooManyRuns.With(api.Args{Limit: api.MaxRuns})
 	user.Click("New run")
 	user.Click("Delegate")
 	user.Click("Ask first")

@@ -26,7 +26,7 @@ func (d *Dock) notRunning() fyne.CanvasObject {
 	}
 	screen, cause := compactScreen(d.session.LastScreen), d.session.Error
 	if problem := d.session.Problem; screen != "" && problem != nil && problem.Code == api.ClaudeExited {
-		cause = d.screen.Explain(problem.Code.With(api.Args{Count: problem.Args.Count})) // without its quote from that screen
+		cause = d.screen.Explain(problem.Code.With(api.Args{ExitStatus: problem.Args.ExitStatus})) // without its quote from that screen
 	}
 	card := ui.Column(theme.Gap, stripLine(alarmed, icons.Alert, ui.Paragraph(statusStyle.Of(cause)), resume))
 	if screen != "" {

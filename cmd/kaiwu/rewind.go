@@ -39,7 +39,7 @@ func (c *cli) rewindCommand() *cobra.Command {
 		wanted.Message, wanted.Apply = preview.Entry.ID, true
 		done, err := call(c, api.Rewind, wanted)
 		if err == nil {
-			c.tell(c.words.Error(api.NoticeRewound.With(api.Args{Value: about.Value, Count: len(done.Files)})))
+			c.tell(c.words.Error(api.NoticeRewound.With(api.Args{Detail: about.Value, Count: len(done.Files)})))
 		}
 		return err
 	})

@@ -103,7 +103,7 @@ func CheckText(text string) error {
 	visible := func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
 	switch {
 	case len(text) > MaxMessageBytes:
-		return MessageTooLarge.With(Args{Value: "1 MiB"})
+		return MessageTooLarge.With(Args{Limit: MaxMessageBytes >> 20})
 	case !utf8.ValidString(text):
 		return MessageNotUTF8.Err()
 	case !strings.ContainsFunc(text, visible):

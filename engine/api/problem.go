@@ -8,15 +8,33 @@ import (
 // Code names an error or notice. It is also the key of its wording in the catalogues.
 type Code string
 
-// Args are the values that a wording may refer to.
+// Args are the values that a wording may refer to. Each field has one meaning; add another rather than borrow one.
 type Args struct {
-	Name    string `json:"name,omitempty"`
-	Path    string `json:"path,omitempty"`
+	// Name and ID say what the problem is about, such as a session, a setting or a request.
+	Name string `json:"name,omitempty"`
+	ID   string `json:"id,omitempty"`
+	// Path is a file or folder, and Line a line of that file.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+
+	// Value is what was asked for. Choices lists what could have been, and Instead names the one thing that would do.
 	Value   string `json:"value,omitempty"`
 	Choices string `json:"choices,omitempty"`
+	Instead string `json:"instead,omitempty"`
+	// Limit is the most that is allowed, in the unit that the wording names.
+	Limit int `json:"limit,omitempty"`
+
+	Mode Mode `json:"mode,omitempty"`
+	// Variable is one of the environment's.
+	Variable string `json:"variable,omitempty"`
+	// These describe another program.
+	Version    string `json:"version,omitempty"`
+	PID        int    `json:"pid,omitempty"`
+	ExitStatus int    `json:"exit_status,omitempty"`
+
 	// Detail is text from elsewhere, such as the system's error or what Claude said.
 	Detail string `json:"detail,omitempty"`
-	// Count also picks the plural form.
+	// Count is a number of things, and picks the plural form.
 	Count int `json:"count,omitempty"`
 }
 

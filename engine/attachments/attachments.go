@@ -24,7 +24,7 @@ import (
 // Copy puts the files into a new folder below dir. If it refuses one, it leaves nothing.
 func Copy(dir string, files []string) (copies []api.Attachment, err error) {
 	if len(files) > api.MaxAttachments {
-		return nil, api.TooManyAttachments.With(api.Args{Count: api.MaxAttachments})
+		return nil, api.TooManyAttachments.With(api.Args{Limit: api.MaxAttachments})
 	}
 	if len(files) == 0 {
 		return nil, nil
@@ -62,7 +62,7 @@ func copyOne(file, prefix string) (api.Attachment, error) {
 	name := plainName(attachment.Name)
 	if size, format, err := image.DecodeConfig(bytes.NewReader(content)); err == nil {
 		if len(content) > api.MaxImageBytes || max(size.Width, size.Height) > api.MaxImagePixels {
-			return attachment, api.ImageTooLarge.With(api.Args{Name: attachment.Name, Value: "3.75 MiB", Count: api.MaxImagePixels})
+			return attachment, api.ImageTooLarge.With(api.Args{Name: attachment.Name, Limit: api.MaxImageBytes >> 10, Count: api.MaxImagePixels})
 		}
 		// Claude goes by the extension.
 		attachment.Image, name = "image/"+format, strings.TrimSuffix(name, filepath.Ext(name))+"."+format
@@ -75,7 +75,7 @@ func read(file string) ([]byte, error) {
 	unreadable := func(err error) error {
 		return api.AttachmentUnreadable.With(api.Args{Path: file, Detail: errors.Unwrap(err).Error()})
 	}
-	tooLarge := api.AttachmentTooLarge.With(api.Args{Name: filepath.Base(file), Value: "25 MiB"})
+	tooLarge := api.AttachmentTooLarge.With(api.Args{Name: filepath.Base(file), Limit: api.MaxAttachmentBytes >> 20})
 	switch info, err := os.Stat(file); {
 	case err != nil:
 		return nil, unreadable(err)

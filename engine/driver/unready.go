@@ -17,7 +17,7 @@ func (Unready) Interrupt(context.Context, bool) error { return nil }
 
 // Answer implements Process.
 func (Unready) Answer(_ context.Context, answer api.Answer) error {
-	return api.RequestClosed.With(api.Args{Value: answer.Request})
+	return api.RequestClosed.With(api.Args{ID: answer.Request})
 }
 
 // SetMode implements Process.

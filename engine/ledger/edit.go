@@ -25,7 +25,7 @@ func (l *Ledger) Edit(edit api.QueueEdit) error {
 		return api.UnknownMessage.With(api.Args{Value: edit.Message})
 	}
 	if m.withClaude() {
-		return api.MessageInFlight.With(api.Args{Value: m.ID})
+		return api.MessageInFlight.With(api.Args{ID: m.ID})
 	}
 	switch edit.Action {
 	case api.EditText:

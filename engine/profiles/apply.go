@@ -56,7 +56,7 @@ func (s Shelf) Try(ctx context.Context, edit api.ProfileEdit, claude string, env
 	case err == nil:
 		return api.ProfileReply{Model: model}, nil
 	case ctx.Err() != nil:
-		return api.ProfileReply{}, TrialSilent.With(api.Args{Count: int(trialPatience.Seconds())})
+		return api.ProfileReply{}, TrialSilent.With(api.Args{Limit: int(trialPatience.Seconds())})
 	}
 	complaint := err.Error()
 	for _, secret := range []string{backend.APIKey, backend.Token, edit.Secrets.ProxyPassword} {
@@ -75,7 +75,7 @@ func environment(profile api.Profile, secrets api.Secrets, env []string, dir str
 		}
 		value := strings.TrimSpace(process.Getenv(env, variable))
 		if value == "" && unset == nil {
-			unset = VariableUnset.With(api.Args{Name: profile.Name, Value: variable})
+			unset = VariableUnset.With(api.Args{Name: profile.Name, Variable: variable})
 		}
 		return value
 	}
@@ -100,7 +100,7 @@ func environment(profile api.Profile, secrets api.Secrets, env []string, dir str
 	}
 	env = backend.Replace(env)
 	if file, entry := backend.Overruled(env, dir); file != "" {
-		return nil, backend, Overruled.With(api.Args{Name: profile.Name, Path: file, Value: entry})
+		return nil, backend, Overruled.With(api.Args{Name: profile.Name, Path: file, Variable: entry})
 	}
 	return env, backend, nil
 }

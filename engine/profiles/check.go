@@ -62,7 +62,7 @@ func tidy(edit api.ProfileEdit) (api.ProfileEdit, error) {
 func checkName(name string) error {
 	unprintable := strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
 	if name == "" || unprintable || name[0] == '-' || utf8.RuneCountInString(name) > longestName || strings.EqualFold(name, api.OwnLogin) {
-		return BadName.With(api.Args{Count: longestName, Value: api.OwnLogin})
+		return BadName.With(api.Args{Limit: longestName, Value: api.OwnLogin})
 	}
 	return nil
 }
@@ -84,7 +84,7 @@ func checkURL(address string) error {
 	}
 	for _, added := range []string{"/v1/messages", "/v1"} {
 		if shorter, found := strings.CutSuffix(address, added); found {
-			return URLEndsInPath.With(api.Args{Value: shorter})
+			return URLEndsInPath.With(api.Args{Instead: shorter})
 		}
 	}
 	return nil
@@ -148,10 +148,10 @@ func checkVariables(variables []api.Variable) error {
 			return err
 		}
 		if name := strings.ToUpper(variable.Name); slices.Contains(launch.ReservedVariables, name) || strings.HasPrefix(name, "KAIWU_") {
-			return ReservedVariable.With(api.Args{Name: variable.Name})
+			return ReservedVariable.With(api.Args{Variable: variable.Name})
 		}
 		if seen[variable.Name] {
-			return RepeatedVariable.With(api.Args{Name: variable.Name})
+			return RepeatedVariable.With(api.Args{Variable: variable.Name})
 		}
 		seen[variable.Name] = true
 	}

@@ -117,7 +117,7 @@ func (s Shelf) Remove(ctx context.Context, name string) error {
 		return err
 	}
 	if s.forgetSecrets(ctx, removed) != nil {
-		return SecretLeft.With(api.Args{Name: removed.Name, Value: removed.Item})
+		return SecretLeft.With(api.Args{Name: removed.Name, ID: removed.Item})
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func needed(profile api.Profile, given, kept api.Secrets) (api.Secrets, error) {
 		}
 		value := cmp.Or(given.Values[variable.Name], kept.Values[variable.Name])
 		if value == "" || strings.ContainsRune(value, 0) {
-			return picked, ValueNeeded.With(api.Args{Name: variable.Name})
+			return picked, ValueNeeded.With(api.Args{Variable: variable.Name})
 		}
 		picked.Values[variable.Name] = value
 	}

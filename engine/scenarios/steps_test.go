@@ -86,9 +86,9 @@ func wording(language string, code api.Code) string {
 	const gap = "\n"
 	catalog := assets.Open(func() string { return language })
 	bare := catalog.Format(string(code), api.Args{})
-	gapped := catalog.Format(string(code), api.Args{Name: gap, Path: gap, Value: gap, Choices: gap, Detail: gap})
+	gapped := catalog.Format(string(code), api.Args{Name: gap, Path: gap, Value: gap, Choices: gap, Detail: gap, ID: gap, Instead: gap, Mode: gap, Variable: gap, Version: gap})
 	longest := ""
-	for part := range strings.Lines(strings.ReplaceAll(gapped, "0", gap)) { // 0 is the count
+	for part := range strings.Lines(strings.ReplaceAll(gapped, "0", gap)) { // 0 is any number
 		if part = strings.TrimSpace(part); len(part) > len(longest) && strings.Contains(bare, part) {
 			longest = part
 		}

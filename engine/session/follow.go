@@ -74,7 +74,7 @@ func (s *Session) CatchUp(whereabouts Whereabouts) {
 		// Claude may remove a worktree of its own when it exits, and so may the user.
 		if gone := record.Dir; !exists(gone) {
 			if s.moveTo(record.Origin); record.Dir != gone {
-				s.notify(api.NoticeFolderGone.With(api.Args{Path: gone, Value: record.Dir}))
+				s.notify(api.NoticeFolderGone.With(api.Args{Path: gone, Instead: record.Dir}))
 			}
 		}
 		s.settle()

@@ -27,7 +27,7 @@ func (r *Requests) Answer(ctx context.Context, answer api.Answer) error {
 	requests := r.View().Requests
 	i := slices.IndexFunc(requests, named)
 	if i < 0 {
-		return api.RequestClosed.With(api.Args{Value: answer.Request})
+		return api.RequestClosed.With(api.Args{ID: answer.Request})
 	}
 	if err := checkAnswer(requests[i], answer); err != nil {
 		return err

@@ -73,7 +73,7 @@ func (r *Runs) Start(ctx context.Context, record store.Session, start Start) (ap
 		runs := r.All()
 		over := slices.DeleteFunc(slices.Clone(runs), func(other *Session) bool { return other.asRun.shown.Load().agent.State.Active() })
 		if len(runs)-len(over) >= api.MaxRuns {
-			return api.TooManyRuns.With(api.Args{Count: api.MaxRuns})
+			return api.TooManyRuns.With(api.Args{Limit: api.MaxRuns})
 		}
 		forgotten = slices.DeleteFunc(over[:max(0, len(over)-mostEndedRuns)], func(old *Session) bool { return len(old.View().Pending) > 0 })
 		r.set(append(runs, run))
@@ -151,7 +151,7 @@ func (r *Runs) edit(run *Session, edit api.QueueEdit) error {
 
 func (r *Runs) checkMode(mode api.Mode) error {
 	if limit := r.View().ModeForRuns(); mode.LooserThan(limit) {
-		return api.RunTooLoose.With(api.Args{Value: string(limit)})
+		return api.RunTooLoose.With(api.Args{Mode: limit})
 	}
 	return nil
 }

@@ -2,7 +2,7 @@ package settings
 
 import "kaiwu/engine/api"
 
-// Mistakes in the settings file. Args.Path is the file and Args.Count the line.
+// Mistakes in the settings file. Args.Path is the file and Args.Line the line.
 const (
 	FileSyntax     api.Code = "settings.file_syntax"
 	FileUnknownKey api.Code = "settings.file_unknown_key"

@@ -103,13 +103,13 @@ func (d *document) parse() error {
 // syntaxMistake names a character that only looks like a space, a quote or a sign, as an input method or a web page gives them.
 // The parser reports just its first byte.
 func (d *document) syntaxMistake(err error) error {
-	args := api.Args{Path: d.path, Count: 1, Detail: strings.TrimPrefix(err.Error(), "toml: ")}
+	args := api.Args{Path: d.path, Line: 1, Detail: strings.TrimPrefix(err.Error(), "toml: ")}
 	located, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
 		return FileSyntax.With(args)
 	}
 	row, column := located.Position()
-	args.Count = row
+	args.Line = row
 	if lines := strings.Split(d.text, "\n"); row <= len(lines) && column <= len(lines[row-1]) {
 		if r, size := utf8.DecodeRuneInString(lines[row-1][column-1:]); size > 1 {
 			args.Detail = fmt.Sprintf("unexpected character %U '%c'", r, r)
@@ -161,7 +161,7 @@ func dottedKey(node *unstable.Node) (name string, start int) {
 }
 
 func (d document) mistake(offset int, code api.Code, args api.Args) error {
-	args.Path, args.Count = d.path, 1+strings.Count(d.text[:offset], "\n")
+	args.Path, args.Line = d.path, 1+strings.Count(d.text[:offset], "\n")
 	return code.With(args)
 }
 

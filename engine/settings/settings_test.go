@@ -104,7 +104,7 @@ func TestMistakeIsReportedWithItsLineAndNeverOverwritten(t *testing.T) {
 	} {
 		path := fileWith(t, test.text)
 		got, err := Load(path)
-		if !test.code.Is(err) || api.AsProblem(err).Args.Count != test.line || got != defaults() {
+		if !test.code.Is(err) || api.AsProblem(err).Args.Line != test.line || got != defaults() {
 			t.Errorf("%q: got %+v, %v; want %s on line %d", test.text, got, err, test.code, test.line)
 		}
 		if err := Set(path, KeyAgentTeams, "true"); !test.code.Is(err) || contents(t, path) != test.text {

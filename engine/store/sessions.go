@@ -54,6 +54,7 @@ func (s *Store) Load(ctx context.Context) ([]Saved, error) {
 		if err != nil {
 			return nil, s.explain(err)
 		}
+		saved.moveArguments()
 		all = append(all, saved)
 	}
 	err = errors.Join(rows.Err(), rows.Close())

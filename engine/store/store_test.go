@@ -95,3 +95,22 @@ func TestDamagedDatabaseIsSetAsideWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestProblemsOfTheFirstVersionGetTheirArgumentsByName(t *testing.T) {
+	store := mustOpen(t, filepath.Join(t.TempDir(), "kaiwu.db"))
+	const session = `{"id":"k7f3","problem":{"code":"error.conversation_open","args":{"count":4242}},` +
+		`"notices":[{"notice":{"code":"notice.rewound","args":{"count":2,"value":"fix it"}}}]}`
+	const message = `{"id":"m","problem":{"code":"error.mode_unreachable","args":{"value":"dontAsk"}}}`
+	_, err := store.db.ExecContext(t.Context(), `INSERT INTO sessions VALUES ('k7f3', ?1); INSERT INTO messages VALUES ('k7f3', 'm', ?2)`, session, message)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := store.Load(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := []api.Args{saved[0].Session.Problem.Args, saved[0].Session.Notices[0].Notice.Args, saved[0].Outbox[0].Problem.Args}
+	if want := []api.Args{{PID: 4242}, {Count: 2, Detail: "fix it"}, {Mode: api.ModeDontAsk}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("the arguments are %+v, want %+v", got, want)
+	}
+}

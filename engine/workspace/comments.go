@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -30,7 +29,7 @@ func (r *Repository) Draft(ctx context.Context, in api.NewComment) (draft.Commen
 	first, last := min(in.Line, cmp.Or(in.EndLine, in.Line)), max(in.Line, in.EndLine)
 	for _, line := range []int{first, last} {
 		if line < 1 || line > len(lines) {
-			return draft.Comment{}, api.NoSuchLine.With(api.Args{Path: file.Path, Value: strconv.Itoa(line), Count: len(lines)})
+			return draft.Comment{}, api.NoSuchLine.With(api.Args{Path: file.Path, Line: line, Count: len(lines)})
 		}
 	}
 	return draft.Comment{

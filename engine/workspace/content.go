@@ -116,7 +116,7 @@ func explain(name string, err error) error {
 	if _, explained := errors.AsType[*api.Problem](err); explained {
 		return err
 	} else if errors.Is(err, errTooLarge) {
-		return api.FileTooLarge.With(api.Args{Path: name, Count: mostMiB})
+		return api.FileTooLarge.With(api.Args{Path: name, Limit: mostMiB})
 	}
 	return api.FileUnreadable.With(api.Args{Path: name, Detail: cmp.Or(errors.Unwrap(err), err).Error()})
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -52,7 +51,7 @@ func decode(content []byte) (theirs []binding, problem *api.Problem) {
 	err := json.Unmarshal(content, &file)
 	if syntax, broken := errors.AsType[*json.SyntaxError](err); broken {
 		line := 1 + bytes.Count(content[:syntax.Offset], []byte("\n"))
-		return nil, NotJSON.With(api.Args{Value: strconv.Itoa(line), Detail: syntax.Error()})
+		return nil, NotJSON.With(api.Args{Line: line, Detail: syntax.Error()})
 	}
 	if err != nil || json.Unmarshal(file["bindings"], &blocks) != nil {
 		return nil, WrongShape.Err()

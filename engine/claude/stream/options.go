@@ -66,7 +66,7 @@ func ParseOptions(object string) (Options, error) {
 		case seen[known.name]:
 			return Options{}, api.OptionRepeated.With(api.Args{Name: key})
 		case string(value) != "null" && !known.apply(&options, value):
-			return Options{}, api.OptionBadValue.With(api.Args{Name: key, Value: string(value), Detail: known.example})
+			return Options{}, api.OptionBadValue.With(api.Args{Name: key, Value: string(value), Instead: known.example})
 		}
 		seen[known.name] = true
 	}

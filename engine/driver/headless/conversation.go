@@ -154,7 +154,7 @@ func (c *Conversation) toResume() (string, error) {
 	}
 	// Between processes, nothing shows another Claude that the conversation is in use.
 	if pid := status.Holder(c.handle.ClaudeDir, c.status.Conversation, 0); pid != 0 {
-		return "", api.ConversationOpen.With(api.Args{Count: pid})
+		return "", api.ConversationOpen.With(api.Args{PID: pid})
 	}
 	return c.status.Conversation, nil
 }

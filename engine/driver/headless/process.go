@@ -139,7 +139,7 @@ func (p *Process) Listen(hear func(stream.Event)) *api.Problem {
 			hear(event)
 		})
 	}
-	exit := api.ClaudeExited.With(api.Args{Count: <-code, Detail: cmp.Or(complaint, <-warnings)})
+	exit := api.ClaudeExited.With(api.Args{ExitStatus: <-code, Detail: cmp.Or(complaint, <-warnings)})
 	c.Update(c.processEnded)
 	return exit
 }

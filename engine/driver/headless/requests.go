@@ -54,7 +54,7 @@ func (c *Claude) Answer(ctx context.Context, answer api.Answer) error {
 	var answered *request
 	c.Update(func() { answered = c.Requests.take(answer.Request) })
 	if answered == nil {
-		return api.RequestClosed.With(api.Args{Value: answer.Request})
+		return api.RequestClosed.With(api.Args{ID: answer.Request})
 	}
 	return answered.settle(ctx, answer)
 }

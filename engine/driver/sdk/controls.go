@@ -39,7 +39,7 @@ func ask[Reply any](ctx context.Context, c *claude, control stream.Control[Reply
 func (c *claude) SetMode(ctx context.Context, mode api.Mode) error {
 	_, err := ask(ctx, c, stream.SetMode(mode))
 	if api.ControlRefused.Is(err) {
-		return api.ModeUnreachable.With(api.Args{Value: string(mode)})
+		return api.ModeUnreachable.With(api.Args{Mode: mode})
 	} else if err == nil {
 		c.Update(func() { c.Status.Controls.Mode = mode })
 	}

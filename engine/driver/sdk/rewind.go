@@ -47,7 +47,7 @@ func (c *claude) Rewind(ctx context.Context, message string, apply bool) (api.Ch
 		if _, err = c.rewindFiles(ctx, entry, false); err == nil {
 			c.Update(func() {
 				c.Requests.Withdraw(rewindRequest)
-				c.Observer.Notice(api.NoticeRewound.With(api.Args{Count: len(changes.Files), Value: entry.Excerpt()}))
+				c.Observer.Notice(api.NoticeRewound.With(api.Args{Count: len(changes.Files), Detail: entry.Excerpt()}))
 			})
 		}
 	}
@@ -92,7 +92,7 @@ func (c *claude) offerRewind(ctx context.Context, command evidence.Handed) error
 	if err != nil {
 		return err
 	}
-	say, about := c.Runtime.Say, api.Args{Value: checkpoint.Entry.Excerpt()}
+	say, about := c.Runtime.Say, api.Args{Detail: checkpoint.Entry.Excerpt()}
 	request := api.Request{
 		ID: api.NewRequestID(), Kind: api.DialogRequest, Title: say(rewindTitle.With(about)),
 		Detail:  strings.Join(checkpoint.Files, "\n") + "\n\n" + say(rewindLimits.Err()),

@@ -34,7 +34,7 @@ func (a *answerer) answer(ctx context.Context, answer api.Answer) error {
 		return nil
 	}
 	if !look(a.guard, func() bool { return a.dialogs.isOpen(answer.Request) }) {
-		return api.RequestClosed.With(api.Args{Value: answer.Request})
+		return api.RequestClosed.With(api.Args{ID: answer.Request})
 	}
 	err := a.keyboard.use(ctx, func(h *hand) error { return a.choose(h, answer) })
 	if a.guard.life.Err() != nil {
@@ -56,7 +56,7 @@ func (a *answerer) choose(h *hand, answer api.Answer) error {
 	for moves := range mostMoves {
 		var dialog *screen.Dialog
 		if !look(a.guard, func() bool { dialog = a.display.view.Dialog; return a.dialogs.isOpen(answer.Request) }) {
-			return api.RequestClosed.With(api.Args{Value: answer.Request})
+			return api.RequestClosed.With(api.Args{ID: answer.Request})
 		}
 		if dialog == nil || dialog.Focus < 0 || indexOf(dialog, label) < 0 {
 			break

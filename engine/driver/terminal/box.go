@@ -136,7 +136,7 @@ func (b *inputBox) follow() {
 	case b.forScreenReader:
 		b.problem = screenReaderMode.Err()
 	case b.display.view.Box == nil && len(shown.Lines) > 0 && screen.TooSmall(shown):
-		b.problem = terminalTooSmall.With(api.Args{Value: fmt.Sprintf("%d×%d", screen.MinCols, screen.MinRows)})
+		b.problem = terminalTooSmall.With(api.Args{Instead: fmt.Sprintf("%d×%d", screen.MinCols, screen.MinRows)})
 	default:
 		b.problem = nil
 	}

@@ -138,6 +138,6 @@ func (s *shutdown) describe(exit *relay.Exit) driver.Exit {
 	case exit.Code == 0 && (heard || adopted || s.dialogs.lastKind != ""):
 		return driver.Exit{}
 	}
-	problem := api.ClaudeExited.With(api.Args{Count: exit.Code, Detail: screen.LastWords(exit.Screen)})
+	problem := api.ClaudeExited.With(api.Args{ExitStatus: exit.Code, Detail: screen.LastWords(exit.Screen)})
 	return driver.Exit{Failed: true, Problem: problem, LastScreen: exit.Screen}
 }

@@ -34,7 +34,7 @@ func explainStart(err error, host, dir string) error {
 func explainHost(err error, host string) *api.Problem {
 	switch old, tooOld := errors.AsType[*hosts.TooOldError](err); {
 	case tooOld:
-		return hostTooOld.With(api.Args{Name: string(old.Kind), Path: old.Path, Detail: old.Version, Value: old.Needed})
+		return hostTooOld.With(api.Args{Name: string(old.Kind), Path: old.Path, Version: old.Version, Instead: old.Needed})
 	case errors.Is(err, hosts.ErrTmuxMissing):
 		return api.TmuxMissing.Err()
 	case errors.Is(err, hosts.ErrZellijMissing):

@@ -71,7 +71,7 @@ func (m *modeSwitch) cycleTo(h *hand, wanted api.Mode) error {
 	var seen []api.Mode
 	for now := look(m.guard, m.shown); now != wanted; now = look(m.guard, m.shown) {
 		if slices.Contains(seen, now) {
-			return m.fallBack(h, first, api.ModeUnreachable.With(api.Args{Value: string(wanted)}))
+			return m.fallBack(h, first, api.ModeUnreachable.With(api.Args{Mode: wanted}))
 		}
 		seen = append(seen, now)
 		if err := m.next(h, now); err != nil {

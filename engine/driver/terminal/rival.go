@@ -28,7 +28,7 @@ type rival struct {
 func (r *rival) lookFor(conversation string) {
 	r.problem, r.conversation, r.checked = nil, conversation, time.Now()
 	if pid := status.Holder(r.claudeDir, conversation, r.display.frame.PID); pid != 0 {
-		r.problem = api.ConversationOpen.With(api.Args{Count: pid})
+		r.problem = api.ConversationOpen.With(api.Args{PID: pid})
 	}
 }
 

@@ -101,7 +101,7 @@ func (k Keyring) call(ctx context.Context, limit time.Duration, asked request) (
 	}
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return "", Silent.With(api.Args{Count: int(limit.Seconds())})
+		return "", Silent.With(api.Args{Limit: int(limit.Seconds())})
 	case err != nil:
 		return "", Unavailable.Because(err)
 	case result.Problem != nil:
