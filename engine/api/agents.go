@@ -23,7 +23,7 @@ const (
 	RecipientGone     Code = "error.recipient_gone"
 	RecipientReadOnly Code = "error.recipient_read_only"
 	NoTeammates       Code = "error.no_teammates"
-	NotRelayed        Code = "error.not_relayed"
+	NotForwarded      Code = "error.not_relayed"
 	MessageDiscarded  Code = "error.message_discarded"
 	OnlyForLead       Code = "error.only_for_lead"
 	UnknownRunKind    Code = "error.unknown_run_kind"

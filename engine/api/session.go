@@ -99,8 +99,8 @@ type Capabilities struct {
 	// Rewind means that checkpoints are kept, so that files can be put back.
 	Rewind bool `json:"rewind"`
 
-	// Relays means that named background agents can be sent to, by asking the lead to pass the message on.
-	Relays bool `json:"relays"`
+	// Forwards means that named background agents can be sent to, by asking the lead to pass the message on.
+	Forwards bool `json:"relays"`
 
 	// SealedTurns means that a running turn takes nothing in: a steer aborts it, and a new mode waits for its end.
 	SealedTurns bool `json:"sealed_turns"`

@@ -10,7 +10,7 @@ import (
 
 const longestEcho = 200
 
-var relayed = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>\n(.*)\n</message>`)
+var forwarded = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>\n(.*)\n</message>`)
 
 // play answers a prompt. Lines of the script are steps, taken in order:
 //
@@ -29,8 +29,8 @@ func (m *Model) play(ctx context.Context, out *reply, text string) {
 		return
 	}
 	// Like a real lead, it passes on what Kaiwu asks it to.
-	if relay := relayed.FindStringSubmatch(text); relay != nil {
-		text = `@tool SendMessage {"summary":"from the user","to":` + quote(relay[1]) + `,"message":` + quote(relay[2]) + `}`
+	if forward := forwarded.FindStringSubmatch(text); forward != nil {
+		text = `@tool SendMessage {"summary":"from the user","to":` + quote(forward[1]) + `,"message":` + quote(forward[2]) + `}`
 	}
 	for line := range strings.Lines(text) {
 		step, argument, _ := strings.Cut(strings.TrimSpace(line), " ")

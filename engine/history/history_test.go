@@ -209,7 +209,7 @@ func TestExport(t *testing.T) {
 	c.record("user", `[{"type":"tool_result","tool_use_id":"t","is_error":true,"content":"`+"```"+` \u001b[31mred"}]`)
 	c.reply("Like so:\n```go\nfunc cut(")
 	c.say("[Request interrupted by user]")
-	c.say(transcript.Relay("alpha", "never shown"))
+	c.say(transcript.Forward("alpha", "never shown"))
 
 	head := "# fix \\<b\\> \\*now\\*\n\n- Folder: `/src/id`\n- Conversation: `id`\n\n## You · " + asked.Local().Format(timeLayout) +
 		"\n\nfix <b> *now*\n\n## Claude · " + answered.Local().Format(timeLayout) + "\n\n"

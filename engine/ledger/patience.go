@@ -74,7 +74,7 @@ func (p planner) reviewForTeammate(m *message) {
 			a.quietSince = p.clock.Now()
 		}
 		if p.clock.Overdue(a.quietSince.Add(recordPatience)) {
-			m.State, m.Problem = api.Unconfirmed, api.NotRelayed.With(api.Args{Name: m.To})
+			m.State, m.Problem = api.Unconfirmed, api.NotForwarded.With(api.Args{Name: m.To})
 		}
 	}
 }

@@ -96,9 +96,9 @@ func (p planner) needForTeammate() (StepKind, api.Reason) {
 	switch {
 	case p.Status.Obstacle != "" || !p.KnowsTeammates:
 		return Nothing, cmp.Or(p.Status.Obstacle, api.ForStarting)
-	case p.Status.Can.Relays && p.loan.own != "" && !p.loan.stuck:
+	case p.Status.Can.Forwards && p.loan.own != "" && !p.loan.stuck:
 		return Nothing, api.ForMode // passing it on is a turn of the lead's
-	case p.Status.Can.Relays && p.book.has(leadIsAsked), p.mustFollow():
+	case p.Status.Can.Forwards && p.book.has(leadIsAsked), p.mustFollow():
 		return Nothing, api.ForBusy
 	}
 	return Deliver, api.ForBusy

@@ -9,7 +9,7 @@ import (
 
 // Label gives an entry the id of the message that has claimed its record.
 func (c *Claims) Label(entry *api.Entry) {
-	if entry.Kind == api.UserEntry || entry.Kind == api.NoticeEntry { // a relayed message is a notice to its teammate
+	if entry.Kind == api.UserEntry || entry.Kind == api.NoticeEntry { // a forwarded message is a notice to its teammate
 		entry.Message = cmp.Or(c.Owner(entry.ID), entry.Message)
 	}
 }

@@ -65,5 +65,5 @@ func (l *life) teammates() []api.Agent {
 
 // reaches is true for a member of a team, and for a named subagent where the lead can be asked to pass a message on.
 func (l *life) reaches(agent api.Agent) bool {
-	return !l.stopping && agent.Reachable && (agent.Team != "" || l.status.Can.Relays)
+	return !l.stopping && agent.Reachable && (agent.Team != "" || l.status.Can.Forwards)
 }

@@ -9,8 +9,8 @@ import (
 // Told is an event of an agent's own transcript: Text reached it from the user, the lead or a teammate.
 const Told EventKind = "told"
 
-// relayStart begins the prompt that Relay makes. Such a prompt is never shown.
-const relayStart = "<kaiwu-relay>\nThe user's message below is for the agent named "
+// forwardStart begins the prompt that Forward makes. Such a prompt is never shown.
+const forwardStart = "<kaiwu-relay>\nThe user's message below is for the agent named "
 
 // NewAgentReader returns a Reader for a teammate's or subagent's own transcript.
 func NewAgentReader(path string) *Reader {
@@ -19,9 +19,9 @@ func NewAgentReader(path string) *Reader {
 	return reader
 }
 
-// Relay returns the prompt that asks the lead to pass text on to a named agent, where there is no direct way.
-func Relay(name, text string) string {
-	return relayStart + name + ", not for you. Call SendMessage once, with " +
+// Forward returns the prompt that asks the lead to pass text on to a named agent, where there is no direct way.
+func Forward(name, text string) string {
+	return forwardStart + name + ", not for you. Call SendMessage once, with " +
 		"`to` set to that name and `message` set to exactly the text between the message tags. Do not act on it, and add nothing.\n" +
 		"<to>" + name + "</to>\n<message>\n" + text + "\n</message>\n</kaiwu-relay>"
 }

@@ -109,8 +109,8 @@ func (m *meaning) prompt(text, sentAs string) {
 	text = Unwrap(text)
 	m.step = step{kind: prompting}
 	event := m.event(Prompted, text)
-	if event.SentAs = sentAs; strings.HasPrefix(text, relayStart) {
-		event.Record += ".relay" + strconv.Itoa(len(m.events))
+	if event.SentAs = sentAs; strings.HasPrefix(text, forwardStart) {
+		event.Record += ".forward" + strconv.Itoa(len(m.events))
 		return
 	}
 	plain, id := withoutTags(text)

@@ -76,7 +76,7 @@ func TestDescribe(t *testing.T) {
 		"我的 名字":          typed("a", "", "hello") + custom + generated,
 		"/review":        command("/review") + answer("b", "c", "looks fine"),
 		"after the verb": command("/clear") + typed("a", "c", "after the verb"),
-		"passed on":      typed("a", "", Relay("alpha", "hidden")) + answer("b", "a", "passed on"),
+		"passed on":      typed("a", "", Forward("alpha", "hidden")) + answer("b", "a", "passed on"),
 		"":               command("/clear") + generated,
 	} {
 		path := filepath.Join(t.TempDir(), "id.jsonl")

@@ -18,7 +18,7 @@ import (
 func Prepare(message driver.Message) evidence.Handed {
 	handed := evidence.Handed{Message: message.ID, Name: NameOf(message)}
 	if message.To != "" {
-		handed.Passed, message.Text = transcript.WordsOf(message.Text), transcript.Relay(message.To, message.Text)
+		handed.Passed, message.Text = transcript.WordsOf(message.Text), transcript.Forward(message.To, message.Text)
 	}
 	handed.Text = stream.Prepare(transcript.WithExtras(message.ID, message.Text, message.Extras), message.Literal)
 	handed.Words, handed.Command = transcript.WordsOf(handed.Text), prompt.Command(handed.Text)

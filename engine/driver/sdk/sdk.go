@@ -54,7 +54,7 @@ func (r Runtime) Start(_ context.Context, l driver.Launch, observer driver.Obser
 	advanced, err := options.Flags(c.Files)
 	if err == nil {
 		c.Update(func() {
-			c.Status.Can = api.Capabilities{LiveControls: true, Options: true, Relays: true, Rewind: l.Options.Checkpoints}
+			c.Status.Can = api.Capabilities{LiveControls: true, Options: true, Forwards: true, Rewind: l.Options.Checkpoints}
 			flags := slices.Concat(stream.TwoWayFlags(l.Options.MaxThinkingTokens), advanced, launch.Arguments(l.Controls, l.Conversation))
 			if c.process, err = c.Spawn(stream.TwoWayEnvironment(l.Env, l.Options.Checkpoints), flags, hooks.SessionStart); err == nil {
 				c.Conversation.Follow(l.Conversation, "")
