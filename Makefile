@@ -19,7 +19,7 @@ INSTALL := sh installer/install-missing.sh
 
 # One package at a time: the tests time real keystrokes against a real Claude Code.
 GO_TEST := go test -p 1 -timeout 30m
-MAIN_SCENARIOS := ./engine/scenarios -run 'Compat|Contract'
+MAIN_SCENARIOS := ./internal/testing/scenarios -run 'Compat|Contract'
 
 # A package needs Claude if its tests import the test kit. The others are the quick ones.
 TEST_IMPORTS = go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}} {{join .TestImports " "}} {{join .XTestImports " "}} {{end}}' ./...
@@ -70,7 +70,7 @@ run: $(APP) $(STAND_IN)
 
 demo: $(APP) $(CLAUDE)
 	@$(INSTALL) $(APP_PACKAGES)
-	go run ./engine/claudetest/demo $(START)
+	go run ./internal/testing/claudetest/demo $(START)
 
 build: bin/kaiwu bin/kaiwu-desktop
 
@@ -105,25 +105,25 @@ test-race: $(CLAUDE)
 ROUNDS := 200
 test-rounds: $(CLAUDE)
 	@$(INSTALL) tmux
-	$(GO_TEST) ./engine/scenarios -run Racing -args -rounds $(ROUNDS)
+	$(GO_TEST) ./internal/testing/scenarios -run Racing -args -rounds $(ROUNDS)
 
 test-compat: $(OLDER_CLAUDES)
 	@$(INSTALL) tmux
 	@failed=0; for claude in $^; do \
 		echo "With $$claude:"; \
-		KAIWU_TEST_CLAUDE="$(CURDIR)/$$claude" $(GO_TEST) ./engine/scenarios -run Compat || failed=1; \
+		KAIWU_TEST_CLAUDE="$(CURDIR)/$$claude" $(GO_TEST) ./internal/testing/scenarios -run Compat || failed=1; \
 	done; exit $$failed
 
 test-hosts: $(CLAUDE) $(ZELLIJ) $(RELEASED)
 	@$(INSTALL) tmux test-desktop
 	@failed=0; for host in zellij console; do \
 		echo "On $$host:"; \
-		KAIWU_TEST_HOST=$$host $(GO_TEST) ./engine/scenarios -skip TestHosts || failed=1; \
+		KAIWU_TEST_HOST=$$host $(GO_TEST) ./internal/testing/scenarios -skip TestHosts || failed=1; \
 	done; exit $$failed
 
 test-windows:
 	@$(INSTALL) wine
-	sh installer/test-under-wine.sh ./hosts ./hosts/relay ./hosts/grid ./hosts/socket
+	sh installer/test-under-wine.sh ./hosts ./hosts/relay ./hosts/grid ./internal/socket
 
 cross-build:
 	@for target in windows/amd64 windows/arm64 darwin/arm64 darwin/amd64 linux/arm64; do \
@@ -157,15 +157,15 @@ test-setup:
 
 bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop ripgrep
-	$(GO_TEST) -run '^$$' -bench . -benchtime 40x ./engine/scenarios
+	$(GO_TEST) -run '^$$' -bench . -benchtime 40x ./internal/testing/scenarios
 	$(GO_TEST) -run '^$$' -bench . $$(go list ./... | grep -v /scenarios)
 
 # `make test` runs a short form.
 SEED := 1
 soak: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop
-	go test -timeout 2h -v ./soak -args -messages 2000 -seed $(SEED)
-	go test -timeout 2h ./engine/scenarios -run TestWaitsBackToBack -args -turns 500
+	go test -timeout 2h -v ./internal/testing/soak -args -messages 2000 -seed $(SEED)
+	go test -timeout 2h ./internal/testing/scenarios -run TestWaitsBackToBack -args -turns 500
 
 # Fyne vets for Windows with its ci tag, which needs no C. For macOS it needs a Mac, so those packages are left out.
 WITHOUT_FYNE = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v fyne.io/ | cut -d' ' -f1)
@@ -173,6 +173,7 @@ WITHOUT_FYNE = $(shell go list -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v fy
 lint: $(LINTER)
 	@$(INSTALL) fyne
 	$(LINTER) run ./...
+	go run ./internal/lint
 	GOOS=linux go vet $(if $(filter linux,$(shell go env GOHOSTOS)),,-tags ci )./...
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
 	GOOS=darwin CGO_ENABLED=0 go vet $(WITHOUT_FYNE)

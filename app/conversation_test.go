@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func TestANewConversationIsOfferedWhenTheTranscriptIsGone(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 )
 
 const (
@@ -48,7 +49,7 @@ type remembered struct {
 	SideOpen    bool                 `json:"side_open"`
 }
 
-func recall(home api.Home) *memory {
+func recall(home homedir.Home) *memory {
 	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
 	m.kept = remembered{
 		Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{},

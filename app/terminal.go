@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 	"kaiwu/hosts/native"
 )
 
@@ -43,11 +44,11 @@ func (t *Terminals) OpenTerminal(session string) {
 }
 
 // homeVariables lead to this home whatever the terminal app has in its environment; an empty one counts as unset.
-func homeVariables(home api.Home) []string {
+func homeVariables(home homedir.Home) []string {
 	if moved := home.Environment(); moved != nil {
 		return moved
 	}
-	return []string{api.HomeVariable + "=", "XDG_CONFIG_HOME=" + os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME=" + os.Getenv("XDG_DATA_HOME")}
+	return []string{homedir.Variable + "=", "XDG_CONFIG_HOME=" + os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME=" + os.Getenv("XDG_DATA_HOME")}
 }
 
 // ReadScreen reads what a session's terminal shows.

@@ -10,7 +10,7 @@ import (
 	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func (s *seat) use(key fyne.KeyName) { s.Use(ui.Keys{Key: key}) }

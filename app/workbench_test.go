@@ -12,7 +12,7 @@ import (
 	"kaiwu/app/theme"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func withRepository(t testing.TB) *claudetest.World {

@@ -7,9 +7,9 @@ import (
 	"context"
 	"path/filepath"
 
-	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/history"
+	"kaiwu/engine/homedir"
 	"kaiwu/engine/session"
 	"kaiwu/engine/store"
 )
@@ -23,7 +23,7 @@ type engine struct {
 }
 
 // open loads the home and takes over its sessions. The engine calls stop when a client stops or replaces it.
-func open(ctx context.Context, home api.Home, own build, stop func()) (*engine, error) {
+func open(ctx context.Context, home homedir.Home, own build, stop func()) (*engine, error) {
 	database, saved, err := store.OpenAndLoad(ctx, filepath.Join(home.Data, "kaiwu.db"))
 	if err != nil {
 		return nil, err

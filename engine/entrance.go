@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
-	"kaiwu/hosts/socket"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/filewatch"
+	"kaiwu/internal/socket"
 )
 
 // deletionTime lets whoever is deleting the sockets' folder finish, which they could not if it filled again under them.
@@ -18,7 +18,7 @@ const deletionTime = 200 * time.Millisecond
 // entrance is the engine's listener. When sockets are deleted it brings them back, its own and those of the terminals.
 type entrance struct {
 	*socket.Lasting
-	home api.Home
+	home homedir.Home
 	// lock is the file that makes this engine the home's. If that is gone too, the home may have another engine by now.
 	lock         os.FileInfo
 	stopWatching func()
@@ -27,7 +27,7 @@ type entrance struct {
 	closed bool
 }
 
-func openEntrance(home api.Home) (e *entrance, err error) {
+func openEntrance(home homedir.Home) (e *entrance, err error) {
 	e = &entrance{home: home, stopWatching: func() {}}
 	if e.lock, err = os.Stat(home.EngineLock()); err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/socket"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/socket"
 )
 
 const (
@@ -45,7 +46,7 @@ func Main(version string) int {
 	case known:
 		report(problem)
 	case errors.Is(err, syscall.ENOSPC):
-		home, _ := api.FindHome()
+		home, _ := homedir.Find()
 		report(api.DiskFull.With(api.Args{Path: home.Data}))
 	default:
 		report(api.EngineStartFailed.Because(err))
@@ -54,7 +55,7 @@ func Main(version string) int {
 }
 
 func run(ctx context.Context, version string, serving func()) error {
-	home, err := api.FindHome()
+	home, err := homedir.Find()
 	if err != nil {
 		return err
 	}
@@ -100,7 +101,7 @@ func run(ctx context.Context, version string, serving func()) error {
 	return nil
 }
 
-func lockHome(ctx context.Context, home api.Home, own build) (*flock.Flock, error) {
+func lockHome(ctx context.Context, home homedir.Home, own build) (*flock.Flock, error) {
 	lock := flock.New(home.EngineLock())
 	for deadline := time.Now().Add(otherEnginePatience); time.Now().Before(deadline); time.Sleep(otherEngineCheck) {
 		if !laterEngineIsDue(home, own) {
@@ -116,7 +117,7 @@ func lockHome(ctx context.Context, home api.Home, own build) (*flock.Flock, erro
 	return nil, errors.New("another engine holds " + lock.Path() + " and does not answer")
 }
 
-func startLog(home api.Home) {
+func startLog(home homedir.Home) {
 	log := &lumberjack.Logger{Filename: filepath.Join(home.Data, "engine.log"), MaxSize: 5, MaxBackups: 1}
 	slog.SetDefault(slog.New(slog.NewTextHandler(log, nil)))
 	if crashes, err := os.OpenFile(filepath.Join(home.Data, "crash.log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600); err == nil {

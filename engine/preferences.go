@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/launch"
 	claudestream "kaiwu/engine/claude/stream"
 	"kaiwu/engine/profiles"
 	"kaiwu/engine/settings"
+	"kaiwu/internal/filewatch"
 )
 
 // saveGap covers the moment in which an editor has emptied a file and not yet written it.

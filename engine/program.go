@@ -11,13 +11,13 @@ import (
 	"strconv"
 	"time"
 
-	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 	"kaiwu/hosts"
 )
 
 // keepProgram returns the executable for relays, hooks and tools: a copy of the installed one, at a path that never
 // changes. A running Claude remembers that path, while upgrades move or delete the installed file, or need it unlocked.
-func keepProgram(home api.Home, installed string) string {
+func keepProgram(home homedir.Home, installed string) string {
 	kept := filepath.Join(home.Data, "program", "kaiwu")
 	if runtime.GOOS == "windows" {
 		kept += ".exe"

@@ -6,6 +6,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
+	"kaiwu/engine/homedir"
 	"kaiwu/engine/profiles"
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/engine/settings"
@@ -13,7 +14,7 @@ import (
 
 // setup is what the user has set up in one home. It reads the files each time, so that an edit takes effect at once.
 type setup struct {
-	home api.Home
+	home homedir.Home
 	// kaiwu is the copy of this executable that relays, hooks and helpers run from. See keepProgram.
 	kaiwu string
 }

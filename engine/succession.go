@@ -14,6 +14,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
+	"kaiwu/engine/homedir"
 	"kaiwu/engine/session"
 )
 
@@ -22,7 +23,7 @@ const successionPatience = 10 * time.Second
 
 // succession decides when this engine makes way for the executable that a client offers with each call.
 type succession struct {
-	home api.Home
+	home homedir.Home
 	own  build
 	// kept is the copy of the executable that this engine runs. The original may have been overwritten since.
 	kept string
@@ -152,14 +153,14 @@ func (s *succession) startSuccessor() {
 
 // A replacement ends every stream, and clients of an earlier build then try to start their own engine. For the moment
 // between two engines, successorFile tells those to stand back. It holds VERSION+MODIFIED, which Kaiwu 0.1.0 reads as VERSION.
-func successorFile(home api.Home) string { return filepath.Join(home.Data, "engine.next") }
+func successorFile(home homedir.Home) string { return filepath.Join(home.Data, "engine.next") }
 
-func announceSuccessor(home api.Home, next build) {
+func announceSuccessor(home homedir.Home, next build) {
 	// If this fails, an earlier build may be quicker, and is replaced in its turn.
 	_ = os.WriteFile(successorFile(home), fmt.Appendf(nil, "%s+%d", next.Version, next.modified), 0o600)
 }
 
-func laterEngineIsDue(home api.Home, own build) bool {
+func laterEngineIsDue(home homedir.Home, own build) bool {
 	info, err := os.Stat(successorFile(home))
 	if err != nil || time.Since(info.ModTime()).Abs() > successionPatience {
 		return false

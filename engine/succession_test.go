@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 )
 
 // writeBuild makes a file that stands for an executable built this many minutes ago.
@@ -50,7 +51,7 @@ func TestWhichOffersReplaceTheEngine(t *testing.T) {
 }
 
 func TestOnlyEarlierBuildsStandBackForTheSuccessor(t *testing.T) {
-	home := api.HomeAt(t.TempDir())
+	home := homedir.At(t.TempDir())
 	at := func(version string, modified int64) build {
 		return build{Build: api.Build{Version: version}, modified: modified}
 	}

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"time"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // BundledDir lies beside the kaiwu executable, and holds bin/zellij and its libraries.

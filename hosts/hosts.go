@@ -7,11 +7,11 @@ import (
 	"errors"
 
 	"kaiwu/hosts/console"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tmux"
 	"kaiwu/hosts/zellij"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // Kind names a host.

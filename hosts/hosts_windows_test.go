@@ -13,8 +13,8 @@ import (
 
 	"kaiwu/hosts"
 	ht "kaiwu/hosts/internal/hoststest"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/process"
 )
 
 const awkward = `a '&%x%^ 中;`

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"kaiwu/hosts/console"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tmux"
 	"kaiwu/hosts/zellij"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 const (

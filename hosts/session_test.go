@@ -10,8 +10,8 @@ import (
 
 	"kaiwu/hosts"
 	ht "kaiwu/hosts/internal/hoststest"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/process"
 )
 
 const hint = `Ctrl+\ 分离`

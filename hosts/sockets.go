@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // renewalWait is how long a server gets to replace a deleted socket.

@@ -82,7 +82,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with: { name: linux-and-windows, path: dist }
       - run: go test -tags package ./installer/windows
-      - run: go test -p 1 ./hosts ./hosts/relay ./hosts/grid ./hosts/socket
+      - run: go test -p 1 ./hosts ./hosts/relay ./hosts/grid ./internal/socket
 
   package-macos:
     strategy:

@@ -12,8 +12,8 @@ import (
 	"kaiwu/app/ui"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
 	"kaiwu/engine/client"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }

@@ -10,8 +10,8 @@ import (
 	"kaiwu/app/settings"
 	"kaiwu/app/uitest"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
 	"kaiwu/engine/client"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }

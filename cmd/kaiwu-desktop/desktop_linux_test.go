@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/testing/claudetest"
 )
 
 // In the light theme these fill the first button of a card, a button that loses something, and a card that waits.
@@ -174,9 +175,9 @@ func TestStartAtLoginFollowsTheSettingAndWithoutATrayClosingQuits(t *testing.T) 
 	t.Log("turned off while the app is not running, the entry's command only removes the entry")
 	s.Kaiwu("config", "set", "start_at_login", "false")
 	_, command, _ := strings.Cut(s.ReadFile(entries()[0]), "Exec=")
-	s.Unsetenv(api.HomeVariable)
+	s.Unsetenv(homedir.Variable)
 	result := s.Run("", "sh", "-c", command)
-	s.Setenv(api.HomeVariable, filepath.Join(s.Root, "kaiwu"))
+	s.Setenv(homedir.Variable, filepath.Join(s.Root, "kaiwu"))
 	if result.OK(); entries() != nil {
 		t.Error("the entry is still there")
 	}

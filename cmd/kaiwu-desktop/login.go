@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"os"
 
-	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 	"kaiwu/hosts/native"
 )
 
 // setStartAtLogin keeps an entry for each home, so that a scratch home never touches the user's own.
-func setStartAtLogin(home api.Home, on bool) error {
+func setStartAtLogin(home homedir.Home, on bool) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	item := native.LoginItem{ID: appID, Argv: []string{self, "--at-login"}}
-	if moved := os.Getenv(api.HomeVariable) != ""; moved {
+	if moved := os.Getenv(homedir.Variable) != ""; moved {
 		item.ID += fmt.Sprintf(".%.4x", sha256.Sum256([]byte(home.Data)))
 		item.Argv = append(item.Argv, "--home", home.Data)
 	}

@@ -20,6 +20,7 @@ import (
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
+	"kaiwu/engine/homedir"
 	"kaiwu/hosts/native"
 )
 
@@ -46,11 +47,11 @@ func run(homeDir string, atLogin bool) error {
 		return api.Code("desktop.error.no_display").Err()
 	}
 	if homeDir != "" {
-		if err := os.Setenv(api.HomeVariable, homeDir); err != nil {
+		if err := os.Setenv(homedir.Variable, homeDir); err != nil {
 			return err
 		}
 	}
-	home, err := api.FindHome()
+	home, err := homedir.Find()
 	if err != nil {
 		return err
 	}

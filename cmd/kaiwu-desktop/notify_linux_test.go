@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 	"kaiwu/tray"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 )
 
 // screen is a real X server with a window manager and a private bus, used with mouse and keyboard.

@@ -11,7 +11,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/attention"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 	"kaiwu/tray"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/tty"
+	"kaiwu/internal/process"
 )
 
 // exitNoticed is how long the engine may take to learn that Claude has ended.

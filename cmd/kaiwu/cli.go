@@ -16,6 +16,7 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
+	"kaiwu/engine/homedir"
 	"kaiwu/engine/settings"
 )
 
@@ -48,7 +49,7 @@ func (e exit) Error() string { return e.text }
 
 func runCommandLine(args []string) int {
 	debug.SetGCPercent(400) // most commands end before their garbage matters
-	home, homeErr := api.FindHome()
+	home, homeErr := homedir.Find()
 	program, programErr := os.Executable()
 	c := &cli{
 		ctx:    context.Background(),

@@ -11,16 +11,17 @@ import (
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
-	"kaiwu/hosts/socket"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/socket"
 )
 
 // These tests cover what the command line decides by itself, against canned answers on the
-// engine's socket. The scenarios in engine/scenarios run it with the real engine and Claude.
+// engine's socket. The scenarios in internal/testing/scenarios run it with the real engine and Claude.
 
 // bench is a command line with a person or a script in front of it.
 type bench struct {
 	t        *testing.T
-	home     api.Home
+	home     homedir.Home
 	language string
 	stdin    io.Reader
 	canAsk   bool
@@ -39,7 +40,7 @@ type connection struct {
 
 func newBench(t *testing.T) *bench {
 	b := &bench{
-		t: t, home: api.HomeAt(t.TempDir()), language: "en", stdin: strings.NewReader(""),
+		t: t, home: homedir.At(t.TempDir()), language: "en", stdin: strings.NewReader(""),
 		answers: map[string][]connection{}, inputs: map[string][]json.RawMessage{},
 	}
 	if err := socket.MakeDir(b.home.SocketDir()); err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 const engineStopLimit = 10 * time.Second

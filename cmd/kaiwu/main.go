@@ -18,7 +18,7 @@ import (
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/tether"
+	"kaiwu/internal/tether"
 )
 
 func main() { os.Exit(runRole(os.Args[1:])) }

@@ -10,8 +10,8 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/tty"
+	"kaiwu/internal/process"
 )
 
 func (c *cli) attachCommand() *cobra.Command {

@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/socket"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/socket"
 )
 
 // An engine that is dying may still take a connection or two, so a call is tried several times, with growing pauses.
@@ -23,7 +24,7 @@ const (
 
 // Client reaches the engine of one home. Give it to a method: api.Show.Call(ctx, client, ref).
 type Client struct {
-	Home api.Home
+	Home homedir.Home
 	// Program is the kaiwu executable that is started when no engine runs.
 	// Without it such calls fail with api.EngineNotRunning.
 	Program string

@@ -9,7 +9,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/socket"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/socket"
 )
 
 // standIn takes the engine's place on its socket, and hands the test each stream that is opened.
@@ -19,7 +20,7 @@ type standIn struct {
 }
 
 func newStandIn(t *testing.T) standIn {
-	s := standIn{client: &Client{Home: api.HomeAt(t.TempDir())}, sessions: make(chan net.Conn, 8), settings: make(chan net.Conn, 8)}
+	s := standIn{client: &Client{Home: homedir.At(t.TempDir())}, sessions: make(chan net.Conn, 8), settings: make(chan net.Conn, 8)}
 	if err := socket.MakeDir(s.client.Home.SocketDir()); err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +111,7 @@ func TestTheMirrorSaysWhyNoEngineStarts(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var state State
-	c := &Client{Home: api.HomeAt(t.TempDir()), Program: t.TempDir() + "/missing"}
+	c := &Client{Home: homedir.At(t.TempDir()), Program: t.TempDir() + "/missing"}
 	c.Mirror(ctx, func(now State) { state = now; stop() })
 	if !api.EngineStartFailed.Is(state.Offline) {
 		t.Errorf("offline: %v", state.Offline)

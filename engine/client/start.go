@@ -9,7 +9,8 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/variables"
-	"kaiwu/hosts/process"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/process"
 )
 
 // startEngine returns once an engine serves the home: the one that it started, or another that was quicker.
@@ -38,7 +39,7 @@ func (c *Client) startEngine(ctx context.Context) error {
 }
 
 // engineEnvironment keeps one caller's credentials and session out of a process that serves all callers.
-func engineEnvironment(home api.Home) []string {
+func engineEnvironment(home homedir.Home) []string {
 	var env []string
 	for _, variable := range os.Environ() {
 		if !variables.IsClaudes(variable) && !strings.HasPrefix(variable, api.SessionVariable+"=") {

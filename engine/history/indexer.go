@@ -13,7 +13,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/transcript"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Transcripts are parsed for the index in a process of its own, at low priority. A thread of the engine would not do:

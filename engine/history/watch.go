@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/transcript"
+	"kaiwu/internal/filewatch"
 )
 
 // Follow passes on the whole conversation, at once and whenever its file changes, until ctx ends.

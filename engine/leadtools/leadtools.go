@@ -15,6 +15,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
+	"kaiwu/engine/homedir"
 )
 
 const defaultWait = 10 * time.Minute
@@ -48,7 +49,7 @@ type waitInput struct {
 
 // Main is `kaiwu tools SESSION`. say words an error for the model.
 func Main(args []string, version string, say func(error) string) int {
-	home, err := api.FindHome()
+	home, err := homedir.Find()
 	program, _ := os.Executable()
 	if err != nil || len(args) != 1 {
 		return 2

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/deadline"
 	"kaiwu/engine/store"
+	"kaiwu/internal/deadline"
 )
 
 // Ledger is not safe for concurrent use.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/deadline"
+	"kaiwu/internal/deadline"
 )
 
 // planner looks at the messages in the light of what Claude is doing at one moment.

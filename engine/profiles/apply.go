@@ -9,7 +9,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Errors of using a profile.

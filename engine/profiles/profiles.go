@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/engine/settings"
 )
@@ -32,7 +33,7 @@ var editing sync.Mutex
 
 // Shelf is the profiles of one home, as one caller reaches them.
 type Shelf struct {
-	Home    api.Home
+	Home    homedir.Home
 	Keyring keyring.Keyring
 }
 
@@ -44,7 +45,7 @@ type saved struct {
 }
 
 // File is where the profiles of a home are kept.
-func File(home api.Home) string { return filepath.Join(home.Data, "profiles.json") }
+func File(home homedir.Home) string { return filepath.Join(home.Data, "profiles.json") }
 
 func (s Shelf) read() ([]saved, error) {
 	var all []saved

@@ -17,8 +17,8 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
 	"kaiwu/engine/profiles"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func TestMain(m *testing.M) { claudetest.Main(m) }

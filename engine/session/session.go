@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/ledger"
 	"kaiwu/engine/store"
+	"kaiwu/internal/deadline"
 )
 
 // saveAgain is how soon a failed write to the database is tried again.

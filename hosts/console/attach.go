@@ -11,8 +11,8 @@ import (
 
 	"kaiwu/hosts/grid"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tty"
+	"kaiwu/internal/socket"
 )
 
 // The keys that act on the attached terminal when pressed with Ctrl.

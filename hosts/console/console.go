@@ -11,9 +11,9 @@ import (
 	"os/exec"
 	"strconv"
 
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // Options describe a console to start.

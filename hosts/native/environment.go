@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/claude/variables"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // mergeEnvironments lays the shell's variables over the app's own. The shell wins, as it does in a

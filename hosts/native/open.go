@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // failureWindow is how long a terminal app is watched for an early failure. Most run until their window closes.

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"syscall"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // LoginEnvironment returns own, the app's environment, as the user's login shell would extend it.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/socket"
 )
 
 // ErrAlreadyRunning means that another copy of the app runs, and has been asked to show itself.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/socket"
 )
 
 func TestASecondLaunchRaisesTheFirst(t *testing.T) {

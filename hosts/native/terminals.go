@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // ErrNoTerminal means that no terminal app was found, or not the chosen one.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/socket"
 )
 
 // Client is a connection to a relay, safe for concurrent use. A relay serves only its newest Client.

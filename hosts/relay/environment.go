@@ -3,7 +3,7 @@ package relay
 import (
 	"slices"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // fromHost are the variables that the program gets from the host, not from the terminal where the session was asked for.

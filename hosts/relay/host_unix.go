@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"time"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // ServerGrace lets a host's server see its attached terminals off.

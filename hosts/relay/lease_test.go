@@ -14,7 +14,7 @@ import (
 
 	ht "kaiwu/hosts/internal/hoststest"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/socket"
 )
 
 func probed(t *testing.T) (*rig, *ht.Probe) {

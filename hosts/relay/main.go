@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tty"
+	"kaiwu/internal/socket"
 )
 
 // Options are the flags of a relay's process.

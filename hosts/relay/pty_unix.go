@@ -14,7 +14,7 @@ import (
 	ptys "github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // leftoverGrace lets what the program left behind end by itself.

@@ -14,7 +14,7 @@ import (
 	"github.com/charmbracelet/x/conpty"
 	"golang.org/x/sys/windows"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // pty is the program's pseudoconsole. Reading gives its output and writing its input.

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	ht "kaiwu/hosts/internal/hoststest"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/process"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"kaiwu/hosts/process"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // AskToRenew has a relay or a tmux server replace its deleted sockets. The relays of Kaiwu 0.1.0 take no notice.

@@ -3,8 +3,8 @@ package relay
 import (
 	"net"
 
-	"kaiwu/hosts/process"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // AskToRenew has nothing to do: a pipe cannot be deleted.

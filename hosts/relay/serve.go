@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // EndTime is more than a relay takes to end a program that resists.

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"time"
 
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 // Start starts a server, and returns when its command is ready. After an error the Server is still to be closed.

@@ -1,7 +1,7 @@
 // Package tmux runs one command in a private tmux server. The user's configuration and server are left alone.
 package tmux
 
-import "kaiwu/hosts/process"
+import "kaiwu/internal/process"
 
 // Options describe a server to start.
 type Options struct {

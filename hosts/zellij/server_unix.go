@@ -17,9 +17,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
+	"kaiwu/internal/process"
+	"kaiwu/internal/socket"
 )
 
 //go:embed config.kdl

@@ -4,7 +4,7 @@ package zellij
 import (
 	"path/filepath"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 const session = "kaiwu"

@@ -11,7 +11,7 @@ import (
 
 	"kaiwu"
 	"kaiwu/engine/api"
-	"kaiwu/engine/claudetest"
+	"kaiwu/internal/testing/claudetest"
 )
 
 func TestSharedTerminalOnTheBundledZellij(t *testing.T) {

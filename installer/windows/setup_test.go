@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sys/windows/registry"
 
 	"kaiwu"
-	"kaiwu/engine/api"
+	"kaiwu/engine/homedir"
 )
 
 const uninstallKey = `Software\Microsoft\Windows\CurrentVersion\Uninstall\Kaiwu`
@@ -62,7 +62,7 @@ func TestInstallUpgradeWhileRunningAndUninstall(t *testing.T) {
 	folder := filepath.Join(os.Getenv("LOCALAPPDATA"), "Programs", "Kaiwu")
 	program := filepath.Join(folder, "kaiwu.exe")
 	shortcut := filepath.Join(must(windows.KnownFolderPath(windows.FOLDERID_Programs, windows.KF_FLAG_CREATE)), "Kaiwu.lnk")
-	data := filepath.Join(must(api.FindHome()).Data, "the user's own")
+	data := filepath.Join(must(homedir.Find()).Data, "the user's own")
 	check(t, os.MkdirAll(data, 0o700))
 
 	environment, _, err := registry.CreateKey(registry.CURRENT_USER, "Environment", registry.ALL_ACCESS)

@@ -16,7 +16,7 @@ import (
 )
 
 // exempt are the folders that may know Claude: its own, and those that test Kaiwu against it.
-var exempt = []string{"engine/claude", "engine/claudetest", "engine/scenarios", "internal/testing", "internal/lint"}
+var exempt = []string{"engine/claude", "internal/testing", "internal/lint"}
 
 var rules = []struct {
 	what    string

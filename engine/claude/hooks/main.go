@@ -8,6 +8,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
+	"kaiwu/engine/homedir"
 )
 
 // GuardTime is how long Claude waits for an engine that may have to stop a prompt, or delay a tool call or a turn's end.
@@ -32,7 +33,7 @@ func Main(args []string) int {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	engine := &client.Client{Home: api.HomeAt(args[0])}
+	engine := &client.Client{Home: homedir.At(args[0])}
 	reply, _ := api.Hook.Call(ctx, engine, api.HookCall{Ref: api.Ref{Session: args[1]}, Payload: payload})
 	_, _ = os.Stdout.Write(reply.Output)
 	return 0

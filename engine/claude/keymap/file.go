@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // ReloadTime is more than Claude takes to act on a change of the file, of which it gives no sign.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // Arguments returns the flags that start Claude with these controls, resuming conversation if it is not empty.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // hostManaged makes Claude take its endpoint, credentials, models and proxy from its environment alone.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // parentMarks tell a Claude that another one started it; it then keeps no transcript, or will not start.

@@ -2,7 +2,7 @@ package launch
 
 import (
 	"kaiwu/engine/api"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Find returns the Claude Code to run: the configured one, the first on the

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // backendVariables decide which endpoint and account a conversation is sent to. Stored fingerprints depend on this very list.

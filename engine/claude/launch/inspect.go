@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 const inspectPatience = 20 * time.Second

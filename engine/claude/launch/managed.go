@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // managedDirs are where an administrator puts files for Claude on Linux, macOS and Windows.

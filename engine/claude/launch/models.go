@@ -3,7 +3,7 @@ package launch
 import (
 	"strings"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // TrustSources returns the folders whose trust covers dir by Claude's rules: dir first, and then those above it,

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // A text is pasted in pieces, so that it reaches the model as the user's own words. Claude lays out the whole

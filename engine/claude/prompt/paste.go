@@ -6,7 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
+	"kaiwu/internal/pattern"
 )
 
 // The prompts end in a no-break space. Look-alikes, such as the agents view's, have a plain one.

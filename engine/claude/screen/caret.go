@@ -3,8 +3,8 @@ package screen
 import (
 	"strconv"
 
-	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
+	"kaiwu/internal/pattern"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
+	"kaiwu/internal/pattern"
 )
 
 var (

@@ -1,8 +1,8 @@
 package screen
 
 import (
-	"kaiwu/engine/claude/pattern"
 	"kaiwu/hosts/grid"
+	"kaiwu/internal/pattern"
 )
 
 var spinner = pattern.Lazy(`^[·✢✳✶✻✽*] \S.*…`)

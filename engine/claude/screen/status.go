@@ -8,7 +8,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // markers are cut to what is left of them at 20 columns.

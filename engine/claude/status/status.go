@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Activity is what Claude says it is doing. Background work counts as Busy.

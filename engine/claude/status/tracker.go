@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"kaiwu/engine/claude/filewatch"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/filewatch"
+	"kaiwu/internal/process"
 )
 
 // Of returns the status of the Claude that a program, started at that moment, stands for. That is the program

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // outputFlags also ask for the model's thinking, which newer models leave out otherwise.

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/evidence"
+	"kaiwu/internal/filewatch"
 )
 
 // mostEnded is how many agents that have ended are still listed.

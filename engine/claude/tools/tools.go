@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // editGap stands between the pieces of an edit that changes several places. It is on both sides, so a diff shows it as unchanged.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 const extrasEnd = "\n</attached>"

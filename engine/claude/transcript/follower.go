@@ -5,7 +5,7 @@ import (
 	"log/slog"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
+	"kaiwu/internal/filewatch"
 )
 
 // Follower keeps up with the transcript of one conversation. Claude files it under the folder that

@@ -4,7 +4,7 @@ import (
 	"html"
 	"strings"
 
-	"kaiwu/engine/claude/pattern"
+	"kaiwu/internal/pattern"
 )
 
 // Unwrap removes the tags, and the line breaks around them, that Claude adds to a large paste.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"kaiwu/hosts/tether"
+	"kaiwu/internal/tether"
 )
 
 // children are the processes of Claude's that may still run, or have something of theirs running.

@@ -11,7 +11,7 @@ import (
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
-	"kaiwu/hosts/tether"
+	"kaiwu/internal/tether"
 )
 
 // Prepare returns a message as Claude is to get it. It can be called anywhere.

@@ -13,10 +13,11 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
+	"kaiwu/engine/homedir"
+	"kaiwu/internal/filewatch"
 )
 
 // replay plays Claude's recorded output to the driver, in virtual time, and is the driver's observer.
@@ -49,7 +50,7 @@ func play(t *testing.T, test func(*replay)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &replay{T: t, left: slices.Collect(strings.Lines(string(recording)))}
 		launch := driver.Launch{Session: "test", Env: []string{"CLAUDE_CONFIG_DIR=" + dir}, Remember: func(json.RawMessage) error { return nil }}
-		if r.claude, err = (Runtime{Home: api.Home{Data: dir}}).Begin(launch, r); err != nil {
+		if r.claude, err = (Runtime{Home: homedir.Home{Data: dir}}).Begin(launch, r); err != nil {
 			t.Fatal(err)
 		}
 		r.claude.Conversation.changed = func() {} // the test says when the transcript has changed

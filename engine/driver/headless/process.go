@@ -15,8 +15,8 @@ import (
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
-	"kaiwu/hosts/process"
-	"kaiwu/hosts/tether"
+	"kaiwu/internal/process"
+	"kaiwu/internal/tether"
 )
 
 const (

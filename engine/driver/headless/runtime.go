@@ -17,11 +17,12 @@ import (
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/homedir"
 )
 
 // Runtime has all the methods of a driver.Runtime except Start, which sdk and legacy add.
 type Runtime struct {
-	Home api.Home
+	Home homedir.Home
 	// Kaiwu is the executable that keepers and hooks run.
 	Kaiwu string
 	// Say puts into words a request of Kaiwu's own.

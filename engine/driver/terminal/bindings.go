@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/keymap"
+	"kaiwu/internal/filewatch"
 )
 
 // bindings follows the file with the user's key bindings, as Claude does.

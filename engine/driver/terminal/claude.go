@@ -8,9 +8,9 @@ import (
 	"kaiwu/engine/claude/keymap"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
-	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/deadline"
 )
 
 // claude is one Claude process in its terminal. It joins the parts together, and passes each call on to one of them.

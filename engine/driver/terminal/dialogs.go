@@ -10,7 +10,7 @@ import (
 	"kaiwu/engine/claude/prompt"
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
-	"kaiwu/engine/deadline"
+	"kaiwu/internal/deadline"
 )
 
 const (

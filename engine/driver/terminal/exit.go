@@ -12,8 +12,8 @@ import (
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
 	"kaiwu/hosts"
-	"kaiwu/hosts/process"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/process"
 )
 
 // stopPatience is how long the relay gets to end Claude before its host is closed under it.

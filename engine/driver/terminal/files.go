@@ -11,7 +11,7 @@ import (
 	"kaiwu/engine/claude/teams"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // files follows Claude's status file and its transcript.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"kaiwu/engine/claude/hooks"
-	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
+	"kaiwu/internal/deadline"
 )
 
 const (

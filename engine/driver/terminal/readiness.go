@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/deadline"
+	"kaiwu/internal/deadline"
 )
 
 // hookPatience is how long Claude may show its input box before its hooks count as turned off.

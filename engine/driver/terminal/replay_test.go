@@ -16,12 +16,12 @@ import (
 	"time"
 
 	"kaiwu/engine/api"
-	"kaiwu/engine/claude/filewatch"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
 	"kaiwu/hosts/grid"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/filewatch"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/status"
-	"kaiwu/engine/deadline"
+	"kaiwu/internal/deadline"
 )
 
 // rivalCheckEvery is how often a rival is looked for again. It is not Kaiwu's child, and if it is killed no file changes, so no event tells of its end.

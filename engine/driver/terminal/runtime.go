@@ -24,13 +24,14 @@ import (
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
+	"kaiwu/engine/homedir"
 	"kaiwu/hosts"
 	"kaiwu/hosts/relay"
 )
 
 // Runtime is the unified terminal.
 type Runtime struct {
-	Home api.Home
+	Home homedir.Home
 	// Kaiwu is the executable that relays and hooks run.
 	Kaiwu string
 	// Say puts into words the little that Kaiwu shows inside the terminal.
@@ -55,7 +56,7 @@ type handle struct {
 }
 
 // copiedInto reports whether the handle is another home's, and came into this one with a copy of its data folder.
-func (h handle) copiedInto(home api.Home) bool {
+func (h handle) copiedInto(home homedir.Home) bool {
 	sockets := filepath.Dir(h.Terminal.Socket)
 	return sockets != home.SocketDir() && home.IsCopyOf(cmp.Or(h.Data, filepath.Dir(sockets)))
 }

@@ -7,9 +7,9 @@ import (
 	"kaiwu/engine/claude/screen"
 	"kaiwu/engine/claude/status"
 	"kaiwu/engine/claude/transcript"
-	"kaiwu/engine/deadline"
 	"kaiwu/engine/driver"
 	"kaiwu/engine/evidence"
+	"kaiwu/internal/deadline"
 )
 
 // stuckTime is how long the box may go on showing a message that the prompt hook has seen, before it counts as sent back.

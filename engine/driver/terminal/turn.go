@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"kaiwu/engine/claude/status"
-	"kaiwu/engine/deadline"
+	"kaiwu/internal/deadline"
 )
 
 const (

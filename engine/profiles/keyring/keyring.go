@@ -16,7 +16,7 @@ import (
 	system "github.com/zalando/go-keyring"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Service is the name under which the keyring lists Kaiwu's items.

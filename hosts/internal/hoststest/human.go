@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"kaiwu/hosts/grid"
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // Human sits at a terminal in which a command runs.

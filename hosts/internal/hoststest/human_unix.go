@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"kaiwu/hosts/process"
+	"kaiwu/internal/process"
 )
 
 // shortTemp leaves room for a socket's path, which macOS's own folder does not.

@@ -13,8 +13,8 @@ import (
 
 	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
-	"kaiwu/hosts/socket"
 	"kaiwu/hosts/tty"
+	"kaiwu/internal/socket"
 )
 
 // Patience bounds every wait.

@@ -1,0 +1,43 @@
+package claudetest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// The tools of the server that AddMCPServer sets up.
+const (
+	// EchoTool answers "echo got " and its input.
+	EchoTool = "mcp__shop__echo"
+	// PayTool answers "pay got " and its input. It is marked as needing a person's consent for each call.
+	PayTool = "mcp__shop__pay"
+	// AskTool puts its input to the user as an elicitation, and answers with the action and the content that came back.
+	AskTool = "mcp__shop__ask"
+)
+
+var buildMCPServer = sync.OnceValues(func() (string, error) { return build("./internal/testing/claudetest/mcpserver", false) })
+
+// AddMCPServer gives the user an MCP server named "shop" in every folder. Call it while no Claude runs.
+func (w *World) AddMCPServer() {
+	w.t.Helper()
+	built, err := buildMCPServer()
+	w.Check(err)
+	program := filepath.Join(w.Bin, "shop")
+	if err := os.Link(built, program); !os.IsExist(err) { // a lived-in home has it already
+		w.Check(err)
+	}
+	w.SetClaudeState("mcpServers", `{"shop":{"command":`+quote(program)+`,"alwaysLoad":true}}`)
+}
+
+// SetClaudeState sets one entry of Claude's own file to this JSON. Call it while no Claude runs.
+func (w *World) SetClaudeState(name, value string) {
+	w.t.Helper()
+	var state map[string]json.RawMessage
+	w.Check(json.Unmarshal([]byte(w.ReadFile(w.claudeState())), &state))
+	state[name] = json.RawMessage(value)
+	data, err := json.Marshal(state)
+	w.Check(err)
+	w.WriteFile(w.claudeState(), string(data))
+}
