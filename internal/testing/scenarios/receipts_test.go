@@ -122,7 +122,9 @@ func TestRecordIsTheReceiptOfOneMessageHoweverAlikeTheyAre(t *testing.T) {
 			}
 		}
 		w.Model.Open("turn")
-		if !s.Show().State.Live() {
+		// Only a terminal's Claude outlives the engine.
+		if w.Runtime != api.Terminal {
+			s.Ended()
 			s.Do("resume")
 		}
 		equal(t, "the second message", strings.TrimSpace(w.Take(1)[0]), slow)
