@@ -17,9 +17,9 @@ type loan struct {
 	own api.Mode
 	// lent is the mode that Claude is known to be in. It is empty while a change has begun and not ended.
 	lent api.Mode
-	// stuck means that the way back has failed, and is tried again only for a message.
+	// stuck means that going back to the session's mode has failed. It is tried again only when a message needs that mode.
 	stuck bool
-	// assumed means that Claude had not named its mode when the loan began, so own is only the usual one.
+	// assumed means that Claude had not named its mode when the loan began, so own is taken to be the default mode.
 	assumed bool
 }
 
@@ -56,7 +56,8 @@ func (n *loan) suits(m *message, inForce api.Mode) bool {
 	}
 }
 
-// modeTried takes the result of a SetMode step. m is nil if the step was for no message, or that has left.
+// modeTried takes the result of a SetMode step. m is nil if the step went back to the session's mode,
+// or if its message has left the ledger meanwhile.
 func (l *Ledger) modeTried(m *message, wanted, inForce api.Mode, err error) {
 	if l.loan.assumed && err != nil {
 		l.loan = loan{} // nothing has changed, and the next try may know the mode
@@ -74,10 +75,13 @@ func (l *Ledger) modeTried(m *message, wanted, inForce api.Mode, err error) {
 	switch {
 	case m == nil || err == nil:
 	case inForce == "" || !wanted.LooserThan(inForce):
-		m.Problem = api.RestartRequired.With(api.Args{Value: string(wanted)}) // a restart brings its mode
+		// The mode in force may be too loose, so the message waits for a restart, which starts in its mode.
+		m.Problem = api.RestartRequired.With(api.Args{Value: string(wanted)})
 	case api.RestartRequired.Is(err) || m.Mode == "":
+		// The mode in force is stricter, so it is safe to run in.
 		m.wait.stricterWillDo = true
 	default:
+		// Claude would not take the looser mode that was chosen for the message.
 		m.fail(api.AsProblem(err))
 	}
 }

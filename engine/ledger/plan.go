@@ -114,7 +114,7 @@ func (p planner) couldGoNow(m *message) bool {
 }
 
 // loanIsOver reports whether Claude should go back to the session's own mode now.
-// It does so while a draft holds the message back too, or the user's own prompt would run in the message's mode.
+// The loan also ends while a draft holds the message back. Otherwise the user's own prompt would run in the message's mode.
 func (p planner) loanIsOver() bool {
 	stillNeeded := func(m *message) bool {
 		return m.State == api.Held && !m.Stale && m.Problem == nil && m.Mode != "" && m.Mode == p.loan.lent && m.reason == api.ForBusy

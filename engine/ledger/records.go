@@ -55,14 +55,15 @@ func isCommand(name string) test {
 	return func(m *message) bool { return name != "" && m.attempt.given.Command == name }
 }
 
-// mayRunNow is for a command whose name Claude does not give. It has to be the message's if the user has pressed no key since.
+// mayRunNow is for a command whose name Claude does not give.
+// If the user has pressed no key since Kaiwu typed its command, it must be that one.
 func mayRunNow(keys uint64) test {
 	return func(m *message) bool {
 		return m.withClaude() && m.attempt.given.Command != "" && m.attempt.given.Keys == keys && m.attempt.stage != enqueued
 	}
 }
 
-// enqueued stores no claim: the next engine reads the record again, to learn how far the message has come.
+// enqueued claims the record in memory only, so that the next engine reads it again and learns that the message is queued.
 func (c clerk) enqueued(r evidence.Record, m *message) {
 	known := slices.ContainsFunc(c.claude.theirs, func(theirs queuedPrompt) bool { return theirs.record == r.ID })
 	switch {

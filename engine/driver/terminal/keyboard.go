@@ -15,7 +15,7 @@ const (
 	restTime = 150 * time.Millisecond
 )
 
-// keyboard is the only way to write to the terminal. It lends a hand to one user at a time.
+// keyboard is Kaiwu's only way to write to the terminal. It admits one caller at a time.
 type keyboard struct {
 	guard    *guard
 	link     *link

@@ -3,9 +3,9 @@
 // Four sources feed one state under one lock, the guard. Hooks and the transcript say what happened, the
 // status file says whether Claude is busy, and the screen says only whether it is safe to type and which dialog is up.
 //
-// Keys reach the terminal only through a hand, which keyboard.use lends to one writer at a time while
-// the user's keys are held. newClaude shows who is given the keyboard: the typist (for drafts, and for
-// the courier's messages), the interrupter, the answerer, and the panel (for the mode and the model).
+// Kaiwu writes to the terminal only inside keyboard.use, which holds the user's keys and gives one caller
+// at a time a hand to type with. newClaude wires up the callers: the typist handles drafts and types messages,
+// the interrupter stops a turn, the answerer answers dialogs, and the panel sets the mode and the model.
 package terminal
 
 import (
