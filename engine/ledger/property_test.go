@@ -77,8 +77,8 @@ func (r *trial) settle() {
 // act does what the step asks for, without telling the ledger how it went.
 func (r *trial) act() {
 	c, step := &r.claude, r.step
-	switch {
-	case step.Kind == Deliver:
+	switch step.Kind {
+	case Deliver:
 		p := prompt{step.Message.ID, step.Message.Text}
 		handed := c.handed(p)
 		r.hear(handed)
@@ -86,7 +86,7 @@ func (r *trial) act() {
 			r.ledger.Check(evidence.Prompt{Words: handed.Words, Keys: c.keys})
 		}
 		c.submit(p)
-	case step.Kind == Interrupt:
+	case Interrupt:
 		r.hear(c.write(len(c.unwritten))...)
 		for _, m := range r.ledger.Recall() {
 			r.settle()
@@ -99,7 +99,7 @@ func (r *trial) act() {
 			}
 		}
 		c.endTurn()
-	case step.Kind == SetMode:
+	case SetMode:
 		c.mode = step.Mode
 	}
 }

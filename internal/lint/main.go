@@ -23,7 +23,7 @@ var rules = []struct {
 	pattern *regexp.Regexp
 }{
 	{"a variable", regexp.MustCompile(`\b(CLAUDE|ANTHROPIC)(_|CODE|$)`)},
-	{"a file", regexp.MustCompile(`\.claude\b|\.jsonl\b|keybindings\.json|managed-(settings|mcp)|^settings(\.local)?\.json$`)},
+	{"a file", regexp.MustCompile(`\B\.claude\b|\.jsonl\b|keybindings\.json|managed-(settings|mcp)|^settings(\.local)?\.json$`)},
 	{"a flag", regexp.MustCompile(`^--(permission-mode|plugin-dir|mcp-config|allowedTools|(in|out)put-format|append-system-prompt|dangerously|fork-session)`)},
 	{"a command", regexp.MustCompile(`^/(clear|compact|config|context|effort|exit|model|resume|rewind|tui)\b`)},
 	{"a tool", regexp.MustCompile(`^(Bash|PowerShell|Read|Write|Edit|MultiEdit|Agent|Task(Create|Update)|StructuredOutput|NotebookEdit|Grep|Glob|Task|TodoWrite|Web(Fetch|Search)|AskUserQuestion|(Enter|Exit)PlanMode|SendMessage)$|mcp__`)},
