@@ -117,7 +117,7 @@ func TestCommentsAndFindingsGoWithAMessageAndLeadBackToTheirLine(t *testing.T) {
 
 func TestChangesFollowToolCallsAndTheUsersOwnEdits(t *testing.T) {
 	world := withRepository(t)
-	world.ClaudeSettings(`{"permissions":{"allow":["Bash"]}}`)
+	world.User.ClaudeSettings(`{"permissions":{"allow":["Bash"]}}`)
 	session := world.Start()
 	s := sitDown(t, world)
 	s.use(fyne.KeyD)

@@ -122,7 +122,7 @@ func TestASecretReachesOnlyItsOwnURLAndIsWrittenNowhere(t *testing.T) {
 			w.Setenv("ANTHROPIC_AUTH_TOKEN", "inherited-token")
 			w.Setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Shell: inherited-header")
 			settings := `{"apiKeyHelper": "echo inherited-helper", "env": {"ANTHROPIC_BASE_URL": "` + theirs.URL + `", "ANTHROPIC_AUTH_TOKEN": "inherited-setting"}}`
-			w.ClaudeSettings(settings)
+			w.User.ClaudeSettings(settings)
 			w.WriteFile(w.Path(".claude/settings.json"), settings)
 
 			add(w, "\uFEFF"+secret+" \r\nX-Extra: "+extra+"\r\n", "公司", "--base-url", ours.URL+"/", "--auth", auth,

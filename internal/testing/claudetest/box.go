@@ -36,7 +36,7 @@ func (h *Human) SeeBox(text string) {
 	h.w.t.Helper()
 	h.Await(fmt.Sprintf("%q in the input box", text), func(screen grid.Grid) bool {
 		box, found := Box(screen)
-		return found && (box == text || text == "" && h.w.habits.ghostText && isGhostText(box, screen))
+		return found && (box == text || text == "" && h.w.User.habits.ghostText && isGhostText(box, screen))
 	})
 }
 
@@ -63,7 +63,7 @@ func (h *Human) Submit(text string) {
 // PressSubmit presses the user's key that sends what is in the box: Enter, unless the home is lived in.
 func (h *Human) PressSubmit() {
 	h.w.t.Helper()
-	h.Press(h.w.habits.submit)
+	h.Press(h.w.User.habits.submit)
 }
 
 // PressCancel presses the user's key that interrupts a turn: Esc, unless the home is lived in.
@@ -74,7 +74,7 @@ func (h *Human) PressCancel() {
 		h.Press(Esc)
 		h.SeeNo(vimInsert)
 	}
-	h.Press(h.w.habits.cancel)
+	h.Press(h.w.User.habits.cancel)
 }
 
 // ClearLine deletes the line of the box that the cursor is in.

@@ -41,7 +41,7 @@ func complaintsAbout(t *testing.T, steps func(*World)) string {
 // The test ends straight after the key that sends the double, while a slow hook still keeps it from the model.
 func TestADoubleThatIsStillOnItsWayFailsTheTest(t *testing.T) {
 	complaints := complaintsAbout(t, func(w *World) {
-		w.LiveIn()
+		w.User.LiveIn()
 		h := w.Terminal("claude", "--permission-mode", "default")
 		h.SeeBox("")
 		h.Submit("once")

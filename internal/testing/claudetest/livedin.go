@@ -39,41 +39,41 @@ type habits struct {
 
 // LiveIn gives the user what years of using Claude leave behind: a subscription, a launcher script, slow and
 // noisy hooks, a status line, other keys, vim mode and an MCP server. Call it before the first kaiwu command.
-func (w *World) LiveIn() {
-	w.t.Helper()
-	if w.habits.settings != nil {
+func (u *User) LiveIn() {
+	u.w.t.Helper()
+	if u.habits.settings != nil {
 		return // HomeVariable has seen to it
 	}
-	w.Subscribe()
-	w.AddMCPServer()
-	w.addLauncher()
-	w.WriteFile(w.ClaudeBindingsFile(), livedInBindings)
-	w.habits = habits{submit: Esc + Enter, cancel: Ctrl('Q'), ghostText: true, settings: claudeSettings{
+	u.Subscribe()
+	u.AddMCPServer()
+	u.addLauncher()
+	u.w.WriteFile(u.w.ClaudeBindingsFile(), livedInBindings)
+	u.habits = habits{submit: Esc + Enter, cancel: Ctrl('Q'), ghostText: true, settings: claudeSettings{
 		"editorMode": json.RawMessage(`"vim"`),
-		"statusLine": json.RawMessage(w.script("status-line", "printf '\\033[36m%s\\033[0m\\n' '"+StatusLine+"'")),
-		"hooks":      w.noisyHooks(),
+		"statusLine": json.RawMessage(u.script("status-line", "printf '\\033[36m%s\\033[0m\\n' '"+StatusLine+"'")),
+		"hooks":      u.noisyHooks(),
 	}}
-	w.ClaudeSettings(`{}`)
+	u.ClaudeSettings(`{}`)
 
 	// Claude's own switches are as users have them. What it then asks of the network ends at Subscribe's proxy,
 	// except for the plugin marketplace, which it would also try to clone over SSH.
-	w.Unsetenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
-	w.Setenv("CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1")
+	u.w.Unsetenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
+	u.w.Setenv("CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL", "1")
 	// Claude's hints and suggestions are asked for outright, since its maker's server is not there to turn them on.
-	w.Setenv(suggestionsVariable, "1")
+	u.w.Setenv(suggestionsVariable, "1")
 }
 
 // addLauncher makes the `claude` on the PATH a script that prints a line and stays Claude's parent.
-func (w *World) addLauncher() {
-	launcher, installed := filepath.Join(w.Bin, "claude"), filepath.Join(w.Folder("installed"), "claude")
-	w.Check(os.Rename(launcher, installed))
-	w.WriteFile(launcher, "#!/bin/sh\necho 'Using the proxy of the office' >&2\n'"+installed+"' \"$@\"\nexit $?\n")
+func (u *User) addLauncher() {
+	launcher, installed := filepath.Join(u.w.Bin, "claude"), filepath.Join(u.w.Folder("installed"), "claude")
+	u.w.Check(os.Rename(launcher, installed))
+	u.w.WriteFile(launcher, "#!/bin/sh\necho 'Using the proxy of the office' >&2\n'"+installed+"' \"$@\"\nexit $?\n")
 }
 
 // noisyHooks returns a slow hook and a failing one for each of slowEvents. Both talk on stdout and stderr.
-func (w *World) noisyHooks() json.RawMessage {
-	slow := w.script(slowHook, "echo '检查完毕: all is well'\necho 'warning: this hook is deprecated' >&2\nsleep 0.3")
-	failing := w.script("failing-hook", "echo '{not json'\necho 'notify-send: not found' >&2\nexit 1")
+func (u *User) noisyHooks() json.RawMessage {
+	slow := u.script(slowHook, "echo '检查完毕: all is well'\necho 'warning: this hook is deprecated' >&2\nsleep 0.3")
+	failing := u.script("failing-hook", "echo '{not json'\necho 'notify-send: not found' >&2\nexit 1")
 	var events []string
 	for _, event := range slowEvents {
 		events = append(events, quote(event)+`:[{"hooks":[`+slow+`,`+failing+`]}]`)
@@ -82,9 +82,9 @@ func (w *World) noisyHooks() json.RawMessage {
 }
 
 // script writes a script that reads its input and then runs body, and returns the entry for it in Claude's settings.
-func (w *World) script(name, body string) string {
-	path := filepath.Join(w.Home, ".claude", "scripts", name)
-	w.WriteFile(path, "#!/bin/sh\ncat >/dev/null\n"+body+"\n")
+func (u *User) script(name, body string) string {
+	path := filepath.Join(u.w.Home, ".claude", "scripts", name)
+	u.w.WriteFile(path, "#!/bin/sh\ncat >/dev/null\n"+body+"\n")
 	return `{"type":"command","command":` + quote(path) + `}`
 }
 
@@ -92,29 +92,29 @@ func (w *World) script(name, body string) string {
 type claudeSettings map[string]json.RawMessage
 
 // withHabits adds the user's lasting settings to a test's. The test's win, except that the hooks of both run.
-func (w *World) withHabits(settings string) string {
-	w.t.Helper()
-	if w.habits.settings == nil {
+func (u *User) withHabits(settings string) string {
+	u.w.t.Helper()
+	if u.habits.settings == nil {
 		return settings
 	}
 	var own claudeSettings
-	w.Check(json.Unmarshal([]byte(settings), &own))
+	u.w.Check(json.Unmarshal([]byte(settings), &own))
 	hooks := map[string][]json.RawMessage{}
-	for _, source := range []claudeSettings{w.habits.settings, own} {
+	for _, source := range []claudeSettings{u.habits.settings, own} {
 		var events map[string][]json.RawMessage
 		if source["hooks"] != nil {
-			w.Check(json.Unmarshal(source["hooks"], &events))
+			u.w.Check(json.Unmarshal(source["hooks"], &events))
 		}
 		for event, groups := range events {
 			hooks[event] = slices.Concat(hooks[event], groups)
 		}
 	}
-	merged := maps.Clone(w.habits.settings)
+	merged := maps.Clone(u.habits.settings)
 	maps.Copy(merged, own)
 	var err error
 	merged["hooks"], err = json.Marshal(hooks)
-	w.Check(err)
+	u.w.Check(err)
 	data, err := json.Marshal(merged)
-	w.Check(err)
+	u.w.Check(err)
 	return string(data)
 }

@@ -1,7 +1,6 @@
 package claudetest
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,24 +19,13 @@ const (
 var buildMCPServer = sync.OnceValues(func() (string, error) { return build("./internal/testing/claudetest/mcpserver", false) })
 
 // AddMCPServer gives the user an MCP server named "shop" in every folder. Call it while no Claude runs.
-func (w *World) AddMCPServer() {
-	w.t.Helper()
+func (u *User) AddMCPServer() {
+	u.w.t.Helper()
 	built, err := buildMCPServer()
-	w.Check(err)
-	program := filepath.Join(w.Bin, "shop")
+	u.w.Check(err)
+	program := filepath.Join(u.w.Bin, "shop")
 	if err := os.Link(built, program); !os.IsExist(err) { // a lived-in home has it already
-		w.Check(err)
+		u.w.Check(err)
 	}
-	w.SetClaudeState("mcpServers", `{"shop":{"command":`+quote(program)+`,"alwaysLoad":true}}`)
-}
-
-// SetClaudeState sets one entry of Claude's own file to this JSON. Call it while no Claude runs.
-func (w *World) SetClaudeState(name, value string) {
-	w.t.Helper()
-	var state map[string]json.RawMessage
-	w.Check(json.Unmarshal([]byte(w.ReadFile(w.claudeState())), &state))
-	state[name] = json.RawMessage(value)
-	data, err := json.Marshal(state)
-	w.Check(err)
-	w.WriteFile(w.claudeState(), string(data))
+	u.SetClaudeState("mcpServers", `{"shop":{"command":`+quote(program)+`,"alwaysLoad":true}}`)
 }

@@ -19,17 +19,15 @@ const suggestionsVariable = "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION"
 // so call them from the test's own goroutine.
 type World struct {
 	*Sandbox
+	User User
 	// Host and Runtime apply to the sessions started from now on.
 	Host    string
 	Runtime api.Runtime
 
 	t      testing.TB
 	humans []*Human
-	habits habits
 	// taken counts the model's messages that the test has accounted for.
 	taken int
-	// settings is what ClaudeSettings last wrote.
-	settings string
 }
 
 // NewWorld returns a world with `kaiwu` and `claude` on its PATH and a trusted project folder.
@@ -51,7 +49,7 @@ func NewWorld(t testing.TB) *World {
 	switch home := os.Getenv(HomeVariable); home {
 	case "":
 	case livedIn:
-		w.LiveIn()
+		w.User.LiveIn()
 	default:
 		t.Fatalf("%s is %q, but can only be %q or empty", HomeVariable, home, livedIn)
 	}
@@ -66,11 +64,11 @@ func NewPlainWorld(t testing.TB) *World {
 		t.Fatal(err)
 	}
 	w := &World{Sandbox: sandbox, Host: cmp.Or(os.Getenv(HostVariable), "tmux"), Runtime: api.Terminal, t: t}
-	w.habits = habits{submit: Enter, cancel: Esc}
+	w.User = User{w: w, habits: habits{submit: Enter, cancel: Esc}}
 	t.Cleanup(w.end)
 	// Without ghost text, an empty box looks empty to a Human.
 	w.Setenv(suggestionsVariable, "0")
-	w.Trust(w.Project)
+	w.User.Trust(w.Project)
 	return w
 }
 
@@ -88,38 +86,6 @@ func (w *World) Folder(name string) string {
 	dir := filepath.Join(w.Root, "folders", name)
 	w.Check(os.MkdirAll(dir, 0o700))
 	return dir
-}
-
-// Trust records in Claude's own file that the user trusts these folders. Call it while no Claude runs.
-func (w *World) Trust(dirs ...string) {
-	w.t.Helper()
-	var state map[string]json.RawMessage
-	w.Check(json.Unmarshal([]byte(w.ReadFile(w.claudeState())), &state))
-	projects := map[string]json.RawMessage{}
-	if state["projects"] != nil {
-		w.Check(json.Unmarshal(state["projects"], &projects))
-	}
-	for _, dir := range dirs {
-		projects[dir] = json.RawMessage(`{"hasTrustDialogAccepted":true}`)
-	}
-	data, err := json.Marshal(projects)
-	w.Check(err)
-	w.SetClaudeState("projects", string(data))
-}
-
-// ClaudeSettings replaces the user's own settings for Claude with this JSON. A lived-in home adds its own.
-func (w *World) ClaudeSettings(settings string) {
-	w.t.Helper()
-	w.settings = w.withHabits(settings)
-	w.WriteFile(w.ClaudeSettingsFile(), w.settings)
-}
-
-// ExpectSettingsUntouched checks that the user's settings for Claude are as ClaudeSettings wrote them, to the byte.
-func (w *World) ExpectSettingsUntouched() {
-	w.t.Helper()
-	if now := w.ReadFile(w.ClaudeSettingsFile()); now != w.settings {
-		w.t.Fatalf("the user's settings are %s, want %s", now, w.settings)
-	}
 }
 
 // Path returns the path of a file in the project folder.

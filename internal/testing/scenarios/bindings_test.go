@@ -75,7 +75,7 @@ func TestEveryKeyFollowsTheUsersBindings(t *testing.T) {
 
 func TestBindingsAreFollowedAsTheyAreEdited(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(`{"editorMode":"vim"}`) // where Esc has to leave INSERT before any key interrupts
+	w.User.ClaudeSettings(`{"editorMode":"vim"}`) // where Esc has to leave INSERT before any key interrupts
 	s := w.Start()
 	h := s.Attach()
 	problem := func(code api.Code) {

@@ -21,7 +21,7 @@ func TestCompatNoMessageAnswersTheSurvey(t *testing.T) {
 	lacks(t, s.Do("screen"), survey)
 
 	t.Log("the user's settings can turn it on again")
-	w.ClaudeSettings(`{"env": {"CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY": "0"}}`)
+	w.User.ClaudeSettings(`{"env": {"CLAUDE_CODE_DISABLE_FEEDBACK_SURVEY": "0"}}`)
 	s = w.Start()
 	s.Attach().ReadDialog(survey)
 	for _, answer := range []string{"1", "y"} {
@@ -154,7 +154,7 @@ func TestClearedDraftComesBackExactly(t *testing.T) {
 	for _, editor := range []string{"normal", "vim"} {
 		t.Run(editor, func(t *testing.T) {
 			w := parallelWorld(t)
-			w.ClaudeSettings(`{"editorMode":"` + editor + `"}`)
+			w.User.ClaudeSettings(`{"editorMode":"` + editor + `"}`)
 			s := w.Start()
 			h := s.Attach()
 			resize(w, s, h, 80, 24)
@@ -199,13 +199,13 @@ func TestScreenReaderModeIsNamedAtOnce(t *testing.T) {
 	w.Unsetenv("CLAUDE_AX_SCREEN_READER")
 
 	s := w.LongConversation("long", 60)
-	w.ClaudeSettings(`{"axScreenReader": true}`)
+	w.User.ClaudeSettings(`{"axScreenReader": true}`)
 	s.Do("resume")
 	named(s)
 	s.Send("kept")
 	contains(t, s.Do("show"), "axScreenReader")
 
-	w.ClaudeSettings(`{}`)
+	w.User.ClaudeSettings(`{}`)
 	s.Do("restart")
 	w.Expect("kept")
 }

@@ -160,7 +160,7 @@ func TestCompatRepliesStreamIn(t *testing.T) {
 
 func TestEqualMessagesInARowAllArrive(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s := w.Start()
 	same := slices.Repeat([]string{claudetest.Bash("echo again")}, 4)
 	for range 4 {

@@ -70,7 +70,7 @@ func TestCompatContractConversation(t *testing.T) {
 func TestContractCommands(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
 		w.WriteFile(w.Path(".claude/commands/greet.md"), "greetings to $ARGUMENTS")
-		w.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q forbidden; then echo not here >&2; exit 2; fi"}]}]}}`)
+		w.User.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q forbidden; then echo not here >&2; exit 2; fi"}]}]}}`)
 		s := w.Start()
 
 		t.Log("an unknown command fails visibly, and can go as text")
@@ -222,7 +222,7 @@ func TestContractQuestionsAndPlans(t *testing.T) {
 
 func TestContractControls(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(ownDefaults)
+		w.User.ClaudeSettings(ownDefaults)
 		s := w.Start()
 		fails(t, s.Try("set", "--model", "bogus"), api.UnknownModel)
 
@@ -248,7 +248,7 @@ func TestContractControls(t *testing.T) {
 			equal(t, "the mode", shown.Mode, api.ModeAcceptEdits)
 			s.Do("restart")
 		}
-		w.ExpectSettingsUntouched()
+		w.User.ExpectSettingsUntouched()
 	})
 }
 

@@ -12,7 +12,7 @@ const ownDefaults = `{"model":"opus","permissions":{"allow":["Bash(echo *)"]}}`
 
 func TestModelAndEffortChangeForThisSessionOnly(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(ownDefaults)
+	w.User.ClaudeSettings(ownDefaults)
 	s := w.Start()
 	h := s.Attach()
 	claude := s.Show().PID
@@ -20,7 +20,7 @@ func TestModelAndEffortChangeForThisSessionOnly(t *testing.T) {
 		t.Helper()
 		contains(t, w.LastPrompt().Model, model)
 		equal(t, "the effort", w.LastPrompt().Effort, effort)
-		w.ExpectSettingsUntouched()
+		w.User.ExpectSettingsUntouched()
 	}
 	s.Ask("with history, Claude asks before it switches")
 
@@ -61,7 +61,7 @@ func TestCompatChangingModelAndEffortLeavesTheUsersDefaults(t *testing.T) {
 	w := parallelWorld(t)
 	// They also rewrite "opus" in the settings by themselves, when they start.
 	ownDefaults := strings.Replace(ownDefaults, "opus", "haiku", 1)
-	w.ClaudeSettings(ownDefaults)
+	w.User.ClaudeSettings(ownDefaults)
 	s := w.Start()
 	s.Ask("hello")
 	if set := s.Try("set", "--model", "sonnet", "--effort", "low"); set.Status != 0 {
@@ -72,7 +72,7 @@ func TestCompatChangingModelAndEffortLeavesTheUsersDefaults(t *testing.T) {
 	contains(t, w.LastPrompt().Model, "sonnet")
 	equal(t, "the effort", w.LastPrompt().Effort, "low")
 	s.Do("stop")
-	w.ExpectSettingsUntouched()
+	w.User.ExpectSettingsUntouched()
 }
 
 func TestCompatModeChangesLiveAndIsNeverLeftLooser(t *testing.T) {

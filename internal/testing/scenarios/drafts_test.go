@@ -67,7 +67,7 @@ func TestGhostTextIsNoDraft(t *testing.T) {
 			if look.noColor != "" {
 				w.Setenv("NO_COLOR", look.noColor)
 			}
-			w.ClaudeSettings(`{"theme":"` + look.theme + `"}`)
+			w.User.ClaudeSettings(`{"theme":"` + look.theme + `"}`)
 			s := w.Start()
 			h := s.Attach()
 
@@ -153,7 +153,7 @@ func TestMessageWaitsWhileAnotherScreenIsUp(t *testing.T) {
 
 func TestVimModeTakesNoMessageForCommands(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(`{"editorMode":"vim"}`)
+	w.User.ClaudeSettings(`{"editorMode":"vim"}`)
 	s := w.Start()
 	h := s.Attach()
 	const insert = "-- INSERT --"

@@ -119,13 +119,13 @@ func TestMissingLoginIsNamed(t *testing.T) {
 
 func TestSilentHooksEndTheSessionAndKeepItsMessages(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(`{"disableAllHooks":true}`)
+	w.User.ClaudeSettings(`{"disableAllHooks":true}`)
 	s := w.New("--prompt", "not to be lost")
 	endsWith(t, s, api.HooksSilent, "disableAllHooks")
 	equal(t, "the number of pending messages", len(s.Show().Pending), 1)
 	w.ExpectNothing()
 
-	w.ClaudeSettings(`{}`)
+	w.User.ClaudeSettings(`{}`)
 	s.Do("resume")
 	w.Expect("not to be lost")
 	s.Idle()

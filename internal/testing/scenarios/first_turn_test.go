@@ -29,7 +29,7 @@ func TestOrderlyStopInTheFirstTurnLeavesNothingUnconfirmed(t *testing.T) {
 
 func TestCompatModeFromClaudesSettingsIsKnownBeforeTheFirstTurn(t *testing.T) {
 	w := sdkWorld(t)
-	w.ClaudeSettings(`{"permissions": {"defaultMode": "plan"}}`)
+	w.User.ClaudeSettings(`{"permissions": {"defaultMode": "plan"}}`)
 	s := w.Session(w.Kaiwu("new", "--runtime", string(w.Runtime)))
 	equal(t, "the mode", s.Idle().Mode, api.ModePlan)
 }

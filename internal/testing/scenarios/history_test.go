@@ -35,7 +35,7 @@ func plainClaude(w *claudetest.World, dir, prompt string) {
 func TestAConversationOfPlainClaudeIsFoundReadAndResumed(t *testing.T) {
 	w := parallelWorld(t)
 	dir, other := w.Folder("项目甲"), w.Folder("项目乙") // Claude gives both the same folder name
-	w.Trust(dir)
+	w.User.Trust(dir)
 	plainClaude(w, dir, "请修复登录页面")
 	plainClaude(w, other, `why "a" OR (b*`)
 	w.Engine()

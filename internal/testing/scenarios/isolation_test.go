@@ -86,7 +86,7 @@ func TestFoldersWithAwkwardNamesKeepTheirOwnHistory(t *testing.T) {
 	w := parallelWorld(t)
 	// Claude gives the two Chinese names the same folder for transcripts.
 	dirs := []string{w.Folder("项目甲"), w.Folder("项目乙"), w.Folder(`it's "$(touch ran)" #{pane_id} #(touch ran);`)}
-	w.Trust(dirs...)
+	w.User.Trust(dirs...)
 	var sessions []*claudetest.Session
 	for _, dir := range dirs {
 		s := w.Start(dir)
@@ -134,7 +134,7 @@ func TestUsersHooksAndStatusLineKeepWorking(t *testing.T) {
 	userSettings := `{"statusLine":{"type":"command","command":"echo '❯ my own status line'"},` + hook("Stop", "touch stopped") + `}`
 	projectSettings := `{` + hook("UserPromptSubmit", "if grep -q forbidden; then echo not that word >&2; exit 2; fi") + `}`
 	projectFile := w.Path(".claude/settings.json")
-	w.ClaudeSettings(userSettings)
+	w.User.ClaudeSettings(userSettings)
 	w.WriteFile(projectFile, projectSettings)
 	s := w.Start()
 
@@ -149,7 +149,7 @@ func TestUsersHooksAndStatusLineKeepWorking(t *testing.T) {
 	s.Ask("an allowed word")
 
 	s.Do("stop")
-	w.ExpectSettingsUntouched()
+	w.User.ExpectSettingsUntouched()
 	equal(t, "the project's settings", w.ReadFile(projectFile), projectSettings)
 	if files := filesUnder(w, w.Project); !slices.Equal(files, []string{projectFile, w.Path("stopped")}) {
 		t.Errorf("the project folder holds %q", files)
@@ -161,7 +161,7 @@ func TestEnvironmentReachesClaudeButNoFileOrArgumentList(t *testing.T) {
 	const secret = "made-up-secret-5f0c1d"
 	w.Setenv("ANTHROPIC_AUTH_TOKEN", secret+"-token")
 	w.Setenv("DEPLOY_PASSWORD", secret)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s := w.Start()
 	s.Attach()
 	s.Ask(claudetest.Bash(`printenv DEPLOY_PASSWORD | cut -c 16-`))

@@ -42,7 +42,7 @@ func TestClaudeBehindALauncherIsKnownInterruptedAndRestarted(t *testing.T) {
 func TestClaudeBehindALauncherGetsTheTimeToEndInOrder(t *testing.T) {
 	onRuntimes(t, func(t *testing.T, w *claudetest.World) {
 		behindLaunchers(w)
-		w.ClaudeSettings(`{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"sleep 0.7; touch ended","timeout":10}]}]}}`)
+		w.User.ClaudeSettings(`{"hooks":{"SessionEnd":[{"hooks":[{"type":"command","command":"sleep 0.7; touch ended","timeout":10}]}]}}`)
 		s := w.Start()
 		s.Ask("hello")
 		s.Do("stop")
@@ -53,7 +53,7 @@ func TestClaudeBehindALauncherGetsTheTimeToEndInOrder(t *testing.T) {
 func TestEscapeDuringASlowHookIsSeenBehindALauncher(t *testing.T) {
 	w := parallelWorld(t)
 	behindLaunchers(w)
-	w.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"touch hooked; sleep 50"}]}]}}`)
+	w.User.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"touch hooked; sleep 50"}]}]}}`)
 	s := w.Start()
 	w.Kaiwu("engine", "stop")
 	isClaudeItself(t, s)

@@ -14,7 +14,7 @@ import (
 
 func TestCompatStopLeavesNothingBehind(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	w.WriteFile(w.Path("daemon"), "#!/bin/sh\nnohup sleep 601 >/dev/null 2>&1 &\n")
 	s := w.Start()
 	h := s.Attach()

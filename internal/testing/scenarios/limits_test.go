@@ -14,8 +14,8 @@ func offers(request api.Request, option string) bool {
 
 func TestClaudesLimitsOnARequestHold(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.AddMCPServer()
-		w.ClaudeSettings(`{"permissions":{"ask":["Bash(touch ruled)"]}}`)
+		w.User.AddMCPServer()
+		w.User.ClaudeSettings(`{"permissions":{"ask":["Bash(touch ruled)"]}}`)
 		s := w.Start()
 		onlyOnce := func(request api.Request) {
 			t.Helper()
@@ -75,8 +75,8 @@ const orderForm = "@tool " + claudetest.AskTool + ` {"message":"寄到哪里？"
 	`"size":{"type":"string","enum":["s","l"],"enumNames":["Small","Large"]}}}}`
 
 func withMCPServerThatAsks(w *claudetest.World) *claudetest.Session {
-	w.AddMCPServer()
-	w.ClaudeSettings(`{"permissions":{"allow":["` + claudetest.AskTool + `"]}}`)
+	w.User.AddMCPServer()
+	w.User.ClaudeSettings(`{"permissions":{"allow":["` + claudetest.AskTool + `"]}}`)
 	return w.Start()
 }
 

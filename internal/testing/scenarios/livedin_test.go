@@ -10,7 +10,7 @@ import (
 // This is the short form. `make test-lived-in` runs all the main scenarios in such a home.
 func TestTheMainJobWorksInALivedInHome(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.LiveIn()
+		w.User.LiveIn()
 		s := w.Start()
 		var h *claudetest.Human
 		if s.Show().Can.Attach {
@@ -52,6 +52,6 @@ func TestTheMainJobWorksInALivedInHome(t *testing.T) {
 		s.Do("restart")
 		s.Ask("after the restart")
 		equal(t, "the conversation", s.Show().ClaudeSession, conversation)
-		w.ExpectSettingsUntouched()
+		w.User.ExpectSettingsUntouched()
 	})
 }

@@ -19,7 +19,7 @@ func hookThatTouches(file string) string {
 func TestSessionsWorkWhereSideloadingIsForbidden(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
 		w.ManagedSettings("managed-settings.json", noSideloading)
-		w.ClaudeSettings(hookThatTouches("from-home"))
+		w.User.ClaudeSettings(hookThatTouches("from-home"))
 		w.WriteFile(w.Path("mine.json"), "\ufeff"+hookThatTouches("from-flag")+"\r\n")
 		w.WriteFile(w.Path("build"), "#!/bin/sh\necho built >> builds\n")
 		start := func(settings string) (api.Session, error) {

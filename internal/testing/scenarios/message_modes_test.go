@@ -50,7 +50,7 @@ func TestMessageNeverRunsInTheLooserModeOfAnother(t *testing.T) {
 
 func TestModeFromClaudesSettingsComesBackAfterTheFirstMessage(t *testing.T) {
 	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(`{"permissions":{"defaultMode":"plan"}}`)
+		w.User.ClaudeSettings(`{"permissions":{"defaultMode":"plan"}}`)
 		s := w.Session(w.Kaiwu("new", "--runtime", string(w.Runtime)))
 		s.Ask(claudetest.Write(w.Path("accepted"), "x"), "--mode", "acceptEdits")
 		hasFile(t, w, "accepted")

@@ -19,7 +19,7 @@ const (
 func movable(w *claudetest.World) (worktree string) {
 	w.WriteFile(w.Path("sub/notes.txt"), "notes\n")
 	commitProject(w)
-	w.ClaudeSettings(`{"permissions":{"allow":["Bash","EnterWorktree","ExitWorktree"]}}`)
+	w.User.ClaudeSettings(`{"permissions":{"allow":["Bash","EnterWorktree","ExitWorktree"]}}`)
 	return w.Path(".claude/worktrees/side")
 }
 

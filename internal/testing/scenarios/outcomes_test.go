@@ -68,7 +68,7 @@ func (e ending) check(t *testing.T, w *claudetest.World, s *claudetest.Session) 
 
 func TestCompatWaitReportsHowEachTurnEnded(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(allowBash)
+		w.User.ClaudeSettings(allowBash)
 		s := w.Start()
 		for i := range endings("") {
 			e := endings(fmt.Sprintf("turn%d_", i))[i]
@@ -80,7 +80,7 @@ func TestCompatWaitReportsHowEachTurnEnded(t *testing.T) {
 
 func TestWaitsBackToBackReportTrueOutcomes(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s := w.Start()
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range *waitedTurns {
@@ -93,7 +93,7 @@ func TestWaitsBackToBackReportTrueOutcomes(t *testing.T) {
 func TestWaitFollowsATurnThatAStopHookProlongs(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
 		w.WriteFile(w.Path("again"), "#!/bin/sh\ngrep -q '\"stop_hook_active\":true' && exit\nsleep 0.3; echo go on >&2; exit 2\n")
-		w.ClaudeSettings(`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"./again"}]}]}}`)
+		w.User.ClaudeSettings(`{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"./again"}]}]}}`)
 		s := w.Start()
 		equal(t, "the reply", s.Do("send", "@say first", "--wait"), "first\n\nDONE")
 		w.Expect("@say first")
@@ -102,7 +102,7 @@ func TestWaitFollowsATurnThatAStopHookProlongs(t *testing.T) {
 
 func TestWaitGetsItsOwnReplyAmongEqualMessages(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(allowBash)
+		w.User.ClaudeSettings(allowBash)
 		s := w.Start()
 		s.Work("turn")
 		var waits []<-chan claudetest.Result

@@ -54,7 +54,7 @@ func TestARebuildReplacesTheEngineOnce(t *testing.T) {
 func TestAReplacementWaitsForBackgroundCommands(t *testing.T) {
 	w := parallelWorld(t)
 	w.Runtime = api.SDK
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s := w.Start()
 	s.Ask(`@tool Bash {"command":"until [ -e go ]; do sleep 0.1; done; touch finished","run_in_background":true}`)
 	first := engineAfter(t, w, w.Program)

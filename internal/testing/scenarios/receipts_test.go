@@ -19,7 +19,7 @@ func hooksThatWait(w *claudetest.World, events ...string) {
 		w.WriteFile(w.Path(event), "")
 		hooks = append(hooks, `"`+event+`":[{"hooks":[{"type":"command","command":"./wait `+event+`"}]}]`)
 	}
-	w.ClaudeSettings(`{"hooks":{` + strings.Join(hooks, ",") + `}}`)
+	w.User.ClaudeSettings(`{"hooks":{` + strings.Join(hooks, ",") + `}}`)
 }
 
 func letHookEnd(w *claudetest.World, event string) { w.Run("", "rm", event).OK() }

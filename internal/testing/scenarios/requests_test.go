@@ -227,7 +227,7 @@ func TestCompatPlanIsRevisedAndThenApproved(t *testing.T) {
 
 func TestClaudeCannotGrantItselfAnything(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s, other := w.Start(), w.Start()
 	other.Begin(claudetest.Write(w.Path("approved"), "x"))
 	request := other.Request(api.PermissionRequest)

@@ -9,7 +9,7 @@ import (
 
 func TestRewindShowsTheFilesAndThenPutsThemBack(t *testing.T) {
 	w := sdkWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	w.Kaiwu("config", "set", "claude.checkpoints", "true")
 	s := w.Start("--mode", "acceptEdits")
 	fails(t, s.Try("rewind"), api.NothingSaid)

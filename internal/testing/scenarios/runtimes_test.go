@@ -68,7 +68,7 @@ func TestConversationMovesBetweenRuntimesWithItsHistory(t *testing.T) {
 
 func TestClaudeEndsWithTheEngineAndTheNextMessageResumes(t *testing.T) {
 	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(allowBash)
+		w.User.ClaudeSettings(allowBash)
 		w.WriteFile(w.Path("daemon"), "#!/bin/sh\nsetsid sleep 603 >/dev/null 2>&1 &\n")
 		w.Setenv(process.DetachedVariable, "1") // as in a terminal app that Kaiwu opened
 		s := w.Start()
@@ -276,7 +276,7 @@ func TestGarbledAndHugeLinesCostNothingButANotice(t *testing.T) {
 
 func TestWithoutHooksTheConversationStillWorks(t *testing.T) {
 	withoutTerminal(t, func(t *testing.T, w *claudetest.World) {
-		w.ClaudeSettings(`{"disableAllHooks":true}`)
+		w.User.ClaudeSettings(`{"disableAllHooks":true}`)
 		s := w.Start()
 		equal(t, "the reply", s.Do("send", "hello", "--wait"), "ECHO hello")
 		w.Expect("hello")

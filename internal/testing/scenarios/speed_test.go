@@ -122,7 +122,7 @@ func measure(b *testing.B, step func(round int) (start, end time.Time)) {
 // Claude starts a hook of the user's together with Kaiwu's; the file that it touches tells when.
 func BenchmarkHookToRequestInAClient(b *testing.B) {
 	w := claudetest.NewWorld(b)
-	w.ClaudeSettings(`{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`)
+	w.User.ClaudeSettings(`{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"touch hooked"}]}]}}`)
 	s := w.Start()
 	measure(b, func(round int) (start, end time.Time) {
 		gate := fmt.Sprint("round", round)

@@ -26,7 +26,7 @@ func TestModeChangeThatClaudeAnswersLateIsFinished(t *testing.T) {
 
 func TestModeChangesWhileAnAllowedToolRunsOn(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(allowBash)
+	w.User.ClaudeSettings(allowBash)
 	s := w.Start()
 	s.Begin(claudetest.Bash("touch began; while [ ! -e end ]; do sleep 0.1; done"))
 	hasFile(t, w, "began")
@@ -65,7 +65,7 @@ func TestQueuedCommandThatNeverRanIsNotDelivered(t *testing.T) {
 func TestSteerThatTheUsersHookBlocksFailsAndLeavesTheBox(t *testing.T) {
 	w := parallelWorld(t)
 	w.WriteFile(w.Path("guard"), "#!/bin/sh\nif grep -q forbidden; then exit 2; fi\n")
-	w.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"` + w.Path("guard") + `"}]}]}}`)
+	w.User.ClaudeSettings(`{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"` + w.Path("guard") + `"}]}]}}`)
 	s := w.Start()
 	h := s.Attach()
 	s.Work("turn")

@@ -9,7 +9,7 @@ import (
 
 func TestCompatStateFollowsEscInTheTerminal(t *testing.T) {
 	w := parallelWorld(t)
-	w.ClaudeSettings(`{"permissions":{"allow":["Bash(./slow)"]}}`)
+	w.User.ClaudeSettings(`{"permissions":{"allow":["Bash(./slow)"]}}`)
 	w.WriteFile(w.Path("slow"), "#!/bin/sh\ntouch running\nexec sleep 600\n")
 	s := w.Start()
 	h := s.Attach()

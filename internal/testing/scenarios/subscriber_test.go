@@ -11,7 +11,7 @@ import (
 
 func TestTheMainJobWorksForASubscriber(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
-		w.Subscribe()
+		w.User.Subscribe()
 		s := w.Start()
 		contains(t, w.Run("", "claude", "auth", "status").OK(), `"max"`)
 		equal(t, "the reply", s.Do("send", "你好", "--wait"), "ECHO 你好")
@@ -34,7 +34,7 @@ func TestTheMainJobWorksForASubscriber(t *testing.T) {
 
 func TestApprovedPlanReturnsToTheModeFromBeforeIt(t *testing.T) {
 	onRuntimes(t, func(t *testing.T, w *claudetest.World) {
-		w.Subscribe()
+		w.User.Subscribe()
 		s := w.Start("--mode", string(api.ModeAuto))
 		approve := func(before api.Mode) {
 			t.Helper()

@@ -113,7 +113,7 @@ func TestWorktreeOfAnUntrustedRepositoryRunsNoneOfItsPrograms(t *testing.T) {
 	runGit(w, dir, "config", "filter.own.smudge", "touch "+w.Path("ran")+"; cat")
 	fails(t, w.TryNew(dir, "--worktree"), api.WorktreeUntrusted)
 	noFile(t, w, "ran")
-	w.Trust(dir)
+	w.User.Trust(dir)
 	w.New(dir, "--worktree")
 	hasFile(t, w, "ran")
 }

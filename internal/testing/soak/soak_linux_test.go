@@ -54,7 +54,7 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 func TestNothingIsLostUnderFaultsInALivedInHome(t *testing.T) {
 	t.Parallel()
 	w := claudetest.NewWorld(t)
-	w.LiveIn()
+	w.User.LiveIn()
 	endure(t, w)
 }
 
