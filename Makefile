@@ -4,7 +4,6 @@
 CLAUDE_VERSION := 2.1.358
 OLDER_CLAUDE_VERSIONS := 2.1.200 2.1.250
 LINTER_VERSION := v2.15.0
-NFPM_VERSION := v2.48.0
 # The tests upgrade from this release.
 RELEASED_VERSION := 0.1.0
 RELEASED_COMMIT := 06803484de8cadd4e42c46d7617e58c123870dae
@@ -12,7 +11,6 @@ RELEASED_COMMIT := 06803484de8cadd4e42c46d7617e58c123870dae
 CLAUDE := .tools/claude-$(CLAUDE_VERSION)/claude
 OLDER_CLAUDES := $(OLDER_CLAUDE_VERSIONS:%=.tools/claude-%/claude)
 LINTER := .tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
-NFPM := .tools/nfpm-$(NFPM_VERSION)/nfpm
 RELEASED := .tools/kaiwu-$(RELEASED_VERSION)/kaiwu
 ZELLIJ := .tools/zellij/bin/zellij
 INSTALL := sh installer/install-missing.sh
@@ -40,8 +38,8 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-windows cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
-.PHONY: package package-linux package-windows package-macos test-package test-deb test-setup
+.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: package package-macos test-package
 .NOTPARALLEL:
 
 help:
@@ -63,6 +61,8 @@ help:
 	@echo 'make soak         send 2,000 messages in each home while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
 	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
 	@echo 'make clean        remove bin/, dist/ and .tools/'
+
+include installer/linux/linux.mk installer/windows/windows.mk
 
 run: $(APP) $(STAND_IN)
 	@$(INSTALL) $(APP_PACKAGES)
@@ -121,10 +121,6 @@ test-hosts: $(CLAUDE) $(ZELLIJ) $(RELEASED)
 		KAIWU_TEST_HOST=$$host $(GO_TEST) ./internal/testing/scenarios -skip TestHosts || failed=1; \
 	done; exit $$failed
 
-test-windows:
-	@$(INSTALL) wine
-	sh installer/test-under-wine.sh ./hosts ./hosts/relay ./hosts/grid ./internal/socket
-
 cross-build:
 	@for target in windows/amd64 windows/arm64 darwin/arm64 darwin/amd64 linux/arm64; do \
 		echo "Building for $$target."; \
@@ -133,27 +129,10 @@ cross-build:
 
 package: $(if $(filter Darwin,$(shell uname -s)),package-macos,package-linux package-windows)
 
-package-linux: $(NFPM)
-	@$(INSTALL) fyne
-	sh installer/linux/package.sh $(NFPM)
-
-package-windows:
-	@$(INSTALL) package-windows
-	sh installer/windows/package.sh
-
 package-macos:
 	sh installer/macos/package.sh
 
 test-package: package test-deb test-setup
-
-# These two test what is in dist/.
-test-deb: $(CLAUDE)
-	@$(INSTALL) debootstrap
-	sh installer/linux/test-in-debian.sh $(CLAUDE)
-
-test-setup:
-	@$(INSTALL) wine
-	sh installer/test-under-wine.sh -tags package -v ./installer/windows
 
 bench: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop ripgrep
@@ -196,10 +175,6 @@ $(RELEASED):
 	@rm -rf $(@D) && mkdir -p $(@D)/source && git archive $(RELEASED_COMMIT) | tar -xf - -C $(@D)/source
 	@CGO_ENABLED=0 go build -C $(@D)/source -buildvcs=false -o ../kaiwu ./cmd/kaiwu
 	@rm -rf $(@D)/source
-
-$(NFPM):
-	@echo 'Installing nfpm $(NFPM_VERSION) into $(@D), with go install.'
-	@GOBIN="$(CURDIR)/$(@D)" go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
 $(LINTER):
 	@echo 'Installing golangci-lint $(LINTER_VERSION) into $(@D), with go install.'
