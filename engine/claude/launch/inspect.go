@@ -60,3 +60,8 @@ func LoggedIn(ctx context.Context, claude string, env []string) (bool, error) {
 	}
 	return login.LoggedIn, err
 }
+
+// DescribeBackend returns Claude's own words on where it sends its requests, the base URL among them.
+func DescribeBackend(ctx context.Context, claude string, env []string) ([]byte, error) {
+	return ask(ctx, claude, env, "auth", "status", "--text")
+}

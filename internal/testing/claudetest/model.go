@@ -1,163 +1,39 @@
 // Package claudetest runs the real Claude Code against a scripted model, for tests and the demo.
 package claudetest
 
-import (
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"slices"
-	"strings"
-	"sync"
-	"time"
+import "kaiwu/engine/claude/scripted"
+
+// The scripted model's types, so that a test needs one import.
+type (
+	// Model is the scripted model.
+	Model = scripted.Model
+	// Prompt is one request that it got.
+	Prompt = scripted.Prompt
+	// Quota is how much of a subscription it reports as used.
+	Quota = scripted.Quota
 )
 
-// Model is a scripted Messages API on loopback. What it received is the ground truth of a test.
-type Model struct {
-	server *httptest.Server
-	script func(Prompt) string
+// Suggestion is what the model offers when Claude asks what the user might type next.
+const Suggestion = scripted.Suggestion
 
-	mu      sync.Mutex
-	prompts []Prompt
-	arrived chan struct{} // closed and replaced at every request
-	gates   map[string]chan struct{}
-	calls   int
-	quota   Quota
-	// unanswered holds the texts of the last request at each point of each conversation.
-	unanswered map[string][]string
-}
+// The steps of a script.
+var (
+	Steps    = scripted.Steps
+	Bash     = scripted.Bash
+	Write    = scripted.Write
+	Subagent = scripted.Subagent
 
-// Prompt is one request of a conversation: what Claude added since the model last spoke.
-type Prompt struct {
-	// Texts are the user's messages, one each, without the words that Claude puts around them.
-	// Those that were steered into a running turn are included.
-	Texts []string
-	// ToolResults are the results of the model's last tool calls.
-	ToolResults []string
-	Model       string
-	Effort      string
-	// ThinkingBudget is 0 unless the request sets one.
-	ThinkingBudget int
-	// ThinkingDisplay is "summarized" if Claude asks to be shown the thinking.
-	ThinkingDisplay string
-	// Images counts those that came with the user's messages.
-	Images int
-	// System is the system prompt, and Tools are the names of those on offer.
-	System string
-	Tools  []string
-	// PlanFile is where Claude wants the plan written, once it has been in plan mode.
-	PlanFile string
-	Time     time.Time
-}
+	quote = scripted.Quote
+)
 
-// LastText returns the newest of the user's messages, or "" if there is none.
-func (p Prompt) LastText() string {
-	if len(p.Texts) == 0 {
-		return ""
-	}
-	return p.Texts[len(p.Texts)-1]
-}
-
-// NewModel starts a server that takes the last text of each prompt as its script. Close it when done.
+// NewModel starts a model that takes the last text of each prompt as its script. Close it when done.
 func NewModel() *Model { return NewModelWith(Prompt.LastText) }
 
-// NewModelWith starts a server that asks script for the steps of each reply.
+// NewModelWith starts a model that asks script for the steps of each reply.
 func NewModelWith(script func(Prompt) string) *Model {
-	model := &Model{
-		script:     script,
-		arrived:    make(chan struct{}),
-		gates:      map[string]chan struct{}{},
-		unanswered: map[string][]string{},
+	model, err := scripted.Start(script)
+	if err != nil {
+		panic(err) // no test can run without a port on loopback
 	}
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/messages", model.serve)
-	model.server = httptest.NewServer(mux)
 	return model
-}
-
-// URL is the value for ANTHROPIC_BASE_URL.
-func (m *Model) URL() string { return m.server.URL }
-
-// Close ends the server and every reply under way.
-func (m *Model) Close() {
-	m.server.CloseClientConnections()
-	m.server.Close()
-}
-
-// Prompts returns the requests so far, and a channel that closes at the next one.
-func (m *Model) Prompts() ([]Prompt, <-chan struct{}) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.Clone(m.prompts), m.arrived
-}
-
-// Open lets replies go on that wait, or will wait, at "@gate name".
-func (m *Model) Open(name string) { close(m.gate(name)) }
-
-func (m *Model) gate(name string) chan struct{} {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.gates[name] == nil {
-		m.gates[name] = make(chan struct{})
-	}
-	return m.gates[name]
-}
-
-func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
-	received := time.Now()
-	var request messagesRequest
-	if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
-	}
-	prompt := request.prompt(received)
-	errandReply, errand := request.errand(prompt)
-	script := m.script(prompt)
-
-	m.mu.Lock()
-	m.calls++
-	out := &reply{w: w, id: fmt.Sprintf("%d_%d", received.UnixNano(), m.calls), model: request.Model}
-	limited := m.quota.report(w.Header(), received)
-	if !errand {
-		prompt.Texts = m.withoutHistory(request.position(), prompt.Texts, limited || strings.Contains(script, "@fail "))
-		m.prompts = append(m.prompts, prompt)
-		close(m.arrived)
-		m.arrived = make(chan struct{})
-	}
-	m.mu.Unlock()
-
-	switch {
-	case limited:
-		out.refuse(http.StatusTooManyRequests, "rate_limit_error")
-	case errand:
-		out.say(errandReply)
-		out.finish()
-	default:
-		m.play(r.Context(), out, script)
-	}
-}
-
-// withoutHistory leaves out messages that an earlier request brought and that got no reply, as after
-// an API error: Claude repeats them as history. A request with nothing new counts as sent again,
-// unless its script fails, which makes Claude try several times.
-func (m *Model) withoutHistory(position string, texts []string, fails bool) []string {
-	earlier := m.unanswered[position]
-	m.unanswered[position] = texts
-	if fails && slices.Equal(texts, earlier) {
-		return nil
-	}
-	if len(texts) > len(earlier) && slices.Equal(texts[:len(earlier)], earlier) {
-		return texts[len(earlier):]
-	}
-	return texts
-}
-
-// Texts returns every message of the user's that has arrived, in order.
-func (m *Model) Texts() []string {
-	prompts, _ := m.Prompts()
-	var texts []string
-	for _, prompt := range prompts {
-		texts = append(texts, prompt.Texts...)
-	}
-	return texts
 }

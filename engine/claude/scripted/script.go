@@ -1,16 +1,17 @@
-package claudetest
+package scripted
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"kaiwu/internal/pattern"
 )
 
 const longestEcho = 200
 
-var forwarded = regexp.MustCompile(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>\n(.*)\n</message>`)
+var forwarded = pattern.Lazy(`(?s)^<kaiwu-relay>.*?<to>(.*?)</to>\n<message>\n(.*)\n</message>`)
 
 // play answers a prompt. Lines of the script are steps, taken in order:
 //
@@ -29,8 +30,8 @@ func (m *Model) play(ctx context.Context, out *reply, text string) {
 		return
 	}
 	// Like a real lead, it passes on what Kaiwu asks it to.
-	if forward := forwarded.FindStringSubmatch(text); forward != nil {
-		text = `@tool SendMessage {"summary":"from the user","to":` + quote(forward[1]) + `,"message":` + quote(forward[2]) + `}`
+	if forward := forwarded().FindStringSubmatch(text); forward != nil {
+		text = `@tool SendMessage {"summary":"from the user","to":` + Quote(forward[1]) + `,"message":` + Quote(forward[2]) + `}`
 	}
 	for line := range strings.Lines(text) {
 		step, argument, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -71,15 +72,21 @@ func wait[T any](ctx context.Context, until <-chan T) {
 // Steps joins steps into one message.
 func Steps(steps ...string) string { return strings.Join(steps, "\n") }
 
+// Say is the step that replies with one line.
+func Say(line string) string { return "@say " + line }
+
+// Gate is the step that waits for Model.Open.
+func Gate(name string) string { return "@gate " + name }
+
 // Bash is the step that runs a shell command.
-func Bash(command string) string { return `@tool Bash {"command":` + quote(command) + `}` }
+func Bash(command string) string { return `@tool Bash {"command":` + Quote(command) + `}` }
 
 // Write is the step that writes a file.
 func Write(path, content string) string {
-	return `@tool Write {"file_path":` + quote(path) + `,"content":` + quote(content) + `}`
+	return `@tool Write {"file_path":` + Quote(path) + `,"content":` + Quote(content) + `}`
 }
 
 // Subagent is the step that starts a subagent, whose prompt is a script too.
 func Subagent(script string) string {
-	return `@tool Agent {"description":"helper","subagent_type":"general-purpose","prompt":` + quote(script) + `}`
+	return `@tool Agent {"description":"helper","subagent_type":"general-purpose","prompt":` + Quote(script) + `}`
 }

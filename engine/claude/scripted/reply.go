@@ -1,4 +1,4 @@
-package claudetest
+package scripted
 
 import (
 	"encoding/json"
@@ -22,7 +22,7 @@ func (r *reply) say(text string) {
 		r.openBlock(`{"type":"text","text":""}`)
 		r.inText = true
 	}
-	r.delta(`{"type":"text_delta","text":` + quote(text) + `}`)
+	r.delta(`{"type":"text_delta","text":` + Quote(text) + `}`)
 }
 
 func (r *reply) callTool(name, input string) {
@@ -33,8 +33,8 @@ func (r *reply) callTool(name, input string) {
 
 func (r *reply) beginTool(name, input string) {
 	r.closeText()
-	r.openBlock(fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s_%d","name":%s,"input":{}}`, r.id, r.index, quote(name)))
-	r.delta(`{"type":"input_json_delta","partial_json":` + quote(input) + `}`)
+	r.openBlock(fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s_%d","name":%s,"input":{}}`, r.id, r.index, Quote(name)))
+	r.delta(`{"type":"input_json_delta","partial_json":` + Quote(input) + `}`)
 }
 
 func (r *reply) finish() {
@@ -59,7 +59,7 @@ func (r *reply) fail(status int, final bool) {
 func (r *reply) refuse(status int, kind string) {
 	r.w.Header().Set("Content-Type", "application/json")
 	r.w.WriteHeader(status)
-	fmt.Fprint(r.w, `{"type":"error","error":{"type":`+quote(kind)+`,"message":"scripted failure"}}`)
+	fmt.Fprint(r.w, `{"type":"error","error":{"type":`+Quote(kind)+`,"message":"scripted failure"}}`)
 }
 
 func (r *reply) openBlock(block string) {
@@ -67,7 +67,7 @@ func (r *reply) openBlock(block string) {
 		r.begun = true
 		r.w.Header().Set("Content-Type", "text/event-stream")
 		r.event("message_start", `,"message":{"id":"msg_`+r.id+`","type":"message","role":"assistant","model":`+
-			quote(r.model)+`,"content":[],"usage":{"input_tokens":100,"output_tokens":1}}`)
+			Quote(r.model)+`,"content":[],"usage":{"input_tokens":100,"output_tokens":1}}`)
 	}
 	r.event("content_block_start", fmt.Sprintf(`,"index":%d,"content_block":%s`, r.index, block))
 }
@@ -93,7 +93,8 @@ func (r *reply) event(kind, fields string) {
 	_ = http.NewResponseController(r.w).Flush() // Claude hangs up when it is interrupted
 }
 
-func quote(text string) string {
+// Quote returns text as a JSON string, for the input of a tool.
+func Quote(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted)
 }

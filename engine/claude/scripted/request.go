@@ -1,12 +1,13 @@
-package claudetest
+package scripted
 
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"kaiwu/internal/pattern"
 )
 
 // Suggestion is what the model offers when Claude asks what the user might type next.
@@ -57,14 +58,14 @@ func (b *blocks) UnmarshalJSON(data []byte) error {
 var (
 	// steered matches a message that Claude absorbed into a running turn. Depending on version
 	// and model it is a block of its own, or part of a reminder, system message or tool result.
-	steered = regexp.MustCompile(`(?s)The user sent a new message while you were working:\n(.*?)\n\n` +
+	steered = pattern.Lazy(`(?s)The user sent a new message while you were working:\n(.*?)\n\n` +
 		`(?:This is how Claude Code surfaces|IMPORTANT: After completing)`)
-	planFile = regexp.MustCompile(`/\S+/plans/[\w-]+\.md`)
+	planFile = pattern.Lazy(`(?:/|\b[A-Za-z]:\\)\S+[/\\]plans[/\\][\w-]+\.md`)
 )
 
 // claudesOwn matches a whole block that Claude writes in the user's role, and so not a message that only begins
 // like one. Shell mode's <bash-input> is not among them, so that a message that ran as a command shows.
-var claudesOwn = regexp.MustCompile(`(?s)^(?:` + strings.Join([]string{
+var claudesOwn = pattern.Lazy(`(?s)^(?:` + strings.Join([]string{
 	`<system-reminder>.*</system-reminder>`,
 	`<local-command-\w+>.*</local-command-\w+>`,
 	`<command-name>.*</command-name>\s*<command-message>.*</command-(?:message|args)>`,
@@ -126,14 +127,14 @@ func (p *Prompt) add(role string, part block) {
 		}
 		p.ToolResults = append(p.ToolResults, text)
 	}
-	if path := planFile.FindString(text); path != "" {
+	if path := planFile().FindString(text); path != "" {
 		p.PlanFile = path
 	}
-	absorbed := steered.FindAllStringSubmatch(text, -1)
+	absorbed := steered().FindAllStringSubmatch(text, -1)
 	for _, match := range absorbed {
 		p.Texts = append(p.Texts, match[1])
 	}
-	if role == "user" && part.Type == "text" && absorbed == nil && !claudesOwn.MatchString(text) {
+	if role == "user" && part.Type == "text" && absorbed == nil && !claudesOwn().MatchString(text) {
 		// Claude trims what the user wrote, and ends all but the last of several messages with a line break.
 		p.Texts = append(p.Texts, strings.TrimSuffix(text, "\n"))
 	}
