@@ -65,7 +65,7 @@ linters:
         client:
           list-mode: lax
           files: ["**/engine/client/**", "!$test"]
-          allow: [kaiwu/engine/api, kaiwu/engine/attention, kaiwu/engine/claude/variables, kaiwu/engine/homedir, kaiwu/internal/socket, kaiwu/internal/process]
+          allow: [kaiwu/engine/api, kaiwu/engine/attention, kaiwu/engine/claude/variables, kaiwu/engine/homedir, kaiwu/internal/daemon, kaiwu/internal/socket, kaiwu/internal/process]
           deny: [{ pkg: kaiwu/, desc: a client knows the engine only through its API }]
         session:
           list-mode: lax

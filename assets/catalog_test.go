@@ -91,6 +91,9 @@ func TestEveryCodeHasAWording(t *testing.T) {
 	for _, reason := range declared(t, reflect.TypeFor[api.Reason]().Name()) {
 		codes = append(codes, "held."+reason)
 	}
+	for _, step := range api.Steps {
+		codes = append(codes, "live.step."+string(step))
+	}
 	english := messagesIn(t, "en")
 	for _, code := range codes {
 		if english[code] == nil {

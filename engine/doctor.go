@@ -9,6 +9,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/launch"
 	"kaiwu/engine/driver/terminal"
+	"kaiwu/engine/livecheck"
 	"kaiwu/engine/profiles"
 	"kaiwu/engine/settings"
 )
@@ -53,6 +54,9 @@ type doctor struct{ setup setup }
 
 func (d doctor) register(r routes) {
 	method(r, api.Doctor, d.check)
+	method(r, api.LiveCheck, func(ctx context.Context, caller api.Caller) (api.LiveReport, error) {
+		return livecheck.Run(ctx, d.setup.kaiwu, d.setup.home, caller)
+	})
 	method(r, api.FindClaude, func(_ context.Context, caller api.Caller) (string, error) { return d.setup.findClaude(caller) })
 	method(r, api.InspectClaude, d.inspectClaude)
 	method(r, api.InspectHosts, d.inspectHosts)

@@ -15,7 +15,7 @@ func (w *Window) claude(f *Form) fyne.CanvasObject {
 	advanced := ui.NewGrowingEntry(f.Screen, `{"maxTurns": 20}`, 3, 40)
 	advanced.TextStyle.Monospace = true
 	return page(f.Text("claude"),
-		Card(f.Installation(w.UseProfile).Container, f.PathRow().Container),
+		Card(f.Installation(w.UseProfile).Container, f.PathRow().Container, f.liveCheck()),
 		f.section(f.Text("defaults"), "",
 			f.field("model", api.KeyModel).Container,
 			f.choiceOf("effort", api.KeyEffort, orUnset(f, api.Efforts, f.Effort)).Container,

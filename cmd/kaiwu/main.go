@@ -15,6 +15,7 @@ import (
 	"kaiwu/engine/claude/hooks"
 	"kaiwu/engine/history"
 	"kaiwu/engine/leadtools"
+	"kaiwu/engine/livecheck"
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
@@ -36,6 +37,8 @@ func runRole(args []string) int {
 		return console.Main(args[1:])
 	case tether.Role:
 		return tether.Main(args[1:])
+	case livecheck.Role:
+		return livecheck.Main(kaiwu.Version())
 	case "keyring":
 		return keyring.Main()
 	case "engine":

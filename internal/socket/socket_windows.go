@@ -29,6 +29,9 @@ func Restore(string) error { return nil }
 // Remove has nothing to do: a pipe goes with its server.
 func Remove(string) error { return nil }
 
+// RemoveDir deletes a folder that MakeDir made.
+func RemoveDir(dir string) error { return os.RemoveAll(dir) }
+
 // Listen serves the pipe that stands for path, to this user alone.
 func Listen(path string) (net.Listener, error) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()

@@ -76,6 +76,9 @@ func Remove(path string) error {
 	return os.RemoveAll(path)
 }
 
+// RemoveDir deletes a folder of sockets with their spares.
+func RemoveDir(dir string) error { return errors.Join(os.RemoveAll(spareDir(dir)), os.RemoveAll(dir)) }
+
 // linkMissing gives the wanted files at or below from the same place below to, wherever that is free.
 func linkMissing(from, to string, wanted func(string, fs.DirEntry) bool) error {
 	return filepath.WalkDir(from, func(file string, entry fs.DirEntry, err error) error {
