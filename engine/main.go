@@ -17,6 +17,8 @@ import (
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/homedir"
+	"kaiwu/internal/daemon"
+	"kaiwu/internal/process"
 	"kaiwu/internal/socket"
 )
 
@@ -83,6 +85,10 @@ func run(ctx context.Context, version string, serving func()) error {
 	}()
 	defer lock.Close()
 	startLog(home)
+	// An engine that somebody runs by hand, or as a service of their own, stays where they put it.
+	if os.Getenv(process.DetachedVariable) != "" {
+		daemon.GiveScope(ctx, "engine", process.Identify(os.Getpid()))
+	}
 
 	entrance, err := openEntrance(home)
 	if err != nil {

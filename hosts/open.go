@@ -16,6 +16,7 @@ import (
 	"kaiwu/hosts/relay"
 	"kaiwu/hosts/tmux"
 	"kaiwu/hosts/zellij"
+	"kaiwu/internal/daemon"
 	"kaiwu/internal/process"
 	"kaiwu/internal/socket"
 )
@@ -133,5 +134,7 @@ func (s Spec) start(ctx context.Context, choice Choice, up *relayUp) (_ Terminal
 	if err != nil {
 		return Terminal{}, nil, errors.Join(err, t.Close(context.WithoutCancel(ctx)))
 	}
+	// Now, before the relay has started its program.
+	daemon.GiveScope(ctx, "terminal", t.Relay(), cmp.Or(t.Tmux.Process, t.Zellij.Process))
 	return t, client, nil
 }

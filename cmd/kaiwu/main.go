@@ -19,6 +19,7 @@ import (
 	"kaiwu/engine/profiles/keyring"
 	"kaiwu/hosts/console"
 	"kaiwu/hosts/relay"
+	"kaiwu/internal/daemon"
 	"kaiwu/internal/tether"
 )
 
@@ -35,6 +36,8 @@ func runRole(args []string) int {
 		return relay.Main(args[1:])
 	case "console":
 		return console.Main(args[1:])
+	case daemon.Role:
+		return daemon.Main(args[1:])
 	case tether.Role:
 		return tether.Main(args[1:])
 	case livecheck.Role:

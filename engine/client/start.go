@@ -4,28 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"strings"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/variables"
 	"kaiwu/engine/homedir"
-	"kaiwu/internal/process"
+	"kaiwu/internal/daemon"
 )
 
 // startEngine returns once an engine serves the home: the one that it started, or another that was quicker.
 func (c *Client) startEngine(ctx context.Context) error {
-	engine := exec.Command(c.Program, "engine", "run") //nolint:noctx // it outlives this call
-	engine.Env = engineEnvironment(c.Home)
-	process.Detach(engine)
-	stdout, err := engine.StdoutPipe()
-	if err == nil {
-		err = engine.Start()
-	}
+	stdout, err := daemon.Start(ctx, c.Program, []string{"engine", "run"}, engineEnvironment(c.Home))
 	if err != nil {
 		return api.EngineStartFailed.Because(err)
 	}
-	defer func() { go func() { _ = engine.Wait() }() }()
+	defer stdout.Close()
 	defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
 
 	var started api.Started

@@ -3,6 +3,8 @@
 package process
 
 import (
+	"errors"
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -12,3 +14,6 @@ func Detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Env = append(cmd.Environ(), DetachedMark)
 }
+
+// StartInConsole fails: only Windows gives a program a window by itself.
+func StartInConsole(_, _ []string) (*os.Process, error) { return nil, errors.ErrUnsupported }
