@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	noTerminalApp  api.Code = "desktop.error.no_terminal_app"
-	terminalGone   api.Code = "preferences.error.terminal_gone"
-	terminalFailed api.Code = "desktop.error.terminal_failed"
+	noTerminalApp     api.Code = "desktop.error.no_terminal_app"
+	terminalGone      api.Code = "preferences.error.terminal_gone"
+	terminalFailed    api.Code = "desktop.error.terminal_failed"
+	automationRefused api.Code = "terminal_app.automation_refused"
 )
 
 // Terminals opens and reads the terminals of sessions, and looks after the user's draft in them.
@@ -31,7 +32,10 @@ func (t *Terminals) OpenTerminal(session string) {
 			return err
 		}
 		job := native.Job{Argv: []string{client.Program, "attach", session}, Env: homeVariables(client.Home)}
-		switch err := native.ThisDesktop(t.engine.shell.recent(t.engine.ctx)).OpenTerminal(choice, job); {
+		err := native.ThisDesktop(t.engine.shell.recent(t.engine.ctx)).OpenTerminal(choice, job)
+		switch refused, isRefused := errors.AsType[*native.AutomationError](err); {
+		case isRefused:
+			return automationRefused.With(api.Args{Name: refused.App})
 		case errors.Is(err, native.ErrNoTerminal) && (choice.App != "" || choice.Custom != nil):
 			return terminalGone.With(api.Args{Name: session})
 		case errors.Is(err, native.ErrNoTerminal):

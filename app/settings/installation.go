@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"runtime"
 
 	"fyne.io/fyne/v2"
@@ -13,7 +14,10 @@ import (
 	"kaiwu/hosts/native"
 )
 
-const loginFailed api.Code = "preferences.error.login_failed"
+const (
+	loginFailed       api.Code = "preferences.error.login_failed"
+	automationRefused api.Code = "terminal_app.automation_refused"
+)
 
 // Installation says whether Claude Code is there and logged in, and offers the next step if not.
 type Installation struct {
@@ -116,10 +120,12 @@ func (i *Installation) logIn() {
 		}
 		return api.None{}, native.ThisDesktop(caller.Env).OpenTerminal(choice, job)
 	}, func(_ api.None, err error) {
-		if err != nil {
+		if refused, is := errors.AsType[*native.AutomationError](err); is {
+			i.loginProblem = automationRefused.With(api.Args{Name: refused.App})
+		} else if err != nil {
 			i.loginProblem = loginFailed.Because(err)
-			f.Refresh()
 		}
+		f.Refresh()
 	})
 }
 

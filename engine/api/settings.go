@@ -74,6 +74,6 @@ const (
 
 // TerminalApps lists the values of KeyTerminalApp, on all systems together.
 var TerminalApps = []string{
-	TerminalAuto, TerminalCustom, "terminal", "iterm2", "ghostty", "wezterm", "kitty", "alacritty", "gnome-terminal", "gnome-console",
-	"ptyxis", "konsole", "xfce4-terminal", "foot", "xterm", "xdg-terminal-exec", "windows-terminal", "console",
+	TerminalAuto, TerminalCustom, "terminal", "iterm2", "ghostty", "warp", "wezterm", "kitty", "alacritty", "gnome-terminal",
+	"gnome-console", "ptyxis", "konsole", "xfce4-terminal", "foot", "xterm", "xdg-terminal-exec", "windows-terminal", "console",
 }

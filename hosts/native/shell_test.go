@@ -32,7 +32,9 @@ func TestStartUpFilesExtendABareEnvironment(t *testing.T) {
 	for _, shell := range []string{"/bin/sh", "/bin/bash"} {
 		env, err := loginWith(t.Context(), t, shell, `printf 'Welcome!\nFAKE=banner'
 export PATH="/from/profile:$PATH" GREETING='你好
-世界' EDITOR=vim
+世界
+FAKE=line
+' EDITOR=vim NUMBER=010
 unset GIVEN LANG LC_ALL`, "GIVEN=kept", "EDITOR=nano")
 		if err != nil {
 			t.Fatal(err)
@@ -40,7 +42,7 @@ unset GIVEN LANG LC_ALL`, "GIVEN=kept", "EDITOR=nano")
 		if !strings.HasPrefix(env["PATH"], "/from/profile:") || !strings.Contains(env["PATH"], "/from/app") {
 			t.Errorf("%s: PATH is %s", shell, env["PATH"])
 		}
-		if env["GREETING"] != "你好\n世界" || env["GIVEN"] != "kept" || env["EDITOR"] != "vim" || !strings.HasSuffix(env["LANG"], "UTF-8") {
+		if env["GREETING"] != "你好\n世界\nFAKE=line\n" || env["NUMBER"] != "010" || env["GIVEN"] != "kept" || env["EDITOR"] != "vim" || !strings.HasSuffix(env["LANG"], "UTF-8") {
 			t.Errorf("%s: got %v", shell, env)
 		}
 		if all := fmt.Sprint(env); strings.Contains(all, "banner") || strings.Contains(all, "KAIWU_") {

@@ -3,7 +3,7 @@
 package native
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -32,9 +32,14 @@ func LoginEnvironment(ctx context.Context, own []string) ([]string, error) {
 }
 
 func askShell(ctx context.Context, shell string, env []string) ([]string, error) {
-	// The marks set the variables apart from whatever the start-up files print.
-	mark := "KAIWU_" + rand.Text()
-	script := fmt.Sprintf("/usr/bin/env -0 -i %[1]s=begin; /usr/bin/env -0; /usr/bin/env -0 -i %[1]s=end", mark)
+	// awk prints the variables, since older macOS has no `env -0`. The start-up files may leave any PATH, so it is found here.
+	awk, err := process.LookPath("awk", []string{"PATH=" + joinPaths("/usr/bin:/bin", process.Getenv(env, "PATH"))})
+	if err != nil {
+		return nil, err
+	}
+	// The mark sets the variables apart from each other, and from whatever the start-up files print.
+	mark := rand.Text()
+	script := shellWords([]string{awk, "-v", "ORS=" + mark, `BEGIN { print ""; for (name in ENVIRON) print name "=" ENVIRON[name]; print "" }`})
 	cmd := exec.CommandContext(ctx, shell, "-i", "-c", script)
 	cmd.Args[0] = "-" + filepath.Base(shell) // every shell takes this for a login; csh refuses -l beside -c
 	cmd.Env = env
@@ -57,21 +62,18 @@ func askShell(ctx context.Context, shell string, env []string) ([]string, error)
 	return printed, err
 }
 
-// readBetweenMarks does not wait for the end of output, which an agent started by the shell holds open.
+// readBetweenMarks returns what lies between marks, up to two in a row.
+// It does not wait for the end of output, which an agent started by the shell holds open.
 func readBetweenMarks(output io.Reader, mark string) ([]string, error) {
-	var printed []string
-	for records := bufio.NewReader(output); ; {
-		record, err := records.ReadString(0)
+	var text []byte
+	for chunk := make([]byte, 32<<10); ; {
+		count, err := output.Read(chunk)
+		text = append(text, chunk[:count]...)
+		if printed, _, complete := bytes.Cut(text, []byte(mark+mark)); complete {
+			return process.Unsetenv(strings.Split(string(printed), mark)[1:], process.DetachedVariable), nil
+		}
 		if err != nil {
 			return nil, errors.New("it ended before it printed its environment")
-		}
-		switch record = strings.TrimSuffix(record, "\x00"); {
-		case strings.HasSuffix(record, mark+"=begin"):
-			printed = nil
-		case strings.HasSuffix(record, mark+"=end"):
-			return printed, nil
-		case record != process.DetachedMark:
-			printed = append(printed, record)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package native
 import (
 	"errors"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,60 +40,44 @@ type Job struct {
 type terminalApp struct {
 	id, name string
 	program  string
-	// flags come between the program and the job.
-	flags []string
+	opens    opener
 	// homeDesktop is the desktop that ships this app, as XDG_CURRENT_DESKTOP names it.
 	homeDesktop string
-	// tell is the AppleScript that runs the shell words in `job`, for an app that takes no arguments.
-	tell string
 }
 
 // Each list is in order of preference: an app that the user installed beats one that came with the system.
 var (
 	unixTerminals = []terminalApp{
-		{id: "xdg-terminal-exec", name: "xdg-terminal-exec", program: "xdg-terminal-exec"},
-		{id: "ghostty", name: "Ghostty", program: "ghostty", flags: []string{"-e"}},
-		{id: "wezterm", name: "WezTerm", program: "wezterm", flags: []string{"start", "--"}},
-		{id: "kitty", name: "kitty", program: "kitty"},
-		{id: "alacritty", name: "Alacritty", program: "alacritty", flags: []string{"-e"}},
-		{id: "foot", name: "foot", program: "foot"},
-		{id: "gnome-terminal", name: "GNOME Terminal", program: "gnome-terminal", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "ptyxis", name: "Ptyxis", program: "ptyxis", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "gnome-console", name: "GNOME Console", program: "kgx", flags: []string{"--"}, homeDesktop: "GNOME"},
-		{id: "konsole", name: "Konsole", program: "konsole", flags: []string{"-e"}, homeDesktop: "KDE"},
-		{id: "xfce4-terminal", name: "Xfce Terminal", program: "xfce4-terminal", flags: []string{"-x"}, homeDesktop: "XFCE"},
-		{id: "xterm", name: "xterm", program: "xterm", flags: []string{"-e"}},
+		{id: "xdg-terminal-exec", name: "xdg-terminal-exec", program: "xdg-terminal-exec", opens: withFlags()},
+		{id: "ghostty", name: "Ghostty", program: "ghostty", opens: withFlags("-e")},
+		{id: "wezterm", name: "WezTerm", program: "wezterm", opens: withFlags("start", "--")},
+		{id: "kitty", name: "kitty", program: "kitty", opens: withFlags()},
+		{id: "alacritty", name: "Alacritty", program: "alacritty", opens: withFlags("-e")},
+		{id: "foot", name: "foot", program: "foot", opens: withFlags()},
+		{id: "gnome-terminal", name: "GNOME Terminal", program: "gnome-terminal", opens: withFlags("--"), homeDesktop: "GNOME"},
+		{id: "ptyxis", name: "Ptyxis", program: "ptyxis", opens: withFlags("--"), homeDesktop: "GNOME"},
+		{id: "gnome-console", name: "GNOME Console", program: "kgx", opens: withFlags("--"), homeDesktop: "GNOME"},
+		{id: "konsole", name: "Konsole", program: "konsole", opens: withFlags("-e"), homeDesktop: "KDE"},
+		{id: "xfce4-terminal", name: "Xfce Terminal", program: "xfce4-terminal", opens: withFlags("-x"), homeDesktop: "XFCE"},
+		{id: "xterm", name: "xterm", program: "xterm", opens: withFlags("-e")},
 	}
 	macTerminals = []terminalApp{
-		{id: "ghostty", name: "Ghostty", program: "Ghostty.app", flags: []string{"-e"}},
-		{id: "iterm2", name: "iTerm2", program: "iTerm.app", tell: `tell application "iTerm"
-	create window with default profile command job
-	activate
-end tell`},
-		{id: "wezterm", name: "WezTerm", program: "WezTerm.app", flags: []string{"start", "--"}},
-		{id: "kitty", name: "kitty", program: "kitty.app"},
-		{id: "alacritty", name: "Alacritty", program: "Alacritty.app", flags: []string{"-e"}},
-		{id: "terminal", name: "Terminal", program: "Terminal.app", tell: `tell application "Terminal"
-	do script "exec " & job
-	activate
-end tell`},
+		{id: "ghostty", name: "Ghostty", program: "Ghostty.app", opens: inMacGhostty},
+		{id: "iterm2", name: "iTerm2", program: "iTerm.app", opens: byAppleScript("iTerm", "create window with default profile command job")},
+		{id: "wezterm", name: "WezTerm", program: "WezTerm.app", opens: asMacApp("start", "--")},
+		{id: "kitty", name: "kitty", program: "kitty.app", opens: asMacApp()},
+		{id: "alacritty", name: "Alacritty", program: "Alacritty.app", opens: asMacApp("-e")},
+		{id: "warp", name: "Warp", program: "Warp.app", opens: asScriptFile},
+		{id: "terminal", name: "Terminal", program: "Terminal.app", opens: byAppleScript("Terminal", `do script "exec " & job`)},
 	}
 	// Windows has no env(1), so each of these is told to hand on the environment that it is started with.
 	windowsTerminals = []terminalApp{
-		{id: "wezterm", name: "WezTerm", program: "wezterm-gui.exe", flags: []string{"start", "--always-new-process", "--"}},
-		{id: "alacritty", name: "Alacritty", program: "alacritty.exe", flags: []string{"-e"}},
-		{id: "windows-terminal", name: "Windows Terminal", program: "wt.exe", flags: []string{"--window", "new", "new-tab", "--"}},
-		{id: "console", name: "Windows Console", program: "conhost.exe"},
+		{id: "wezterm", name: "WezTerm", program: "wezterm-gui.exe", opens: withFlags("start", "--always-new-process", "--")},
+		{id: "alacritty", name: "Alacritty", program: "alacritty.exe", opens: withFlags("-e")},
+		{id: "windows-terminal", name: "Windows Terminal", program: "wt.exe", opens: inWindowsTerminal},
+		{id: "console", name: "Windows Console", program: "conhost.exe", opens: inOwnConsole},
 	}
 )
-
-// quoteArguments begins an AppleScript. The job reaches it as arguments and is quoted there.
-const quoteArguments = `on run argv
-set job to ""
-repeat with argument in argv
-	set job to job & quoted form of (argument as text) & " "
-end repeat
-`
 
 // Terminals lists the installed terminal apps, the one that would be detected first.
 func (d Desktop) Terminals() []string {
@@ -103,22 +88,22 @@ func (d Desktop) Terminals() []string {
 	return ids
 }
 
-// TerminalCommand returns the command that runs job in a new window. It is to be started with job.Env added to its environment.
-func (d Desktop) TerminalCommand(choice TerminalChoice, job Job) ([]string, error) {
+// opening returns the app's name, and how to run job in a new window of it. That is to be started with job.Env added to its environment.
+func (d Desktop) opening(choice TerminalChoice, job Job) (app string, how opening, err error) {
 	argv := d.withEnvironment(job)
 	if len(choice.Custom) > 0 {
 		program := d.Find(choice.Custom[0])
 		if program == "" {
-			return nil, ErrNoTerminal
+			return "", opening{}, ErrNoTerminal
 		}
-		return slices.Concat([]string{program}, choice.Custom[1:], argv), nil
+		return filepath.Base(program), withFlags(choice.Custom[1:]...)(program, argv), nil
 	}
 	for _, app := range d.installed() {
 		if choice.App == "" || choice.App == app.id {
-			return app.command(d.Find(app.program), argv), nil
+			return app.name, app.opens(d.Find(app.program), argv), nil
 		}
 	}
-	return nil, ErrNoTerminal
+	return "", opening{}, ErrNoTerminal
 }
 
 func (d Desktop) withEnvironment(job Job) []string {
@@ -157,19 +142,4 @@ func (t terminalApp) rank(env []string) int {
 		return 2
 	}
 	return 1
-}
-
-func (t terminalApp) command(program string, argv []string) []string {
-	switch {
-	case t.tell != "":
-		return slices.Concat([]string{"/usr/bin/osascript", "-e", quoteArguments + t.tell + "\nend run"}, argv)
-	case strings.HasSuffix(t.program, ".app"):
-		return slices.Concat([]string{"/usr/bin/open", "-n", "-a", program, "--args"}, t.flags, argv)
-	case t.id == "windows-terminal": // it starts another command at a semicolon, even inside quotes
-		argv = slices.Clone(argv)
-		for i := range argv {
-			argv[i] = strings.ReplaceAll(argv[i], ";", `\;`)
-		}
-	}
-	return slices.Concat([]string{program}, t.flags, argv)
 }

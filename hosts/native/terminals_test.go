@@ -16,6 +16,11 @@ func desktopWith(system string, env []string, installed ...string) Desktop {
 	}}
 }
 
+func (d Desktop) command(choice TerminalChoice, job Job) ([]string, error) {
+	_, how, err := d.opening(choice, job)
+	return how.argv, err
+}
+
 var attach = Job{Argv: []string{"/opt/kaiwu", "attach", "k7f3"}, Env: []string{"KAIWU_HOME=/h"}}
 
 func TestEachTerminalAppGetsItsOwnCommand(t *testing.T) {
@@ -32,12 +37,10 @@ func TestEachTerminalAppGetsItsOwnCommand(t *testing.T) {
 		{"linux", "konsole", "/found/konsole -e" + job},
 		{"linux", "xfce4-terminal", "/found/xfce4-terminal -x" + job},
 		{"linux", "xterm", "/found/xterm -e" + job},
-		{"darwin", "Ghostty.app", "/usr/bin/open -n -a /found/Ghostty.app --args -e" + job},
 		{"darwin", "kitty.app", "/usr/bin/open -n -a /found/kitty.app --args" + job},
 		{"windows", "wt.exe", "/found/wt.exe --window new new-tab -- /opt/kaiwu attach k7f3"},
-		{"windows", "conhost.exe", "/found/conhost.exe /opt/kaiwu attach k7f3"},
 	} {
-		got, err := desktopWith(c.system, []string{"WAYLAND_DISPLAY=wayland-0"}, c.program).TerminalCommand(TerminalChoice{}, attach)
+		got, err := desktopWith(c.system, []string{"WAYLAND_DISPLAY=wayland-0"}, c.program).command(TerminalChoice{}, attach)
 		if err != nil || !slices.Equal(got, strings.Fields(c.want)) {
 			t.Errorf("%s on %s: got %q, %v; want %s", c.program, c.system, got, err, c.want)
 		}
@@ -62,14 +65,14 @@ func TestDetectionPrefersWhatTheUserChose(t *testing.T) {
 
 func TestAChosenTerminalIsUsedOrReportedMissing(t *testing.T) {
 	desktop := desktopWith("linux", nil, "kitty", "xterm", "st")
-	if got, _ := desktop.TerminalCommand(TerminalChoice{App: "xterm"}, attach); got[0] != "/found/xterm" {
+	if got, _ := desktop.command(TerminalChoice{App: "xterm"}, attach); got[0] != "/found/xterm" {
 		t.Errorf("chosen app: %q", got)
 	}
-	if got, _ := desktop.TerminalCommand(TerminalChoice{Custom: []string{"st", "-e"}}, attach); !slices.Equal(got[:3], []string{"/found/st", "-e", "/usr/bin/env"}) {
+	if got, _ := desktop.command(TerminalChoice{Custom: []string{"st", "-e"}}, attach); !slices.Equal(got[:3], []string{"/found/st", "-e", "/usr/bin/env"}) {
 		t.Errorf("custom command: %q", got)
 	}
 	for _, missing := range []TerminalChoice{{App: "konsole"}, {Custom: []string{"urxvt"}}} {
-		if _, err := desktop.TerminalCommand(missing, attach); !errors.Is(err, ErrNoTerminal) {
+		if _, err := desktop.command(missing, attach); !errors.Is(err, ErrNoTerminal) {
 			t.Errorf("%v: got %v", missing, err)
 		}
 	}
@@ -78,7 +81,7 @@ func TestAChosenTerminalIsUsedOrReportedMissing(t *testing.T) {
 func TestPathsNeverEnterAnAppleScript(t *testing.T) {
 	job := Job{Argv: []string{`/Users/王 "小明"/it's/kaiwu`, "attach", "k7f3"}, Env: []string{"KAIWU_HOME=/a $b"}}
 	for _, app := range []string{"Terminal.app", "iTerm.app"} {
-		got, err := desktopWith("darwin", nil, app).TerminalCommand(TerminalChoice{}, job)
+		got, err := desktopWith("darwin", nil, app).command(TerminalChoice{}, job)
 		if err != nil || strings.Contains(got[2], "kaiwu") || !slices.Equal(got[4:], slices.Concat(job.Env, job.Argv)) {
 			t.Errorf("%s: got %q, %v", app, got, err)
 		}
@@ -86,8 +89,15 @@ func TestPathsNeverEnterAnAppleScript(t *testing.T) {
 }
 
 func TestWindowsTerminalTakesASemicolonAsText(t *testing.T) {
-	got, _ := desktopWith("windows", nil, "wt.exe").TerminalCommand(TerminalChoice{}, Job{Argv: []string{`C:\a;b\kaiwu.exe`}})
+	got, _ := desktopWith("windows", nil, "wt.exe").command(TerminalChoice{}, Job{Argv: []string{`C:\a;b\kaiwu.exe`}})
 	if last := got[len(got)-1]; last != `C:\a\;b\kaiwu.exe` {
 		t.Errorf("got %s", last)
+	}
+}
+
+func TestWithoutWindowsTerminalTheJobGetsAConsoleOfItsOwn(t *testing.T) {
+	_, how, err := desktopWith("windows", nil, "conhost.exe").opening(TerminalChoice{}, attach)
+	if err != nil || how.kind != getsConsole || !slices.Equal(how.argv, attach.Argv) {
+		t.Errorf("got %+v, %v", how, err)
 	}
 }
