@@ -4,7 +4,6 @@ package tmux
 
 import (
 	_ "embed"
-	"runtime"
 	"strings"
 	"unicode"
 )
@@ -12,10 +11,11 @@ import (
 //go:embed tmux.conf
 var baseConfig string
 
-func config() string {
+func config(system string) string {
 	terminal := "tmux-256color"
-	if runtime.GOOS == "darwin" {
-		terminal = "screen-256color" // older macOS has no description of the other
+	if system == "darwin" {
+		// Older macOS has no description of tmux's own. With screen's, tmux would show italics as reverse video.
+		terminal = "xterm-256color"
 	}
 	return strings.NewReplacer("@TERM@", terminal, "@ATTACH@", attachScript).Replace(baseConfig)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -23,7 +24,7 @@ func Start(ctx context.Context, options Options) (Server, error) {
 		return Server{}, err
 	}
 	defer func() { _ = os.Remove(options.ConfigFile) }()
-	if err := os.WriteFile(options.ConfigFile, []byte(config()), 0o600); err != nil {
+	if err := os.WriteFile(options.ConfigFile, []byte(config(runtime.GOOS)), 0o600); err != nil {
 		return Server{}, err
 	}
 	if err := socket.Remove(options.Socket); err != nil {
