@@ -2,11 +2,11 @@ package launch
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"kaiwu/engine/api"
+	"kaiwu/engine/claude/permission"
 	"kaiwu/internal/pattern"
 )
 
@@ -28,10 +28,7 @@ func Arguments(controls api.Controls, conversation string) []string {
 
 // AllowReading returns the flag that lets Claude read below dir without asking. --add-dir would ask for trust.
 func AllowReading(dir string) string {
-	// A rule writes C:\Users as //c/Users.
-	drive := filepath.VolumeName(dir)
-	path := strings.ToLower(strings.TrimSuffix(drive, ":")) + filepath.ToSlash(dir[len(drive):])
-	return "--allowedTools=Read(//" + strings.TrimPrefix(path, "/") + "/**)"
+	return "--allowedTools=Read(" + permission.RulePath(dir) + "/**)"
 }
 
 // Flags that set up a session, as opposed to saying how it begins, by the number of values they take.

@@ -56,3 +56,14 @@ func TestChannelsTheAdvisorAndRemoteControlLast(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestReadingIsAllowedBelowAFolderOfAnySystem(t *testing.T) {
+	for dir, want := range map[string]string{
+		"/home/me/files":    "--allowedTools=Read(//home/me/files/**)",
+		`C:\Users\me\files`: "--allowedTools=Read(//c/Users/me/files/**)",
+	} {
+		if got := AllowReading(dir); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,6 +79,10 @@ func RunResult(log []api.Entry) (text string, findings []api.Finding) {
 	}
 	if review.Summary != "" {
 		text = review.Summary
+	}
+	for i, finding := range review.Findings {
+		// Claude's tools show the model backslashes on Windows, and git's paths have none.
+		review.Findings[i].File = filepath.ToSlash(finding.File)
 	}
 	return text, append([]api.Finding{}, review.Findings...)
 }

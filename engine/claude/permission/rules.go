@@ -29,6 +29,9 @@ func (c Call) suggestions() (suggestions []change) {
 // sessionRules returns what "allow for this session" allows: the rules that Claude suggests, or else
 // just this command or file. Claude's other suggestions, such as a looser mode, are never taken up.
 // There are none where Claude itself offers nothing that outlasts the call.
+//
+// PowerShell gets only Claude's rules. Where Claude suggests none, the command writes to a path,
+// and Claude then asks again even if a rule names that very command.
 func (c Call) sessionRules() []rule {
 	suggestions := c.suggestions()
 	if len(suggestions) == 0 || c.careful() || (c.Limits != nil && c.Limits.NoRule) {
@@ -45,8 +48,8 @@ func (c Call) sessionRules() []rule {
 		return rules
 	case c.Tool == "Bash" && in.Command != "" && !strings.ContainsAny(in.Command, "*\n"):
 		return []rule{{Tool: "Bash", Content: in.Command}}
-	case (c.Tool == "Write" || c.Tool == "Edit") && strings.HasPrefix(in.FilePath, "/") && !strings.ContainsAny(in.FilePath, `*?[\`):
-		return []rule{{Tool: "Edit", Content: "/" + in.FilePath}}
+	case (c.Tool == "Write" || c.Tool == "Edit") && namesOneFile(in.FilePath):
+		return []rule{{Tool: "Edit", Content: RulePath(in.FilePath)}}
 	case c.isMCP():
 		return []rule{{Tool: c.Tool}}
 	}
