@@ -80,6 +80,13 @@ func foldersAfter(typed string, withFiles bool) []folderChoice {
 	if up := filepath.Dir(parent); up != parent && start == "" {
 		found = append(found, folderChoice{label: "..", path: up})
 	}
+	if filepath.Dir(parent) == parent && start == "" { // the way up from a drive leads to the others
+		for _, drive := range drives() {
+			if !strings.EqualFold(drive, parent) {
+				found = append(found, folderChoice{label: drive, path: drive})
+			}
+		}
+	}
 	entries, _ := os.ReadDir(parent) // the engine names the cause, if the user starts there
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(parent, entry.Name())
