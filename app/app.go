@@ -26,11 +26,13 @@ type Config struct {
 	Do func(func())
 	// OnChanged is told, on the UI thread, each time the Status may have changed.
 	OnChanged func(Status)
+	// OnShowing, if set, is told that the window is about to open or come to the front.
+	OnShowing func()
 	// OnClosed is told that the user has closed the window.
 	OnClosed func()
 	// OnSettings opens the settings.
 	OnSettings func()
-	// ClipboardImage returns the image on the clipboard as a PNG, or nil. It is called off the UI thread.
+	// ClipboardImage returns the image on the clipboard as a file that Claude takes, or nil. It is called off the UI thread.
 	ClipboardImage func() ([]byte, error)
 }
 
@@ -97,6 +99,9 @@ func (a *App) FirstLaunch() bool { return a.memory.blank }
 func (a *App) Show() {
 	if a.wanted = true; !a.heard {
 		return
+	}
+	if a.config.OnShowing != nil {
+		a.config.OnShowing()
 	}
 	if a.window == nil {
 		a.window = newWindow(a)

@@ -1,7 +1,10 @@
 package app
 
 import (
+	"bytes"
 	"crypto/rand"
+	"errors"
+	"image"
 	"os"
 	"path/filepath"
 	"time"
@@ -26,17 +29,23 @@ func (p *pastedImages) PasteImage(saved func(path string)) {
 	}
 	var path string
 	p.engine.background(func() error {
-		png, err := p.clipboard()
-		if len(png) == 0 {
+		file, err := p.clipboard()
+		if len(file) == 0 {
+			return err
+		}
+		_, format, err := image.DecodeConfig(bytes.NewReader(file))
+		if err != nil {
 			return err
 		}
 		if err := os.MkdirAll(p.dir, 0o700); err != nil {
 			return err
 		}
-		path = filepath.Join(p.dir, "pasted-"+time.Now().Format("150405-")+rand.Text()[:6]+".png")
-		return os.WriteFile(path, png, 0o600)
+		path = filepath.Join(p.dir, "pasted-"+time.Now().Format("150405-")+rand.Text()[:6]+"."+format)
+		return os.WriteFile(path, file, 0o600)
 	}, func(err error) {
-		if err != nil {
+		if problem, worded := errors.AsType[*api.Problem](err); worded {
+			p.engine.Report(problem)
+		} else if err != nil {
 			p.engine.Report(pasteFailed.Because(err))
 		} else if path != "" {
 			saved(path)

@@ -72,8 +72,8 @@ type State struct {
 	Folders  []string      // most recent first
 	// Offline means that the engine is away, so that nothing is known of the sessions.
 	Offline bool
-	// InFront is the session that the user is looking at, if any.
-	InFront string
+	// InFront are the sessions that the user is looking at.
+	InFront []string
 	// Notifications is the value of that setting.
 	Notifications string
 }

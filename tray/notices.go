@@ -14,7 +14,7 @@ const bodyWidth = 200
 type notice struct {
 	key         string
 	title, body string
-	// generic says the same with no word from a session, for systems that pass a notification through a script.
+	// generic says the same with no word from a session, for when a notification has to pass through a script.
 	generic string
 	// lasting notices stay until they are dealt with.
 	lasting bool
@@ -46,7 +46,7 @@ func (w *watcher) step(s State) []notice {
 		for _, n := range w.causes(s, s.Words.Session(session)) {
 			next.known[n.key] = true
 			stands := !w.known[n.key] || slices.ContainsFunc(w.standing, func(other notice) bool { return other.key == n.key })
-			if stands && session.ID != s.InFront && s.Notifications != api.NotifyOff {
+			if stands && !slices.Contains(s.InFront, session.ID) && s.Notifications != api.NotifyOff {
 				next.standing = append(next.standing, n)
 			}
 		}

@@ -3,17 +3,23 @@ package tray
 import (
 	"context"
 	"time"
+
+	"kaiwu/tray/banners"
 )
 
 // withdrawPatience is how long quitting waits for the notifications to be taken back.
 const withdrawPatience = time.Second
 
+// Sender is the app, as macOS and Windows know it.
+type Sender struct {
+	banners.App
+	// Fallback shows a notification if the system's centre cannot be reached. It may use a script, so it is given no text from a session.
+	Fallback func(title, body string)
+}
+
 // Notifier keeps the desktop's notifications in step with the sessions.
 type Notifier struct {
-	act func(Action)
-	// send shows a notification where Kaiwu has no way of its own. It is given no text from a session.
-	send func(title, body string)
-
+	act     func(Action)
 	watcher watcher
 	wanted  chan []notice
 	stop    context.CancelFunc
@@ -21,12 +27,13 @@ type Notifier struct {
 }
 
 // NewNotifier starts a notifier. Clicks reach act on another goroutine.
-func NewNotifier(act func(Action), send func(title, body string)) *Notifier {
+func NewNotifier(act func(Action), sender Sender) *Notifier {
 	ctx, stop := context.WithCancel(context.Background())
-	n := &Notifier{act: act, send: send, wanted: make(chan []notice, 1), stop: stop, stopped: make(chan struct{})}
+	n := &Notifier{act: act, wanted: make(chan []notice, 1), stop: stop, stopped: make(chan struct{})}
+	follow := n.connect(sender)
 	go func() {
 		defer close(n.stopped)
-		n.follow(ctx)
+		follow(ctx)
 	}()
 	return n
 }

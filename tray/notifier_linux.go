@@ -38,6 +38,8 @@ type sentNotice struct {
 	id uint32
 }
 
+func (n *Notifier) connect(Sender) (follow func(context.Context)) { return n.follow }
+
 func (n *Notifier) follow(ctx context.Context) {
 	bus, err := native.SessionBus(context.WithoutCancel(ctx))
 	if err != nil {

@@ -2,23 +2,20 @@
 
 package tray
 
-import "context"
+import (
+	"context"
+	"log/slog"
 
-// follow sends fixed wording only: Fyne hands a notification to PowerShell or AppleScript.
-func (n *Notifier) follow(ctx context.Context) {
-	sent := map[string]bool{}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case notices := <-n.wanted:
-			standing := map[string]bool{}
-			for _, notice := range notices {
-				if standing[notice.key] = true; !sent[notice.key] {
-					n.send("Kaiwu", notice.generic)
-				}
-			}
-			sent = standing
-		}
+	"kaiwu/tray/banners"
+)
+
+func (n *Notifier) connect(sender Sender) (follow func(context.Context)) {
+	board := &board{act: n.act, fallback: sender.Fallback}
+	sender.OnClick = board.clicked
+	if center, err := banners.Open(sender.App); err == nil {
+		board.center = center
+	} else {
+		slog.Warn("notifications will have fixed wording", "error", err)
 	}
+	return func(ctx context.Context) { board.follow(ctx, n.wanted) }
 }

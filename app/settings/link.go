@@ -67,6 +67,16 @@ func (l *Link) Set(key, value string, done func(error)) {
 	}()
 }
 
+// Finish waits until the engine has taken the changes that are on their way, or ctx ends.
+func (l *Link) Finish(ctx context.Context) {
+	if l.lastSet != nil {
+		select {
+		case <-l.lastSet:
+		case <-ctx.Done():
+		}
+	}
+}
+
 // asUser runs work off the UI thread with the environment that a session would get now, and then done on it.
 func asUser[Out any](l *Link, work func(api.Caller) (Out, error), done func(Out, error)) {
 	go func() {

@@ -35,6 +35,7 @@ func main() {
 	words := assets.Open(func() string { return "" })
 	flag.Usage = func() { fmt.Fprintln(os.Stderr, words.Text("preferences.usage")) }
 	atLogin, home := flag.Bool("at-login", false, ""), flag.String("home", "", "")
+	flag.Bool("Embedding", false, "") // Windows passes it when a click on a notification starts the app
 	flag.Parse()
 	if err := run(*home, *atLogin); err != nil && !errors.Is(err, native.ErrAlreadyRunning) {
 		fmt.Fprintln(os.Stderr, "kaiwu-desktop:", words.Error(err))

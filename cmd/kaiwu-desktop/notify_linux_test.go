@@ -77,7 +77,7 @@ func TestANotificationHasButtonsShowsTextAsTextAndIsWithdrawn(t *testing.T) {
 	daemon := s.startDunst()
 	t.Setenv(claudetest.BusVariable, s.Getenv(claudetest.BusVariable))
 	clicked := make(chan tray.Action, 10)
-	notifier := tray.NewNotifier(func(action tray.Action) { clicked <- action }, nil)
+	notifier := tray.NewNotifier(func(action tray.Action) { clicked <- action }, tray.Sender{})
 	defer notifier.Close()
 	ask := func(name, request, command string) {
 		notifier.Show(tray.State{Words: words, Sessions: annotated([]api.Session{{
