@@ -48,6 +48,8 @@ for group; do
 		need "has Xvfb" xvfb xorg-x11-server-Xvfb xorg-server-xvfb
 		need "has xauth" xauth xorg-x11-xauth xorg-xauth
 		need "has xterm" xterm xterm xterm
+		need "has xclip" xclip xclip xclip
+		need "has vim" vim vim-enhanced vim
 		need "has xdotool" xdotool xdotool xdotool
 		need "has openbox" openbox openbox openbox
 		need "has ps" procps procps-ng procps-ng
@@ -57,6 +59,17 @@ for group; do
 		need "has dunst" dunst dunst dunst
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
+	Linux/terminals)
+		for app in kitty alacritty foot gnome-terminal konsole xfce4-terminal sway wtype grim; do need "has $app" $app $app $app; done
+		need "has Xwayland" xwayland xorg-x11-server-Xwayland xorg-xwayland
+		;;
+	Linux/systemd)
+		need "has systemd-run" systemd systemd systemd
+		need "has setpriv" util-linux util-linux util-linux
+		;;
+	Linux/cross-arm64) need "has aarch64-linux-gnu-gcc" "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc ;;
+	Linux/qemu) need "has qemu-aarch64-static" qemu-user-static qemu-user-static qemu-user-static ;;
+	Linux/gio) need "has gio" libglib2.0-bin glib2 glib2 ;;
 	Linux/wine)
 		need "has wine" "wine wine64" wine wine
 		need "has x86_64-w64-mingw32-gcc" gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
