@@ -73,8 +73,13 @@ func LookPath(program string, env []string) (string, error) {
 	return "", &exec.Error{Name: program, Err: os.ErrNotExist}
 }
 
-// Home returns env's home folder, or else this process's.
+// Home returns env's home folder, or else this process's. It goes by the same variable as os.UserHomeDir and Claude Code:
+// on Windows, a HOME that Git Bash or a company's network has set does not count.
 func Home(env []string) string {
+	variable := "HOME"
+	if runtime.GOOS == "windows" {
+		variable = "USERPROFILE"
+	}
 	own, _ := os.UserHomeDir()
-	return cmp.Or(Getenv(env, "HOME"), Getenv(env, "USERPROFILE"), own)
+	return cmp.Or(Getenv(env, variable), own)
 }
