@@ -13,6 +13,7 @@ import (
 
 	"kaiwu/engine/homedir"
 	"kaiwu/hosts"
+	"kaiwu/internal/conpty"
 )
 
 // keepProgram returns the executable for relays, hooks and tools: a copy of the installed one, at a path that never
@@ -34,22 +35,43 @@ func copyProgram(installed, kept string) error {
 	if err != nil {
 		return err
 	}
-	present, err := os.Stat(kept)
-	if err == nil && os.SameFile(source, present) {
+	if present, err := os.Stat(kept); err == nil && os.SameFile(source, present) {
 		return nil
 	}
-	if err != nil || present.Size() != source.Size() || !present.ModTime().Equal(source.ModTime()) {
-		if err := replaceProgram(installed, kept, source.ModTime()); err != nil {
-			return err
-		}
+	if err := keepFile(installed, kept); err != nil {
+		return err
 	}
-	link := filepath.Join(filepath.Dir(kept), hosts.BundledDir)
-	_ = os.Remove(link)
-	_ = os.Symlink(filepath.Join(filepath.Dir(installed), hosts.BundledDir), link) // Windows may refuse, and bundles nothing
-
+	if err := keepCompanions(installed, kept); err != nil {
+		slog.Warn("sessions will do without what was installed beside the executable", "path", installed, "error", err)
+	}
 	// Some systems allow no programs in the home folder.
 	_, err = exec.LookPath(kept)
 	return err
+}
+
+// keepCompanions lets the copy find what came with the installed executable: zellij, or on Windows a ConPTY.
+// That one is copied too, because Windows may refuse a link, and locks the files while a session uses them.
+func keepCompanions(installed, kept string) error {
+	if runtime.GOOS != "windows" {
+		link := filepath.Join(filepath.Dir(kept), hosts.BundledDir)
+		_ = os.Remove(link)
+		return os.Symlink(filepath.Join(filepath.Dir(installed), hosts.BundledDir), link)
+	}
+	library, host := conpty.Shipped(installed)
+	keptLibrary, keptHost := conpty.Shipped(kept)
+	return errors.Join(keepFile(library, keptLibrary), keepFile(host, keptHost))
+}
+
+// keepFile makes kept a copy of installed, unless it is one.
+func keepFile(installed, kept string) error {
+	source, err := os.Stat(installed)
+	if err != nil {
+		return err
+	}
+	if present, err := os.Stat(kept); err == nil && present.Size() == source.Size() && present.ModTime().Equal(source.ModTime()) {
+		return nil
+	}
+	return replaceProgram(installed, kept, source.ModTime())
 }
 
 func replaceProgram(installed, kept string, modified time.Time) error {

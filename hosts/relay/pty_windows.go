@@ -3,29 +3,22 @@ package relay
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 
-	"github.com/charmbracelet/x/conpty"
 	"golang.org/x/sys/windows"
 
+	"kaiwu/internal/conpty"
 	"kaiwu/internal/process"
 )
 
 // pty is the program's pseudoconsole. Reading gives its output and writing its input.
 type pty struct {
-	io.Reader
-	io.Writer
+	*conpty.Console
 	job     process.Job
-	program windows.Handle
-
-	mu      sync.Mutex
-	console *conpty.ConPty // nil once closed
+	program *exec.Cmd
 }
 
 func openPTY(cols, rows int) (*pty, error) {
@@ -33,25 +26,14 @@ func openPTY(cols, rows int) (*pty, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make a job object: %w", err)
 	}
-	keysIn, keys, output, outputIn, err := conpty.CreatePipes()
+	console, err := conpty.Open(cols, rows)
 	if err != nil {
 		return nil, err
 	}
-	// It is not given our ends of the pipes, which it would close before the last output is read.
-	console, err := conpty.NewWithPipes(keysIn, 0, 0, outputIn, cols, rows, 0)
-	if err != nil {
-		return nil, err
-	}
-	return &pty{Reader: os.NewFile(output, "output"), Writer: os.NewFile(keys, "keys"), job: job, console: console}, nil
+	return &pty{Console: console, job: job}, nil
 }
 
-func (p *pty) resize(cols, rows int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.console != nil {
-		_ = p.console.Resize(cols, rows)
-	}
-}
+func (p *pty) resize(cols, rows int) { _ = p.Resize(cols, rows) }
 
 // unread cannot tell: a pseudoconsole takes input at once, and keeps it where only its own programs can look.
 func (*pty) unread() bool { return false }
@@ -63,47 +45,26 @@ func (p *pty) start(executable string, program Program) (int, error) {
 	}
 	// A detached process ignores Ctrl+C, and its children would inherit that.
 	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
-	pid, handle, err := p.console.Spawn(executable, program.Argv, &syscall.ProcAttr{
-		Dir: program.Dir, Env: p.job.Environment(program.Env),
-		Sys: &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED},
-	})
-	if err != nil {
+	p.program = &exec.Cmd{Path: executable, Args: program.Argv, Dir: program.Dir, Env: p.job.Environment(program.Env)}
+	if err := p.Start(p.program, p.job); err != nil {
 		return 0, err
 	}
-	p.program = windows.Handle(handle)
-	if err := p.job.Resume(p.program); err != nil {
-		_ = windows.TerminateProcess(p.program, 1)
-		return 0, err
-	}
-	return pid, nil
+	return p.program.Process.Pid, nil
 }
 
 // wait returns the exit code once the program and all that it started have ended, which ctx brings about.
 // Reading then comes to an end too.
 func (p *pty) wait(ctx context.Context, grace time.Duration) int {
-	exited := background(func() { _, _ = windows.WaitForSingleObject(p.program, windows.INFINITE) })
+	exited := background(func() { _ = p.program.Wait() })
 	select {
 	case <-exited:
 	case <-ctx.Done():
-		go p.hangUp()
+		go p.HangUp()
 		kill := time.AfterFunc(grace, p.job.Kill)
 		<-exited
 		kill.Stop()
 	}
-	var code uint32
-	_ = windows.GetExitCodeProcess(p.program, &code)
 	p.job.Kill()
-	go p.hangUp()
-	return int(code)
-}
-
-// hangUp closes the console, which asks its programs to end. Before Windows 11 24H2 it waits for them.
-func (p *pty) hangUp() {
-	p.mu.Lock()
-	console := p.console
-	p.console = nil
-	p.mu.Unlock()
-	if console != nil {
-		_ = console.Close()
-	}
+	go p.HangUp()
+	return p.program.ProcessState.ExitCode()
 }

@@ -38,7 +38,7 @@ func (j Job) Resume(process windows.Handle) error {
 	if err := windows.AssignProcessToJobObject(windows.Handle(j), process); err != nil {
 		return err
 	}
-	// ResumeThread needs the thread's handle, which x/conpty 0.2.0 closes.
+	// ResumeThread needs the thread's handle, which os/exec closes.
 	resume := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 	if status, _, _ := resume.Call(uintptr(process)); status != 0 {
 		return windows.NTStatus(status)

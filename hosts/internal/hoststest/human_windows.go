@@ -1,25 +1,22 @@
 package hoststest
 
 import (
-	"syscall"
+	"os/exec"
 
-	"github.com/charmbracelet/x/conpty"
-	"golang.org/x/sys/windows"
+	"kaiwu/internal/conpty"
 )
 
 // shortTemp is the system's folder: a pipe may stand for a path of any length.
 const shortTemp = ""
 
 func (h *Human) start(env, argv []string) {
-	console, err := conpty.New(80, 24, 0)
+	console, err := conpty.Open(80, 24)
 	Must(h.t, err)
-	pid, handle, err := console.Spawn(argv[0], argv, &syscall.ProcAttr{Env: env})
-	Must(h.t, err)
-	h.PID, h.pty = pid, console
+	cmd := &exec.Cmd{Path: argv[0], Args: argv, Env: env}
+	Must(h.t, console.Start(cmd, 0))
+	h.PID, h.pty = cmd.Process.Pid, console
 	go func() {
-		var code uint32
-		_, _ = windows.WaitForSingleObject(windows.Handle(handle), windows.INFINITE)
-		_ = windows.GetExitCodeProcess(windows.Handle(handle), &code)
-		h.exited <- int(code)
+		_ = cmd.Wait()
+		h.exited <- cmd.ProcessState.ExitCode()
 	}()
 }
