@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // A test has to account for every message that reaches the model, with Expect, Take or TakeRest.
@@ -70,7 +68,7 @@ func (w *World) catchUp() {
 	looks := 0
 	var working []Process
 	if !until(Patience, func() bool {
-		if working = slices.DeleteFunc(w.Processes(), Process.rests); len(working) == 0 {
+		if working = atWork(w.Processes()); len(working) == 0 {
 			looks++
 		}
 		return looks == restingLooks
@@ -79,8 +77,5 @@ func (w *World) catchUp() {
 	}
 }
 
-// rests says whether the process waits for something new. A slow hook sleeps too, but Claude goes on after it.
-func (p Process) rests() bool {
-	status, _ := p.Status() // a process that has just ended has none
-	return !slices.Contains(status, process.Running) && !slices.Contains(status, process.Blocked) && !strings.Contains(p.CommandLine, slowHook)
-}
+// isSlowHook is for the one process that is at work while it sleeps: Claude goes on after it.
+func (p Process) isSlowHook() bool { return strings.Contains(p.CommandLine, slowHook) }

@@ -3,14 +3,12 @@ package claudetest
 import (
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/creack/pty"
 
 	"kaiwu/hosts/grid"
 )
@@ -19,7 +17,7 @@ import (
 type Human struct {
 	w       *World
 	command *exec.Cmd
-	pty     *os.File
+	pty     terminal
 	exited  chan struct{}
 
 	mu       sync.Mutex
@@ -28,15 +26,20 @@ type Human struct {
 	changed  chan struct{} // closed and replaced at every new screen
 }
 
+type terminal interface {
+	io.ReadWriteCloser
+	Resize(cols, rows int) error
+}
+
 // Terminal seats a human at a program, in a terminal of 120 by 36.
 func (w *World) Terminal(program string, args ...string) *Human {
 	w.t.Helper()
 	const cols, rows = 120, 36
 	command := w.Command(context.Background(), program, args...)
-	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: cols, Rows: rows})
+	pty, err := startOnTerminal(command, cols, rows)
 	w.Check(err)
 	h := &Human{
-		w: w, command: command, pty: terminal, exited: make(chan struct{}),
+		w: w, command: command, pty: pty, exited: make(chan struct{}),
 		emulator: grid.NewEmulator(cols, rows), changed: make(chan struct{}),
 	}
 	w.humans = append(w.humans, h)
@@ -88,7 +91,7 @@ func (h *Human) Exit() int {
 func (h *Human) Press(keys ...Key) {
 	h.w.t.Helper()
 	for _, key := range keys {
-		_, err := h.pty.WriteString(string(key))
+		_, err := io.WriteString(h.pty, string(key))
 		h.w.Check(err)
 	}
 }
@@ -110,7 +113,7 @@ func (h *Human) Resize(cols, rows uint16) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.emulator.Resize(int(cols), int(rows))
-	h.w.Check(pty.Setsize(h.pty, &pty.Winsize{Cols: cols, Rows: rows}))
+	h.w.Check(h.pty.Resize(int(cols), int(rows)))
 }
 
 // Screen returns what the terminal shows.

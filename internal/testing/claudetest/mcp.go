@@ -23,7 +23,7 @@ func (u *User) AddMCPServer() {
 	u.w.t.Helper()
 	built, err := buildMCPServer()
 	u.w.Check(err)
-	program := filepath.Join(u.w.Bin, "shop")
+	program := filepath.Join(u.w.Bin, "shop"+exe)
 	if err := os.Link(built, program); !os.IsExist(err) { // a lived-in home has it already
 		u.w.Check(err)
 	}

@@ -25,6 +25,8 @@ const (
 	HomeVariable = "KAIWU_TEST_HOME"
 	// RaceVariable set to anything builds Kaiwu with the race detector. A report then fails the test.
 	RaceVariable = "KAIWU_TEST_RACE"
+	// BuiltVariable names a folder with the module's programs, for a system that has no Go to build them.
+	BuiltVariable = "KAIWU_TEST_BUILT"
 )
 
 // ModuleRoot returns the nearest folder at or above the working one that holds go.mod.
@@ -45,7 +47,7 @@ func ModuleRoot() (string, error) {
 func FindClaude() (string, error) {
 	path := os.Getenv(ClaudeVariable)
 	if path == "" {
-		path = filepath.Join(".tools", "claude-"+PinnedVersion, "claude")
+		path = filepath.Join(".tools", "claude-"+PinnedVersion, "claude"+exe)
 	}
 	if !filepath.IsAbs(path) {
 		root, err := ModuleRoot()
@@ -85,7 +87,12 @@ func build(pkg string, race bool) (string, error) {
 	if err := errors.Join(dependOnSources(root), makeBuildDir()); err != nil {
 		return "", err
 	}
-	program := filepath.Join(buildDir, filepath.Base(pkg))
+	program := filepath.Join(buildDir, filepath.Base(pkg)+exe)
+	if built := os.Getenv(BuiltVariable); built != "" {
+		// A copy, since the worlds' hard links cannot lead to another drive.
+		content, err := os.ReadFile(filepath.Join(built, filepath.Base(program)))
+		return program, errors.Join(err, os.WriteFile(program, content, 0o700))
+	}
 	flags, env := []string{}, append(os.Environ(), "CGO_ENABLED=0")
 	if race {
 		env = os.Environ() // the detector needs cgo

@@ -13,6 +13,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
 	"kaiwu/engine/homedir"
+	"kaiwu/internal/socket"
 )
 
 // Sandbox is a scratch user: a home, a project folder and a clean environment that leads Claude to a Model.
@@ -20,7 +21,7 @@ type Sandbox struct {
 	Root    string
 	Home    string
 	Project string
-	// Bin is first on the PATH, and holds `claude`.
+	// Bin is first on the PATH. Except on Windows, it holds `claude`.
 	Bin string
 	// Program is the kaiwu executable.
 	Program string
@@ -49,15 +50,7 @@ func NewSandbox(model *Model) (*Sandbox, error) {
 	}
 	temp := filepath.Join(root, "tmp")
 	s.env = []string{
-		"HOME=" + s.Home,
 		homedir.Variable + "=" + filepath.Join(root, "kaiwu"),
-		"PATH=" + s.Bin + string(os.PathListSeparator) + os.Getenv("PATH"),
-		"TMPDIR=" + temp,
-		"TMUX_TMPDIR=" + temp,
-		BusVariable + "=unix:path=" + filepath.Join(root, "no-bus"), // or the user's own would be found, with their keyring
-		"SHELL=/bin/bash",
-		"TERM=xterm-256color",
-		"LANG=C.UTF-8",
 		"ANTHROPIC_BASE_URL=" + model.URL(),
 		"ANTHROPIC_AUTH_TOKEN=made-up-token",
 		"DISABLE_AUTOUPDATER=1",
@@ -66,7 +59,7 @@ func NewSandbox(model *Model) (*Sandbox, error) {
 	return s, errors.Join(
 		os.MkdirAll(filepath.Join(s.Home, ".claude"), 0o700),
 		os.Mkdir(s.Project, 0o700), os.Mkdir(s.Bin, 0o700), os.Mkdir(temp, 0o700),
-		os.Symlink(claude, filepath.Join(s.Bin, "claude")),
+		s.settleIn(claude, temp),
 		os.WriteFile(s.claudeState(), []byte(`{"hasCompletedOnboarding":true}`), 0o600),
 	)
 }
@@ -125,7 +118,11 @@ func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *
 
 // StopKaiwu stops every session and then the engine.
 func (s *Sandbox) StopKaiwu() error {
-	if _, err := os.Stat(s.KaiwuHome().SocketDir()); err != nil {
+	sign := s.KaiwuHome().SocketDir()
+	if !socket.AreFiles {
+		sign = s.KaiwuHome().EngineLock()
+	}
+	if _, err := os.Stat(sign); err != nil {
 		return nil //nolint:nilerr // no engine ever ran
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), Patience)

@@ -1,6 +1,9 @@
 package claudetest
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"path/filepath"
+)
 
 // User is how the person in a world has set Claude up: login, settings, trusted folders, servers and keys.
 type User struct {
@@ -20,7 +23,7 @@ func (u *User) Trust(dirs ...string) {
 		u.w.Check(json.Unmarshal(state["projects"], &projects))
 	}
 	for _, dir := range dirs {
-		projects[dir] = json.RawMessage(`{"hasTrustDialogAccepted":true}`)
+		projects[filepath.ToSlash(dir)] = json.RawMessage(`{"hasTrustDialogAccepted":true}`)
 	}
 	data, err := json.Marshal(projects)
 	u.w.Check(err)

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"kaiwu/engine/api"
-	"kaiwu/hosts"
 )
 
 const suggestionsVariable = "CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION"
@@ -41,11 +40,11 @@ func NewWorld(t testing.TB) *World {
 	}
 	w := NewPlainWorld(t)
 	// A hard link, so that every process of this Kaiwu has the world's folder in its command line.
-	w.Program = filepath.Join(w.Bin, "kaiwu")
+	w.Program = filepath.Join(w.Bin, "kaiwu"+exe)
 	w.Check(os.Link(built, w.Program))
 	root, err := ModuleRoot()
 	w.Check(err)
-	w.Check(os.Symlink(filepath.Join(root, ".tools", "zellij"), filepath.Join(w.Bin, hosts.BundledDir)))
+	w.Check(w.bundle(filepath.Join(root, ".tools")))
 	switch home := os.Getenv(HomeVariable); home {
 	case "":
 	case livedIn:
@@ -63,7 +62,7 @@ func NewPlainWorld(t testing.TB) *World {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := &World{Sandbox: sandbox, Host: cmp.Or(os.Getenv(HostVariable), "tmux"), Runtime: api.Terminal, t: t}
+	w := &World{Sandbox: sandbox, Host: cmp.Or(os.Getenv(HostVariable), string(defaultHost)), Runtime: api.Terminal, t: t}
 	w.User = User{w: w, habits: habits{submit: Enter, cancel: Esc}}
 	t.Cleanup(w.end)
 	// Without ghost text, an empty box looks empty to a Human.
