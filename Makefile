@@ -38,7 +38,7 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-redraw cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
 .PHONY: package package-macos test-package
 .NOTPARALLEL:
 
@@ -120,6 +120,10 @@ test-hosts: $(CLAUDE) $(ZELLIJ) $(RELEASED)
 		echo "On $$host:"; \
 		KAIWU_TEST_HOST=$$host $(GO_TEST) ./internal/testing/scenarios -skip TestHosts || failed=1; \
 	done; exit $$failed
+
+test-redraw: $(CLAUDE)
+	@$(INSTALL) tmux
+	KAIWU_TEST_CONSOLE=old-conpty $(GO_TEST) ./internal/testing/scenarios -run 'Compat|Contract|Draft|Ghost|Dialog|Racing|OldConPTY'
 
 cross-build:
 	@for target in windows/amd64 windows/arm64 darwin/arm64 darwin/amd64 linux/arm64; do \

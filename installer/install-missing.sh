@@ -62,6 +62,7 @@ for group; do
 	Linux/terminals)
 		for app in kitty alacritty foot gnome-terminal konsole xfce4-terminal sway wtype grim; do need "has $app" $app $app $app; done
 		need "has Xwayland" xwayland xorg-x11-server-Xwayland xorg-xwayland
+		need "has xhost" x11-xserver-utils xhost xorg-xhost
 		;;
 	Linux/systemd)
 		need "has systemd-run" systemd systemd systemd

@@ -16,6 +16,8 @@ type filter struct {
 	pending []byte // an unfinished character or sequence
 	digits  int
 	out     []byte
+	// command, if set, is given the text of each OSC, and returns what the emulator sees in its place.
+	command func(text string) string
 }
 
 type filterState int
@@ -25,15 +27,23 @@ const (
 	inEscape
 	inSequence
 	inString
+	inCommand
 )
 
 // longestSequence is far above any real sequence.
 const longestSequence = 256
 
+// longestCommand leaves room for a large selection on its way to the clipboard.
+const longestCommand = 1 << 20
+
 // pass returns what the emulator may see, valid until the next call. From textFrom on it is plain text.
 func (f *filter) pass(output []byte) (clean []byte, textFrom int) {
 	f.out = f.out[:0]
 	for _, b := range output {
+		if f.state == inCommand && (b == ansi.ESC || b == ansi.BEL) {
+			f.out = append(f.out, f.command(string(f.pending))...)
+			f.state, f.pending, textFrom = inString, f.pending[:0], len(f.out)
+		}
 		switch {
 		case b == ansi.ESC:
 			f.state, f.pending = inEscape, append(f.pending[:0], b)
@@ -42,6 +52,10 @@ func (f *filter) pass(output []byte) (clean []byte, textFrom int) {
 		case f.state == inString:
 			if b == ansi.BEL {
 				f.state = inText
+			}
+		case f.state == inCommand:
+			if f.pending = append(f.pending, b); len(f.pending) > longestCommand {
+				f.state, f.pending = inString, nil
 			}
 		case b < ' ' || b == ansi.DEL:
 			f.out = append(f.out, b)
@@ -85,6 +99,8 @@ func (f *filter) control(b byte) bool {
 		f.state = inSequence
 	case first && b == '\\': // the end of a string
 		f.state, f.pending = inText, f.pending[:0]
+	case first && b == ']' && f.command != nil:
+		f.state, f.pending = inCommand, f.pending[:0]
 	case first && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
 		f.state, f.pending = inString, f.pending[:0]
 	case b >= '@' || f.state == inEscape && b >= '0':
