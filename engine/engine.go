@@ -40,7 +40,8 @@ func open(ctx context.Context, home homedir.Home, own build, stop func()) (*engi
 	names := &names{sessions: sessions}
 	conversations := &conversations{sessions: sessions, setup: user}
 	plans := planner{setup: user, trusted: database}
-	remover := remover{sessions: sessions, setup: user}
+	shells := &shells{setup: user, sessions: sessions}
+	remover := remover{sessions: sessions, setup: user, shells: shells}
 	resumer := &resumer{plans: plans, conversations: conversations}
 	comments := comments{database: database}
 
@@ -49,6 +50,7 @@ func open(ctx context.Context, home homedir.Home, own build, stop func()) (*engi
 		processRoutes{version: own.Version, stop: stop},
 		sessionRoutes{sessions: sessions},
 		terminalRoutes{},
+		shells,
 		watchRoutes{sessions: sessions},
 		names,
 		creator{sessions: sessions, services: services, names: names, conversations: conversations, plans: plans, discard: remover.forget},

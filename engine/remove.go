@@ -10,10 +10,11 @@ import (
 	"kaiwu/engine/workspace"
 )
 
-// remover forgets sessions, along with their attachments and the worktrees that Kaiwu made for them.
+// remover forgets sessions, along with their shells, their attachments and the worktrees that Kaiwu made for them.
 type remover struct {
 	sessions *roster
 	setup    setup
+	shells   *shells
 }
 
 func (rm remover) register(r routes) {
@@ -28,7 +29,7 @@ func (rm remover) remove(ctx context.Context, s *session.Session) error {
 		return err
 	}
 	rm.forget(s)
-	return nil
+	return rm.shells.close(ctx, s)
 }
 
 func (rm remover) forget(s *session.Session) {
@@ -58,11 +59,12 @@ func (rm remover) removeWithWorktree(ctx context.Context, s *session.Session, ch
 	if worktree == nil || rm.setup.home.IsCopyOf(filepath.Dir(filepath.Dir(worktree.Path))) {
 		return rm.remove(ctx, s)
 	}
-	// Claude can write until it has stopped, hence the second check.
+	// Claude and the shell can write until they have stopped, hence the second check.
 	for _, step := range []func() error{
 		func() error { return rm.checkAlone(s, worktree) },
 		func() error { return check(ctx, worktree) },
 		func() error { return s.Stop(ctx) },
+		func() error { return rm.shells.close(ctx, s) },
 		func() error { return check(ctx, worktree) },
 		func() error { return workspace.RemoveWorktree(ctx, worktree) },
 	} {

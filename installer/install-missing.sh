@@ -72,7 +72,7 @@ for group; do
 	Linux/qemu) need "has qemu-aarch64-static" qemu-user-static qemu-user-static qemu-user-static ;;
 	Linux/gio) need "has gio" libglib2.0-bin glib2 glib2 ;;
 	Linux/wine)
-		need "has wine" "wine wine64" wine wine
+		need "has bwrap" bubblewrap bubblewrap bubblewrap
 		need "has x86_64-w64-mingw32-gcc" gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc
 		;;
 	Linux/package-windows)

@@ -12,7 +12,7 @@ import (
 func (c *cli) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := c.group("kaiwu",
-		c.claudeCommand(), c.newCommand(), c.lsCommand(), c.showCommand(), c.attachCommand(),
+		c.claudeCommand(), c.newCommand(), c.lsCommand(), c.showCommand(), c.attachCommand(), c.shellCommand(),
 		c.sendCommand(), c.waitCommand(), c.logCommand(), c.screenCommand(), c.answerCommand(),
 		c.sessionAction("interrupt ID", api.Interrupt), c.queueCommand(),
 		c.clearDraftCommand(), c.sessionAction("restore-draft ID", api.RestoreDraft),

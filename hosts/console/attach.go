@@ -27,7 +27,7 @@ type typed struct {
 }
 
 // attach shows the console in this terminal, until the detach key or the end of either.
-func attach(path string) error {
+func attach(path string, suspends bool) error {
 	ctx, leave := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGTERM, os.Interrupt)
 	defer leave()
 	terminal, err := tty.Open()
@@ -36,7 +36,7 @@ func attach(path string) error {
 	}
 	defer terminal.Restore()
 	reserved := string(detachKey)
-	if tty.HasJobControl {
+	if suspends {
 		reserved += string(suspendKey)
 	}
 	input := make(chan typed)

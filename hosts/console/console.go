@@ -11,7 +11,9 @@ import (
 	"os/exec"
 	"strconv"
 
+	"kaiwu/hosts/grid"
 	"kaiwu/hosts/relay"
+	"kaiwu/hosts/tty"
 	"kaiwu/internal/process"
 	"kaiwu/internal/socket"
 )
@@ -70,12 +72,18 @@ func (s Server) Close(ctx context.Context) error {
 	return socket.Remove(s.Socket)
 }
 
+const complaintPrefix = "kaiwu console:"
+
 // Main is the console role of the executable: the server, or a terminal that attaches. It returns the exit status.
 func Main(args []string) int {
 	var err error
 	switch {
 	case len(args) == 2 && args[0] == "attach":
-		err = attach(args[1])
+		err = attach(args[1], tty.HasJobControl)
+	case len(args) == 2 && args[0] == "join": // a shell has jobs of its own to suspend
+		err = attach(args[1], false)
+	case len(args) > 3 && args[0] == "shell":
+		err = serveShell(args[1], args[2], args[3:])
 	case len(args) > 0 && args[0] == "serve":
 		flags := flag.NewFlagSet("kaiwu console", flag.ContinueOnError)
 		view := flags.String("view", "", "the socket where terminals attach")
@@ -90,7 +98,7 @@ func Main(args []string) int {
 		return 2
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "kaiwu console:", err)
+		fmt.Fprintln(os.Stderr, complaintPrefix, err)
 		return 1
 	}
 	return 0
@@ -101,7 +109,7 @@ func serve(options relay.Options, view string, first size) error {
 	if err != nil {
 		return err
 	}
-	shared := newScreen(first)
+	shared := newScreen(first, grid.NewEmulator(first.Cols, first.Rows))
 	go shared.admit(listener)
 	err = options.Run(shared)
 	_ = listener.Close()

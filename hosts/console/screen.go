@@ -24,6 +24,8 @@ const (
 type message struct {
 	Size size   `json:"size,omitzero"`
 	Keys []byte `json:"keys,omitempty"`
+	// End asks a Shell to end.
+	End bool `json:"end,omitempty"`
 }
 
 type size struct {
@@ -36,13 +38,24 @@ type screen struct {
 	*io.PipeReader
 	keys    *io.PipeWriter
 	resized chan os.Signal
+	// end is what a viewer's End does, if anything.
+	end     func()
 
 	mu       sync.Mutex
 	size     size
-	emulator *grid.Emulator
+	emulator emulator
 	viewers  map[*viewer]bool
 	over     bool
 	changed  *sync.Cond // a viewer has something to be sent, or has left
+}
+
+// emulator is a grid.Emulator, or one that also keeps what has scrolled away.
+type emulator interface {
+	io.Writer
+	Resize(cols, rows int)
+	Asked() (kittyKeys, terminalType bool)
+	Modes(terminalRows int) string
+	Repaint() string
 }
 
 type viewer struct {
@@ -53,8 +66,8 @@ type viewer struct {
 	lost bool
 }
 
-func newScreen(first size) *screen {
-	s := &screen{size: first, emulator: grid.NewEmulator(first.Cols, first.Rows), viewers: map[*viewer]bool{}, resized: make(chan os.Signal, 1)}
+func newScreen(first size, emulator emulator) *screen {
+	s := &screen{size: first, emulator: emulator, viewers: map[*viewer]bool{}, resized: make(chan os.Signal, 1)}
 	s.PipeReader, s.keys = io.Pipe()
 	s.changed = sync.NewCond(&s.mu)
 	return s
@@ -68,7 +81,7 @@ func (s *screen) Size() (cols, rows int) {
 	return s.size.Cols, s.size.Rows
 }
 
-// Write takes whole sequences, and never waits for a viewer.
+// Write never waits for a viewer.
 func (s *screen) Write(output []byte) (int, error) {
 	s.mu.Lock()
 	_, _ = s.emulator.Write(output) // the relay's own emulator fails alike, and has the program draw again
@@ -121,6 +134,9 @@ func (s *screen) listen(v *viewer) {
 		var msg message
 		if decoder.Decode(&msg) != nil {
 			break
+		}
+		if msg.End && s.end != nil {
+			s.end()
 		}
 		if msg.Size.Cols > 0 && msg.Size.Rows > 0 {
 			s.resize(v, size{Cols: min(msg.Size.Cols, largest), Rows: min(msg.Size.Rows, largest)})

@@ -26,3 +26,8 @@ func environment(wanted, host []string) []string {
 	env := process.Unsetenv(wanted, slices.Concat(fromHost, ofOtherTerminal, []string{process.DetachedVariable})...)
 	return append(env, process.Only(host, fromHost...)...)
 }
+
+// InOwnTerminal returns env as it should be on a terminal that Kaiwu draws or shares itself.
+func InOwnTerminal(env []string) []string {
+	return environment(env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
+}
