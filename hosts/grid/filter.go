@@ -18,6 +18,7 @@ type filter struct {
 	out     []byte
 	// command, if set, is given the text of each OSC, and returns what the emulator sees in its place.
 	command func(text string) string
+	marks   marks
 }
 
 type filterState int
@@ -79,6 +80,7 @@ func (f *filter) text(b byte) {
 	}
 	r, _ := utf8.DecodeRune(f.pending)
 	f.out, f.pending = utf8.AppendRune(f.out, r), f.pending[:0]
+	f.marks.drawn()
 }
 
 // control takes a byte of an escape sequence, and reports whether it passed the sequence on.
@@ -105,6 +107,7 @@ func (f *filter) control(b byte) bool {
 		f.state, f.pending = inString, f.pending[:0]
 	case b >= '@' || f.state == inEscape && b >= '0':
 		f.out = append(f.out, f.pending...)
+		f.marks.follow(f.pending)
 		f.state, f.pending = inText, f.pending[:0]
 		return true
 	}

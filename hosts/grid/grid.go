@@ -8,11 +8,18 @@ import (
 
 // Grid is one complete frame of a screen. It is never changed once made.
 type Grid struct {
-	Cols    int    `json:"cols"`
-	Lines   []Line `json:"lines"`
-	CursorX int    `json:"x"`
-	CursorY int    `json:"y"`
+	Cols  int    `json:"cols"`
+	Lines []Line `json:"lines"`
+	// CursorX and CursorY are both Nowhere if the cursor's place is not known.
+	CursorX int `json:"x"`
+	CursorY int `json:"y"`
+	// Redrawn means that a console between the program and the emulator has drawn this frame in its own way, as Windows' old
+	// ConPTY does. Dim text may then look plain, and a hidden cursor is Nowhere.
+	Redrawn bool `json:"redrawn,omitempty"`
 }
+
+// Nowhere is the column and the row of a cursor whose place is not known.
+const Nowhere = -1
 
 // Line is a row's runs of text from column 0, with no gaps. Unstyled blanks at its end are left out.
 type Line []Span
@@ -52,6 +59,6 @@ func (g Grid) Text() string {
 
 // Equal reports whether two frames show the same.
 func (g Grid) Equal(other Grid) bool {
-	return g.Cols == other.Cols && g.CursorX == other.CursorX && g.CursorY == other.CursorY &&
+	return g.Cols == other.Cols && g.CursorX == other.CursorX && g.CursorY == other.CursorY && g.Redrawn == other.Redrawn &&
 		slices.EqualFunc(g.Lines, other.Lines, slices.Equal)
 }

@@ -11,8 +11,12 @@ import (
 	"kaiwu/hosts/grid"
 )
 
-// frameWait is how long an unfinished synchronized update may hide the screen.
-const frameWait = 200 * time.Millisecond
+const (
+	// frameWait is how long an unfinished frame may hide the screen.
+	frameWait = 200 * time.Millisecond
+	// paintGap is more than the time between two paints of a console that redraws, which may each have half of a frame.
+	paintGap = 40 * time.Millisecond
+)
 
 // mirror follows the program's output, and puts each whole frame into the State.
 type mirror struct {
@@ -20,8 +24,11 @@ type mirror struct {
 
 	mu       sync.Mutex
 	emulator *grid.Emulator
-	overdue  *time.Timer // runs while an update hides changes
-	lastSeen grid.Grid   // the last frame that was not empty
+	lastSeen grid.Grid // the last frame that was not empty
+	redrawn  bool      // the last frame was
+	// While changes are kept back, overdue runs. They are shown at the deadline at the latest.
+	overdue  *time.Timer
+	deadline time.Time
 }
 
 func newMirror(state *watched[State], cols, rows int) *mirror {
@@ -76,16 +83,30 @@ func (m *mirror) lastScreen() string {
 	return m.lastSeen.Text()
 }
 
+// publishWhole publishes the screen once no more of its frame is to come.
+//
+// Behind a console that redraws, the marks around a frame say nothing. But the cursor is hidden while the program draws
+// and while the console paints, so its return ends a frame. Where it stays hidden, as in a dialog, a pause has to do.
 func (m *mirror) publishWhole() {
-	if !m.emulator.Updating() {
+	switch {
+	case m.emulator.Updating():
+		m.publishAfter(frameWait)
+	case m.emulator.CursorHidden() && (m.redrawn || m.emulator.Redrawn()): // by chance, a paint may fall between the marks
+		m.publishAfter(paintGap)
+	default:
 		m.publish()
-		return
 	}
-	if m.overdue != nil {
-		return
+}
+
+// publishAfter publishes the screen after a pause in the output, or at the deadline.
+func (m *mirror) publishAfter(pause time.Duration) {
+	if m.overdue == nil {
+		m.deadline = time.Now().Add(frameWait)
+	} else {
+		m.overdue.Stop()
 	}
 	var timer *time.Timer
-	timer = time.AfterFunc(frameWait, func() {
+	timer = time.AfterFunc(min(pause, time.Until(m.deadline)), func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		if m.overdue == timer {
@@ -101,6 +122,7 @@ func (m *mirror) publish() {
 		m.overdue = nil
 	}
 	frame := m.emulator.Snapshot()
+	m.redrawn = frame.Redrawn
 	if slices.ContainsFunc(frame.Lines, func(line grid.Line) bool { return line.Text() != "" }) {
 		m.lastSeen = frame
 	}

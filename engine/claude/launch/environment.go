@@ -21,10 +21,14 @@ func Environment(caller []string, extra ...string) []string {
 	return process.Setenv(process.Unsetenv(caller, parentMarks...), extra...)
 }
 
-// ForTerminal adds what makes Claude's screen safe to share.
-func ForTerminal(env []string) []string {
+// ForTerminal adds what makes Claude's screen safe to share on a system, named as in runtime.GOOS.
+func ForTerminal(env []string, system string) []string {
 	// Without colour, ghost text looks exactly like a draft.
 	env = process.Unsetenv(env, "NO_COLOR", "FORCE_COLOR")
+	if system == "windows" {
+		// Claude otherwise hides the cursor, and Windows' own console then does not say where it is.
+		env = process.Setenv(env, "CLAUDE_CODE_NATIVE_CURSOR=1")
+	}
 	return process.Setenv(env,
 		// Otherwise Left on an empty box forks the conversation into a background process.
 		"CLAUDE_CODE_DISABLE_AGENT_VIEW=1",

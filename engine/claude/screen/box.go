@@ -80,7 +80,7 @@ func (f frame) clipped() bool { return f.bottom.blank() }
 
 // leads reports whether the box is the lead's. In another agent's view the top rule names that agent, but a
 // subagent's description looks like a session's name there, so the list of agents under the footer decides.
-func (f frame) leads() bool {
+func (f frame) leads(g grid.Grid) bool {
 	for _, r := range f.footer {
 		if words := strings.Fields(strings.TrimPrefix(r.body(), "❯")); len(words) >= 2 && words[1] == "main" {
 			switch words[0] {
@@ -91,8 +91,13 @@ func (f frame) leads() bool {
 			}
 		}
 	}
-	addressed := strings.HasPrefix(f.inside[0].text, prompt+"Message @") && f.inside[0].endsFaint()
+	addressed := strings.HasPrefix(f.inside[0].text, prompt+"Message @") && (f.inside[0].endsFaint() || f.mayShowPlainGhost(g))
 	return !addressed && !strings.Contains(f.top.text, "─ @")
+}
+
+// mayShowPlainGhost reports whether the text in the box could be ghost text, though it is not faint.
+func (f frame) mayShowPlainGhost(g grid.Grid) bool {
+	return g.Redrawn && g.CursorY == f.first && g.CursorX == promptWidth && strings.HasPrefix(f.inside[0].text, prompt)
 }
 
 // box reads the draft. noDraft says that the footer shows a hint that any draft hides.
@@ -117,6 +122,13 @@ func (f frame) box(g grid.Grid, noDraft, colourless bool) *Box {
 	}
 	box.Text = rejoin(lines, g.Cols-boxMargin)
 	box.Chip = strings.Contains(box.Text, "#") && chip().MatchString(box.Text)
+	// Ghost text is one line, which may wrap.
+	if f.mayShowPlainGhost(g) && !scrolled && !box.Chip && !strings.Contains(box.Text, "\n") {
+		if noDraft {
+			return &Box{Content: Empty}
+		}
+		return &Box{Content: Blank, Unclear: box.Text}
+	}
 	// Claude Code 2.1.250 scrolls a draft with no label, once the box has reached this height.
 	tallest := len(f.inside) == max(leastWindow, len(g.Lines)/2-5)
 	box.Partial = scrolled || tallest || box.Chip

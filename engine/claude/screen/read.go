@@ -9,9 +9,9 @@ import (
 // Read returns what a frame shows.
 func Read(g grid.Grid) View {
 	all := rowsOf(g)
-	// Claude hides the cursor but parks it at the caret, wherever the layout puts the box.
+	// Shown or hidden, the cursor is at the caret, wherever the layout puts the box.
 	if f, found := frameAround(all, g.CursorY); found && g.CursorX >= promptWidth {
-		if !f.leads() {
+		if !f.leads(g) {
 			return View{}
 		}
 		return f.view(g, all.colourless())
@@ -39,6 +39,6 @@ func (f frame) view(g grid.Grid, colourless bool) View {
 	}
 	view.Covered = waiting || view.Dialog != nil || footer.help
 	view.Queued = f.queued(colourless) ||
-		view.Box.Content == Empty && strings.HasPrefix(f.inside[0].text, prompt+"Press up to ")
+		(view.Box.Content == Empty || view.Box.Unclear != "") && strings.HasPrefix(f.inside[0].text, prompt+"Press up to ")
 	return view
 }

@@ -33,6 +33,9 @@ type Box struct {
 	// a row show only before the caret: compare it without white space.
 	Text  string `json:"text,omitempty"`
 	Shell bool   `json:"shell,omitempty"`
+	// Unclear is what a Blank box shows behind the caret on a screen that may have lost its dimness:
+	// either ghost text, or a draft with the caret at its start.
+	Unclear string `json:"unclear,omitempty"`
 	// Partial means that some of the draft is, or may be, scrolled away or folded into a chip.
 	Partial bool `json:"partial,omitempty"`
 	// Clipped means that the screen ends inside the box. More rows may follow, and the caret may be in one of them.
@@ -51,7 +54,7 @@ type Content string
 const (
 	// Empty is proved, by ghost text or by a hint that shows only when there is no draft.
 	Empty Content = "empty"
-	// Blank looks empty, but may hold spaces behind the caret.
+	// Blank looks empty, but may hold something behind the caret: spaces, or the text in Box.Unclear.
 	Blank Content = "blank"
 	// Draft is anything else.
 	Draft Content = "draft"

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -55,8 +56,8 @@ const (
 	wasEmpty finding = iota
 	// wasDisturbed is wasEmpty, except that something may have come into the box that is not drawn yet.
 	wasDisturbed
-	// holdsSpaces means that the box looks empty, but holds spaces behind the caret.
-	holdsSpaces
+	// holdsHidden means that the box looks empty, but holds a draft behind the caret: spaces, or what could have been ghost text.
+	holdsHidden
 	// holdsTheirs means that Kaiwu put the user's own text there.
 	holdsTheirs
 )
@@ -89,6 +90,13 @@ func showsStartOf(box screen.Box, text prompt.Outline) bool {
 
 func looksEmpty(box screen.Box) bool { return box.Content != screen.Draft }
 
+// unclear reports whether the box shows a text that only a probe can tell from ghost text. That the user
+// has pressed no key does not settle it, because a stashed draft comes back by itself, with its caret.
+func (b *inputBox) unclear() bool {
+	box := b.display.view.Box
+	return box != nil && box.Unclear != "" && !b.knows(b.display.keys(), holdsHidden)
+}
+
 // holdsOwnText reports whether the box holds a text of Kaiwu's, with no key of the user's since.
 func (b *inputBox) holdsOwnText() bool {
 	box := b.display.view.Box
@@ -111,8 +119,8 @@ func (b *inputBox) draft() (api.Draft, bool) {
 	switch box := b.display.view.Box; {
 	case box == nil || b.holdsOwnText() || b.writing:
 		return api.Draft{}, false
-	case box.Content == screen.Blank && b.knows(b.display.keys(), holdsSpaces):
-		return api.Draft{Text: " "}, true
+	case box.Content == screen.Blank && b.knows(b.display.keys(), holdsHidden):
+		return api.Draft{Text: cmp.Or(box.Unclear, " ")}, true
 	default:
 		return api.Draft{Text: box.Text, Partial: box.Partial || box.Clipped}, box.Content == screen.Draft
 	}

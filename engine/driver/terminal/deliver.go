@@ -104,7 +104,9 @@ func (c *courier) enter(e editor, message driver.Message, text string, submit ke
 		return err
 	}
 	// Without a space after the text, Enter would complete a name, or break the line after a backslash.
-	box, err := e.paste(text, message.To != "", submit == keymap.Submit)
+	// And Claude would offer the rest of a command's name, which a redrawn screen shows like the text itself.
+	redrawn := look(c.guard, func() bool { return e.display.frame.Grid.Redrawn })
+	box, err := e.paste(text, message.To != "", submit == keymap.Submit || redrawn)
 	if err != nil {
 		return err
 	}

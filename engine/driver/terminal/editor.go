@@ -59,7 +59,8 @@ func (e editor) takeOutUnsubmitted() {
 	}
 }
 
-// proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and spaces behind the caret.
+// proveEmpty finds what the screen hides: keys that Claude has read but not drawn, and a draft behind the caret.
+// Ghost text gives way to the probe, and a draft does not.
 func (e editor) proveEmpty() error {
 	before := e.view().Box
 	if err := e.press(prompt.Paste(probe), []byte(e.keymap[keymap.Erase])); err != nil {
@@ -72,12 +73,15 @@ func (e editor) proveEmpty() error {
 	if err != nil {
 		return err
 	}
+	if before != nil && before.Unclear != "" && box.Text != probe && strings.HasPrefix(box.Text, probe) {
+		return e.leaveDraft(box)
+	}
 	if box.Text != probe || box.Shell || box.Partial {
 		return driver.ErrNotNow
 	}
 	e.guard.update(func() { e.box.claim(e.keys, probe, probe+probe) })
 	found, remove := wasEmpty, e.keymap.Press(removeFirst...)
-	if before == nil || before.Content == screen.Blank {
+	if before == nil || before.Content == screen.Blank && before.Unclear == "" {
 		remove = e.keymap[keymap.Erase] + remove
 		if err := e.press(e.keymap.Press(moveToEnd...)+prompt.Paste(probe), []byte(remove)); err != nil {
 			return err
@@ -86,7 +90,7 @@ func (e editor) proveEmpty() error {
 			return err
 		}
 		if box.Text != probe+probe {
-			found = holdsSpaces
+			found = holdsHidden
 		}
 	}
 	if err := e.press(remove); err != nil {
@@ -96,10 +100,22 @@ func (e editor) proveEmpty() error {
 		return err
 	}
 	e.guard.update(func() { e.box.note(e.keys, found); e.box.littered = false })
-	if found == holdsSpaces {
+	if found == holdsHidden {
 		return driver.ErrNotNow
 	}
 	return nil
+}
+
+// leaveDraft takes the probe away from the start of the user's draft, which needs no other until their next key.
+func (e editor) leaveDraft(probed screen.Box) error {
+	if err := e.press(e.keymap[keymap.Erase]); err != nil {
+		return err
+	}
+	if _, err := e.awaitBox(echoPatience, func(box screen.Box) bool { return box.Text != probed.Text }); err != nil {
+		return err
+	}
+	e.guard.update(func() { e.box.note(e.keys, holdsHidden) })
+	return driver.ErrNotNow
 }
 
 // clear empties the box. Ctrl+C and Esc would be quicker, but both can interrupt a turn.

@@ -60,9 +60,20 @@ func (i *interrupter) interrupt(ctx context.Context, forMessage bool) error {
 func (i *interrupter) takeBackQueue(e editor) error {
 	var text string
 	var cols int
+	var ghost string
+	probed := false
+	if look(i.guard, func() bool { return i.display.view.Queued && i.box.unclear() }) {
+		if err := e.need(editingKeys...); err != nil {
+			return err
+		}
+		if err := e.proveEmpty(); err != nil {
+			return err
+		}
+		probed = true
+	}
 	i.guard.update(func() {
-		if view := i.display.view; view.Queued && view.Box != nil && view.Box.Content == screen.Empty {
-			text, cols = i.beginRecall(), i.display.frame.Grid.Cols
+		if view := i.display.view; view.Queued && view.Box != nil && (view.Box.Content == screen.Empty || probed) {
+			text, cols, ghost = i.beginRecall(), i.display.frame.Grid.Cols, view.Box.Unclear
 		}
 	})
 	if text == "" {
@@ -77,7 +88,8 @@ func (i *interrupter) takeBackQueue(e editor) error {
 		return err
 	}
 	// If the queue has just been run, Up brings an old prompt instead. Only Claude's records tell which happened.
-	if _, err := e.awaitBox(echoPatience, func(box screen.Box) bool { return !looksEmpty(box) }); err != nil {
+	filled := func(box screen.Box) bool { return !looksEmpty(box) || box.Unclear != "" && box.Unclear != ghost }
+	if _, err := e.awaitBox(echoPatience, filled); err != nil {
 		return err
 	}
 	if err := e.clear(); err != nil {

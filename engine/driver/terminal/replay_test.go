@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unicode/utf8"
 
 	"kaiwu/engine/api"
 	"kaiwu/engine/claude/status"
@@ -63,6 +64,9 @@ type replay struct {
 	rollbacks int
 	// react is Claude's reaction to the keys that Kaiwu writes. It returns the name of the next screen, or "".
 	react func(keys string) string
+	// redrawn marks the screens as a console's own drawing, and before is put at the start of their input box.
+	redrawn bool
+	before  string
 
 	now      driver.Status
 	log      driver.Log
@@ -143,10 +147,12 @@ func (r *replay) sendFrame(name string) {
 	emulator := grid.NewEmulator(capture.Size[0], capture.Size[1])
 	defer emulator.Close()
 	lines := bytes.TrimSuffix(r.recording("screen/testdata/2.1.358/"+name+".ansi"), []byte("\n"))
+	lines = bytes.Replace(lines, []byte("❯\u00a0"), []byte("❯\u00a0"+r.before), 1)
 	_, err := emulator.Write(bytes.ReplaceAll(lines, []byte("\n"), []byte("\r\n")))
 	r.check(err)
 	r.frame.Grid = emulator.Snapshot()
-	r.frame.Grid.CursorX, r.frame.Grid.CursorY = capture.Cursor[0], capture.Cursor[1]
+	r.frame.Grid.CursorX, r.frame.Grid.CursorY = capture.Cursor[0]+utf8.RuneCountInString(r.before), capture.Cursor[1]
+	r.frame.Grid.Redrawn = r.redrawn
 	_ = r.toLink.Encode(map[string]relay.State{"state": r.frame})
 }
 

@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -94,7 +95,7 @@ func (r *Runtime) Start(ctx context.Context, l driver.Launch, observer driver.Ob
 	if err = l.Remember(stored); err == nil {
 		err = client.Start(ctx, relay.Program{
 			Argv: append([]string{l.Claude}, args...),
-			Env:  launch.ForTerminal(l.Env), Dir: l.Dir, ExitFile: r.exitFile(l.Session),
+			Env:  launch.ForTerminal(l.Env, runtime.GOOS), Dir: l.Dir, ExitFile: r.exitFile(l.Session),
 			MinCols: screen.MinCols, MinRows: screen.MinRows,
 		})
 		if err != nil {

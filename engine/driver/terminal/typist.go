@@ -26,7 +26,8 @@ func (t *typist) write(ctx context.Context, work func(editor) error) error {
 		var blocked, leftover, proved bool
 		t.guard.update(func() {
 			_, hasDraft := t.box.draft()
-			blocked, leftover, proved = hasDraft || t.box.dialogs.inTheWay(), t.box.holdsOwnText(), t.box.knows(h.keys, wasEmpty)
+			blocked, leftover = hasDraft || t.box.dialogs.inTheWay(), t.box.holdsOwnText()
+			proved = t.box.knows(h.keys, wasEmpty) && !t.box.unclear()
 			t.box.writing = !blocked
 		})
 		if blocked {
@@ -54,7 +55,15 @@ func (t *typist) write(ctx context.Context, work func(editor) error) error {
 // tidyUp takes out a text of Kaiwu's that was left in the box, as every write does first.
 func (t *typist) tidyUp() { _ = t.write(t.guard.life, func(editor) error { return nil }) }
 
+// draft is knownDraft, after a probe if the box needs one.
 func (t *typist) draft() (api.Draft, error) {
+	if look(t.guard, t.box.unclear) {
+		t.tidyUp()
+	}
+	return t.knownDraft()
+}
+
+func (t *typist) knownDraft() (api.Draft, error) {
 	found := false
 	draft := look(t.guard, func() (draft api.Draft) { draft, found = t.box.draft(); return draft })
 	if !found {
@@ -68,7 +77,7 @@ func (t *typist) clearDraft(ctx context.Context, shown api.Draft) (text string, 
 		if err := h.need(append([]keymap.Action{keymap.NewLine}, editingKeys...)...); err != nil {
 			return err
 		}
-		if now, err := t.draft(); err != nil {
+		if now, err := t.knownDraft(); err != nil {
 			return err
 		} else if now != shown {
 			return api.DraftChanged.Err()

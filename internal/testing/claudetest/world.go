@@ -52,6 +52,7 @@ func NewWorld(t testing.TB) *World {
 	default:
 		t.Fatalf("%s is %q, but can only be %q or empty", HomeVariable, home, livedIn)
 	}
+	w.chooseConsole()
 	return w
 }
 
