@@ -33,6 +33,11 @@ func withFlags(flags ...string) opener {
 	}
 }
 
+// inKonsole goes through a shell, whose quotes part each dollar sign from the name after it. Konsole expands $NAME in any argument.
+func inKonsole(program string, job []string) opening {
+	return withFlags("-e", "/bin/sh", "-c")(program, []string{"exec " + strings.ReplaceAll(shellWords(job), "$", "$''")})
+}
+
 // inWindowsTerminal escapes semicolons, at which it starts another command even inside quotes.
 func inWindowsTerminal(program string, job []string) opening {
 	job = slices.Clone(job)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -39,6 +40,18 @@ func TestGhosttyOnAMacGetsTheJobAsOneArgument(t *testing.T) {
 	}
 	command := strings.TrimPrefix(argv[len(argv)-1], "--initial-command=")
 	if output, err := exec.CommandContext(t.Context(), "/bin/bash", "-c", "exec -l "+command).CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, output)
+	}
+	check()
+}
+
+func TestKonsoleFindsNoVariableToExpand(t *testing.T) {
+	job, check := echoingJob(t)
+	argv, err := desktopWith("linux", nil, "konsole").command(TerminalChoice{}, job)
+	if err != nil || argv[1] != "-e" || regexp.MustCompile(`\$\w`).MatchString(strings.Join(argv, " ")) {
+		t.Fatalf("got %q, %v", argv, err)
+	}
+	if output, err := exec.CommandContext(t.Context(), argv[2], argv[3:]...).CombinedOutput(); err != nil {
 		t.Errorf("%v: %s", err, output)
 	}
 	check()

@@ -57,7 +57,7 @@ var (
 		{id: "gnome-terminal", name: "GNOME Terminal", program: "gnome-terminal", opens: withFlags("--"), homeDesktop: "GNOME"},
 		{id: "ptyxis", name: "Ptyxis", program: "ptyxis", opens: withFlags("--"), homeDesktop: "GNOME"},
 		{id: "gnome-console", name: "GNOME Console", program: "kgx", opens: withFlags("--"), homeDesktop: "GNOME"},
-		{id: "konsole", name: "Konsole", program: "konsole", opens: withFlags("-e"), homeDesktop: "KDE"},
+		{id: "konsole", name: "Konsole", program: "konsole", opens: inKonsole, homeDesktop: "KDE"},
 		{id: "xfce4-terminal", name: "Xfce Terminal", program: "xfce4-terminal", opens: withFlags("-x"), homeDesktop: "XFCE"},
 		{id: "xterm", name: "xterm", program: "xterm", opens: withFlags("-e")},
 	}

@@ -34,7 +34,6 @@ func TestEachTerminalAppGetsItsOwnCommand(t *testing.T) {
 		{"linux", "foot", "/found/foot" + job},
 		{"linux", "gnome-terminal", "/found/gnome-terminal --" + job},
 		{"linux", "kgx", "/found/kgx --" + job},
-		{"linux", "konsole", "/found/konsole -e" + job},
 		{"linux", "xfce4-terminal", "/found/xfce4-terminal -x" + job},
 		{"linux", "xterm", "/found/xterm -e" + job},
 		{"darwin", "kitty.app", "/usr/bin/open -n -a /found/kitty.app --args" + job},
