@@ -23,7 +23,7 @@ contents:
 overrides:
   deb:
     depends: ["libc6 (>= ${KAIWU_GLIBC})", libgcc-s1, libgl1, libx11-6, libxcursor1, libxi6, libxinerama1, libxrandr2, libxxf86vm1]
-    recommends: [tmux, git, fonts-noto-cjk]
+    recommends: [tmux, git, xdg-utils, fonts-noto-cjk]
   rpm:
     # By library, since distributions name the packages differently.
     depends:
@@ -36,7 +36,7 @@ overrides:
       - libXinerama.so.1()(64bit)
       - libXrandr.so.2()(64bit)
       - libXxf86vm.so.1()(64bit)
-    recommends: [tmux, git, google-noto-sans-cjk-fonts]
+    recommends: [tmux, git, xdg-utils, google-noto-sans-cjk-fonts]
 deb:
   signature:
     key_file: ${KAIWU_GPG_KEY}
