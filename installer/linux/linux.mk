@@ -30,7 +30,7 @@ package-linux-arm64: $(NFPM) $(ARM64_SYSROOT)
 
 # This tests what is in dist/.
 test-deb: $(CLAUDE)
-	@$(INSTALL) debootstrap
+	@$(INSTALL) debootstrap test-desktop
 	sh installer/linux/test-in-debian.sh $(CLAUDE)
 
 test-install: $(CLAUDE) $(ZELLIJ)
