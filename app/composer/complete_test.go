@@ -89,8 +89,6 @@ func TestByChoiceOnlyCtrlEnterSends(t *testing.T) {
 	user.Type("one")
 	user.Press(fyne.KeyReturn)
 	user.Type("two")
-	user.Press(fyne.KeyN) // taken by an input method
-	user.Use(ui.Keys{Key: fyne.KeyReturn})
 	expectField(t, user, "one\ntwo")
 	user.Use(ui.Keys{Key: fyne.KeyReturn})
 	expectSent(t, record, api.Lead, "one\ntwo", "")

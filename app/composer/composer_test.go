@@ -80,22 +80,12 @@ func TestEnterSendsAndShiftEnterBreaksTheLine(t *testing.T) {
 	expectField(t, user, "")
 }
 
-func TestKeysMeantForAnInputMethodNeitherSendNorDelete(t *testing.T) {
+func TestEnterSendsAfterAKeyThatTypedNothing(t *testing.T) {
 	user, _, record := open(t)
-	user.Type("你")
-	for _, key := range []fyne.KeyName{fyne.KeyH, fyne.KeyA, fyne.KeyX, fyne.KeyBackspace, fyne.KeyO, fyne.KeyReturn} {
-		user.Press(key) // the input method takes each, so no character follows
-	}
-	user.Type("hao")
-	expectField(t, user, "你hao")
-
-	user.Press(fyne.KeyBackspace)
-	user.Press(fyne.KeyA) // Ctrl+A is a key with no character too
-	user.Field().TypedShortcut(&fyne.ShortcutSelectAll{})
+	user.Type("你好")
+	user.Press(fyne.KeyQ) // as with Alt held
 	user.Press(fyne.KeyReturn)
-	if len(record.sent) != 1 || record.sent[0].Text != "你ha" {
-		t.Fatalf("sent %v", record.sent)
-	}
+	expectSent(t, record, api.Lead, "你好", "")
 }
 
 func TestAFailedSendGivesTheTextBackToItsSession(t *testing.T) {

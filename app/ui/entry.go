@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -11,7 +12,7 @@ import (
 	"kaiwu/app/text"
 )
 
-// Entry is a text field that is safe to use with an input method. Read and write it through Value and SetValue.
+// Entry is a text field, and a TextInput. Read and write it through Value and SetValue.
 type Entry struct {
 	widget.Entry
 	// OnEnter is called for Enter. Without it, and with Shift, Enter breaks the line.
@@ -19,7 +20,7 @@ type Entry struct {
 	// OnEdited is called when the value has changed, and OnFocus when the focus comes or goes.
 	OnEdited func()
 	OnFocus  func(focused bool)
-	// OnKey sees each key that is not meant for an input method, and reports whether it has used it.
+	// OnKey sees each key, and reports whether it has used it.
 	OnKey func(fyne.KeyName) (used bool)
 	// OnPasteOther is called for a paste when the clipboard holds no text.
 	OnPasteOther func()
@@ -33,9 +34,8 @@ type Entry struct {
 	folded            []string // marker, text, marker, text, ...
 	before            string   // the text before the latest change
 	shift             bool
-	// composing counts the keys that an input method has taken and not yet turned into text. Enter
-	// and Backspace are then meant for the input method, yet they reach us too.
-	composing int
+	scroll            *container.Scroll // holds the text; nil until the entry is first drawn
+	preview           *preview          // nil unless there is a composition
 }
 
 // NewEntry returns a field of one line.
@@ -55,6 +55,7 @@ func NewEntry(screen *Screen, placeholder string) *Entry {
 			e.OnEdited()
 		}
 	}
+	e.OnCursorChanged = screen.CaretMoved // Fyne calls it at each refresh, so also when the focus comes or goes
 	e.ExtendBaseWidget(e)
 	return e
 }
@@ -99,7 +100,11 @@ func (e *Entry) Complete(typed, whole string) {
 func (e *Entry) fitRows() (changed bool) {
 	rows := e.least
 	if width := e.Size().Width - 3*fynetheme.InnerPadding(); e.MultiLine && width > 0 {
-		head, _ := text.Head(e.Text, e.most, longestText)
+		shown := e.Text
+		if e.preview != nil {
+			shown = e.preview.Text
+		}
+		head, _ := text.Head(shown, e.most, longestText)
 		rows = min(max(len(text.Wrap(width, text.Body.Of(head+" "))), e.least), e.most)
 	}
 	if rows == e.rows {
@@ -120,21 +125,32 @@ func (e *Entry) HeightFor(float32) float32 {
 
 // Resize implements fyne.CanvasObject.
 func (e *Entry) Resize(size fyne.Size) {
+	if size != e.Size() {
+		defer e.screen.CaretMoved()
+	}
 	e.Entry.Resize(size)
 	if e.fitRows() {
 		e.screen.After(0, e.screen.Relayout) // not from within a layout
 	}
 }
 
+// The objects of Fyne's renderer begin with these.
+const (
+	backgroundIndex = iota
+	borderIndex
+	scrollIndex
+)
+
 // CreateRenderer implements fyne.Widget.
 func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
 	renderer := e.Entry.CreateRenderer()
+	objects := renderer.Objects()
 	if e.Bare { // a theme override would do it too, but loads every font a second time
-		background, border := renderer.Objects()[0], renderer.Objects()[1]
-		background.Hide()
-		border.Hide()
+		objects[backgroundIndex].Hide()
+		objects[borderIndex].Hide()
 	}
-	return renderer
+	e.scroll = objects[scrollIndex].(*container.Scroll)
+	return &entryRenderer{WidgetRenderer: renderer, entry: e}
 }
 
 // AcceptsTab implements fyne.Tabbable: Tab usually moves on.
@@ -149,9 +165,6 @@ func IsEnter(key fyne.KeyName) bool { return key == fyne.KeyReturn || key == fyn
 
 // KeyDown implements desktop.Keyable.
 func (e *Entry) KeyDown(key *fyne.KeyEvent) {
-	if len(key.Name) == 1 {
-		e.composing++
-	}
 	e.shift = e.shift || isShift(key.Name)
 	e.Entry.KeyDown(key)
 }
@@ -162,20 +175,33 @@ func (e *Entry) KeyUp(key *fyne.KeyEvent) {
 	e.Entry.KeyUp(key)
 }
 
-// TypedRune implements fyne.Focusable.
-func (e *Entry) TypedRune(r rune) {
-	e.composing = 0
-	e.Entry.TypedRune(r)
+// followShift goes by the modifiers that came with a key or click. Shift's own events are not enough:
+// an input method takes some of them to change its language, and a release can overtake earlier keys.
+func (e *Entry) followShift(modifiers fyne.KeyModifier) {
+	switch held, key := modifiers&fyne.KeyModifierShift != 0, (&fyne.KeyEvent{Name: desktop.KeyShiftLeft}); {
+	case held && !e.shift:
+		e.KeyDown(key)
+	case !held && e.shift:
+		e.KeyUp(key)
+	}
+}
+
+func (e *Entry) followKeyboard() {
+	if keyboard, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		e.followShift(keyboard.CurrentKeyModifiers())
+	}
+}
+
+// MouseDown implements desktop.Mouseable.
+func (e *Entry) MouseDown(click *desktop.MouseEvent) {
+	e.followShift(click.Modifier)
+	e.Entry.MouseDown(click)
 }
 
 // TypedKey implements fyne.Focusable.
 func (e *Entry) TypedKey(key *fyne.KeyEvent) {
+	e.followKeyboard()
 	switch {
-	case e.composing > 0 && key.Name == fyne.KeyBackspace:
-		e.composing--
-	case e.composing > 0 && (IsEnter(key.Name) || key.Name == fyne.KeyEscape):
-		e.composing = 0
-	case e.composing > 0:
 	case !e.shift && e.OnKey != nil && e.OnKey(key.Name):
 	case key.Name == fyne.KeyTab:
 	case IsEnter(key.Name) && !e.shift && !e.EnterBreaks && e.OnEnter != nil:
@@ -190,16 +216,10 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 // TypedShortcut implements fyne.Shortcutable.
 func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	keys, _ := shortcut.(fyne.KeyboardShortcut)
-	if keys != nil && len(keys.Key()) == 1 { // this key was counted, but types nothing
-		e.composing = max(e.composing-1, 0)
-	}
+	e.followKeyboard()
 	switch shortcut := shortcut.(type) {
 	case *fyne.ShortcutPaste:
-		if e.OnPasteOther != nil && shortcut.Clipboard.Content() == "" {
-			e.OnPasteOther()
-			return
-		}
-		e.Entry.TypedShortcut(&fyne.ShortcutPaste{Clipboard: foldingClipboard{shortcut.Clipboard, e}})
+		e.paste(shortcut.Clipboard)
 	case *fyne.ShortcutCopy:
 		if e.SelectedText() == "" {
 			copySelected(shortcut)
@@ -214,8 +234,6 @@ func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 			bound()
 		case keys == nil || !IsEnter(keys.Key()) || keys.Mod() != fyne.KeyModifierShortcutDefault:
 			e.Entry.TypedShortcut(shortcut)
-		case e.composing > 0:
-			e.composing = 0
 		case e.OnEnter != nil:
 			e.OnEnter()
 		}
@@ -232,7 +250,7 @@ func (e *Entry) FocusGained() {
 
 // FocusLost implements fyne.Focusable.
 func (e *Entry) FocusLost() {
-	e.composing, e.shift = 0, false
+	e.shift = false
 	e.Entry.FocusLost()
 	if e.OnFocus != nil {
 		e.OnFocus(false)

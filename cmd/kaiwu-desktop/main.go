@@ -16,6 +16,8 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	"kaiwu"
+	"kaiwu/app/inputmethod/system"
+	"kaiwu/app/ui"
 	"kaiwu/assets"
 	"kaiwu/assets/icons"
 	"kaiwu/engine/api"
@@ -72,6 +74,7 @@ func run(homeDir string, atLogin bool) error {
 		Icon: fyne.NewStaticResource("kaiwu.png", icons.Logo.PNG(128)),
 	})
 	engine := &client.Client{Home: home, Program: findKaiwu(), Version: kaiwu.Version()}
+	ui.UseInputMethod(system.Start)
 	d := &desktop{fyne: fyneapp.NewWithID(appID), client: engine, atLogin: atLogin}
 	trayPossible, trayShown := native.FindTray(ctx)
 	d.trayShown = trayShown
