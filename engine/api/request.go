@@ -16,6 +16,8 @@ type Request struct {
 	Detail string `json:"detail,omitempty"`
 	// Agent names the subagent that asks; it is empty for the lead.
 	Agent string `json:"agent,omitempty"`
+	// RaisedBy is the id of the message whose command opened this screen, if one did.
+	RaisedBy string `json:"raised_by,omitempty"`
 	// Reason is why Claude asks, in its own words, if it says.
 	Reason string `json:"reason,omitempty"`
 	// Careful means that one tap or one stray key must not allow it.

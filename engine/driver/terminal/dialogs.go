@@ -18,6 +18,8 @@ const (
 	dialogSettles = 400 * time.Millisecond
 	// strangeScreenSettles is how long a screen that is not understood must stand before it counts as a dialog. It may be a passing one.
 	strangeScreenSettles = 3 * time.Second
+	// commandScreen is the identity of all that a command shows, so that working in it makes no new requests.
+	commandScreen = "command"
 )
 
 // dialogs tells whether something has taken the input box's place. It makes a request
@@ -56,6 +58,8 @@ func (d *dialogs) follow(ignore bool) {
 	identity, settles := "", dialogSettles
 	switch {
 	case ignore || d.permissions.mayBeOnScreen():
+	case d.showsCommand():
+		identity = commandScreen
 	case view.Dialog != nil:
 		d.lastKind, identity = view.Dialog.Kind, identify(view.Dialog)
 	case d.activity.Activity == status.Waiting && view.Box == nil:
@@ -68,19 +72,32 @@ func (d *dialogs) follow(ignore bool) {
 	}
 	// The dialog of a request that a hook has just answered may linger for a moment.
 	if identity != "" && d.request == nil && d.clock.Past(later(d.since, d.permissions.lastClosed).Add(settles)) {
-		d.request, d.choices = requestFor(view.Dialog)
+		if identity == commandScreen {
+			d.request = requestForCommand(view.Dialog)
+		} else {
+			d.request, d.choices = requestFor(view.Dialog)
+		}
 	}
+}
+
+// showsCommand reports whether the screen of a command such as /config is up, which only the terminal can work.
+func (d *dialogs) showsCommand() bool {
+	view := d.display.view
+	if view.Dialog == nil {
+		return d.activity.InCommand() && view.Box == nil
+	}
+	return d.activity.InCommand() && !view.Dialog.EndsWithAChoice()
 }
 
 func (d *dialogs) isOpen(request string) bool { return d.request != nil && d.request.ID == request }
 
-// requests returns all that the user is asked, by hooks and on the screen.
-func (d *dialogs) requests() []api.Request {
+// requests returns all that the user is asked, by hooks and on the screen. raisedBy is the message whose command is on the screen.
+func (d *dialogs) requests(raisedBy string) []api.Request {
 	shown := d.display.view.Dialog
 	requests := d.permissions.requests(shown)
 	if d.request != nil {
 		request := *d.request
-		request.Careful = shown != nil && shown.AsksOnce()
+		request.Careful, request.RaisedBy = shown != nil && shown.AsksOnce(), raisedBy
 		requests = append(requests, request)
 	}
 	return requests
@@ -95,6 +112,15 @@ func identify(dialog *screen.Dialog) string {
 	}
 	// An outline, because a resize wraps the same words in another way.
 	return string(prompt.OutlineOf(strings.Join(words, "|")))
+}
+
+// requestForCommand has no text, which would be out of date with the next key.
+func requestForCommand(dialog *screen.Dialog) *api.Request {
+	request, _ := requestFor(nil)
+	if dialog != nil {
+		request.Title = dialog.Name()
+	}
+	return request
 }
 
 // requestFor offers no options where Enter on one of them would not simply choose it.

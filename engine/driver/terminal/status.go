@@ -15,7 +15,7 @@ const typistsPause = 200 * time.Millisecond
 func (c *claude) status() driver.Status {
 	ready, busy := c.readiness.takesInput(), c.turn.busy()
 	now := driver.Status{
-		Ready: ready, Busy: busy, Obstacle: c.obstacle(), Deciding: c.gate.deciding(), Requests: c.dialogs.requests(),
+		Ready: ready, Busy: busy, Obstacle: c.obstacle(), Deciding: c.gate.deciding(), Requests: c.dialogs.requests(c.submissions.commandOnScreen()),
 		Problem: cmp.Or(c.link.problem, c.rival.problem, c.readiness.problem, c.box.problem, c.bindings.problem),
 
 		ShowsQueue: c.display.view.Queued, BetweenTurns: c.turn.inGap(), TurnRecorded: !busy && c.turn.recorded(),

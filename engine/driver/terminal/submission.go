@@ -42,6 +42,8 @@ type submission struct {
 	heard, taken bool
 	// left means that the box has been seen without it, and back that it was there again afterwards.
 	left, back bool
+	// onScreen means that it is a command whose screen is up.
+	onScreen bool
 }
 
 // beginWrite reports whether the message may be written now. It may not if it could overtake one in Claude's queue.
@@ -97,6 +99,14 @@ func (s *submissions) hookHasSeen(message driver.Message) bool {
 	return s.last.message.ID == message.ID && s.last.heard
 }
 
+// commandOnScreen returns the id of the message whose command shows a screen, or "".
+func (s *submissions) commandOnScreen() string {
+	if !s.last.onScreen {
+		return ""
+	}
+	return s.last.message.ID
+}
+
 func (s *submissions) awaitsHook() bool { return s.last.outline != "" && !s.last.heard }
 
 func (s *submissions) inBox() bool {
@@ -131,9 +141,10 @@ func (s *submissions) stillTakingIn() bool {
 func (s *submissions) follow() {
 	last := &s.last
 	if s.activity.InCommand() && last.outline != "" && !last.taken {
-		last.taken = true
+		last.taken, last.onScreen = true, prompt.Command(last.message.Text) != ""
 		s.reporter.Add(evidence.CommandScreen{Keys: s.display.keys()})
 	}
+	last.onScreen = last.onScreen && s.activity.InCommand()
 	switch {
 	case last.outline == "" || last.back || s.box.writing || s.display.view.Box == nil:
 	case !s.inBox():
