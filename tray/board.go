@@ -18,6 +18,9 @@ type board struct {
 }
 
 func (b *board) follow(ctx context.Context, wanted <-chan []notice) {
+	if b.center != nil {
+		defer b.center.Close()
+	}
 	defer b.show(ctx, nil)
 	for ctx.Err() == nil {
 		select {

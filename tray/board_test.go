@@ -9,7 +9,12 @@ import (
 )
 
 // listCenter holds the banners that would be on the screen.
-type listCenter struct{ shown []banners.Banner }
+type listCenter struct {
+	shown  []banners.Banner
+	closed bool
+}
+
+func (c *listCenter) Close() { c.closed = true }
 
 func (c *listCenter) Show(_ context.Context, banner banners.Banner) error {
 	c.shown = append(c.shown, banner)
@@ -39,8 +44,8 @@ func TestABannerIsShownOnceAndWithdrawnWithItsCauseOrTheApp(t *testing.T) {
 	}
 	ended, end := context.WithCancel(t.Context())
 	end()
-	if b.follow(ended, nil); len(center.shown) != 0 {
-		t.Errorf("after quitting: %v", center.shown)
+	if b.follow(ended, nil); len(center.shown) != 0 || !center.closed {
+		t.Errorf("after quitting: %+v", center)
 	}
 }
 

@@ -12,9 +12,8 @@ import (
 func (n *Notifier) connect(sender Sender) (follow func(context.Context)) {
 	board := &board{act: n.act, fallback: sender.Fallback}
 	sender.OnClick = board.clicked
-	if center, err := banners.Open(sender.App); err == nil {
-		board.center = center
-	} else {
+	var err error
+	if board.center, err = banners.Open(sender.App); err != nil {
 		slog.Warn("notifications will have fixed wording", "error", err)
 	}
 	return func(ctx context.Context) { board.follow(ctx, n.wanted) }

@@ -25,7 +25,8 @@ const (
 // activator and its factory last as long as the process, so they count no references.
 var activator, activatorFactory *object
 
-func listen(onClick func(id string)) error {
+// listen serves the class until stop. Without that, COM would call into Go while the process ends, which crashes it.
+func listen(onClick func(id string)) (stop func(), err error) {
 	activator = serve(activationCallback, func(_ *object, _, launch *uint16, _, _ uintptr) uintptr {
 		onClick(windows.UTF16PtrToString(launch))
 		return succeeded
@@ -37,7 +38,7 @@ func listen(onClick func(id string)) error {
 	activatorFactory = serve(classFactory, createInstance, lockServer)
 
 	// This thread keeps COM's multithreaded apartment alive, which lets every other thread use COM as well.
-	registered := make(chan error)
+	registered, stopping, stopped := make(chan error), make(chan struct{}), make(chan struct{})
 	go func() {
 		runtime.LockOSThread()
 		var c calls
@@ -45,10 +46,14 @@ func listen(onClick func(id string)) error {
 		c.function("CoInitializeEx", 0, windows.COINIT_MULTITHREADED)
 		c.function("CoRegisterClassObject", uintptr(unsafe.Pointer(activatorClass)), uintptr(unsafe.Pointer(activatorFactory)),
 			windows.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&cookie)))
-		registered <- c.end()
-		select {}
+		if registered <- c.err; c.err == nil {
+			<-stopping
+			c.function("CoRevokeClassObject", uintptr(cookie))
+			windows.CoUninitialize()
+			close(stopped)
+		}
 	}()
-	return <-registered
+	return func() { close(stopping); <-stopped }, <-registered
 }
 
 // serve makes a COM object with one interface, whose own methods are these functions.

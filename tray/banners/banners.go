@@ -11,6 +11,8 @@ type Center interface {
 	// Show may wait until the user has said whether the app can notify them.
 	Show(context.Context, Banner) error
 	Withdraw(id string) error
+	// Close stops listening for clicks. Call it before the process ends.
+	Close()
 }
 
 // App is who the notifications come from. macOS takes all but OnClick from the app's bundle.

@@ -84,6 +84,9 @@ func (c *center) Show(ctx context.Context, banner Banner) error {
 	return nil
 }
 
+// Close leaves the delegate in place, since macOS calls nothing as a process ends.
+func (c *center) Close() {}
+
 func (c *center) Withdraw(id string) error {
 	cocoa.Pooled(func() {
 		ids := cocoa.Send(cocoa.Class("NSArray"), "arrayWithObject:", cocoa.String(id))

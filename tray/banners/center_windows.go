@@ -33,15 +33,24 @@ const (
 	group        = "sessions"
 )
 
-type center struct{ appID string }
+type center struct {
+	appID         string
+	stopListening func()
+}
 
 // Open makes the app known to Windows, and listens for clicks. Call it once in a process.
 func Open(app App) (Center, error) {
 	if err := cmp.Or(combase.Load(), register(app)); err != nil {
 		return nil, err
 	}
-	return center{app.ID}, listen(app.OnClick)
+	stop, err := listen(app.OnClick)
+	if err != nil {
+		return nil, err
+	}
+	return center{app.ID, stop}, nil
 }
+
+func (n center) Close() { n.stopListening() }
 
 // register names the app's icon, and the program to tell of a click. It is done at each start, since a copy from the zip has no installer and may move.
 func register(app App) error {

@@ -34,9 +34,11 @@ func TestWithoutAnInstallerAClickFindsTheApp(t *testing.T) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(App{ID: "app.kaiwu.test", Name: "Kaiwu", Icon: []byte("icon"), Dir: dir, OnClick: func(id string) { clicked <- id }}); err != nil {
+	center, err := Open(App{ID: "app.kaiwu.test", Name: "Kaiwu", Icon: []byte("icon"), Dir: dir, OnClick: func(id string) { clicked <- id }})
+	if err != nil {
 		t.Fatal(err)
 	}
+	defer center.Close()
 	class := classValue(t, appKey, "CustomActivator")
 	self, _ := os.Executable()
 	if icon, _ := os.ReadFile(classValue(t, appKey, "IconUri")); string(icon) != "icon" || classValue(t, appKey, "DisplayName") != "Kaiwu" {
