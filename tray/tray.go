@@ -2,6 +2,7 @@ package tray
 
 import (
 	"encoding/binary"
+	"log/slog"
 	"runtime"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func New(act func(Action)) (tray *Tray, start, stop func()) {
 	}
 	stop = func() {
 		close(stopping)
-		if runtime.GOOS == "linux" { // a change of icon panics once the bus is closed; on macOS it would be waiting for this thread
+		if runtime.GOOS == "linux" { // the bus is closed next; on macOS it would be waiting for this thread
 			showing.Wait()
 		}
 		end()
@@ -87,7 +88,7 @@ func replace[T any](latest chan T, value T) {
 
 func (t *Tray) show(menu Menu) {
 	if menu.Icon != t.shown.Icon {
-		systray.SetIcon(iconFile(menu.Icon))
+		setIcon(menu.Icon)
 	}
 	if menu.Tooltip != t.shown.Tooltip {
 		systray.SetTooltip(menu.Tooltip)
@@ -99,6 +100,16 @@ func (t *Tray) show(menu Menu) {
 	for i, section := range t.sections {
 		t.showSection(section, menu.Sections[i])
 	}
+}
+
+// setIcon survives the end of Linux's session bus, at which systray panics.
+func setIcon(icon icons.Icon) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			slog.Warn("the tray's icon could not be changed", "error", failure)
+		}
+	}()
+	systray.SetIcon(iconFile(icon))
 }
 
 func find(items []*shownItem, action Action) int {

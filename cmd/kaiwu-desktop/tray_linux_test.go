@@ -1,12 +1,18 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"io"
+	"log/slog"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/godbus/dbus/v5"
 
 	"kaiwu/assets"
 	"kaiwu/engine/api"
@@ -153,4 +159,27 @@ func annotated(sessions []api.Session) (views []api.Session) {
 		views = append(views, attention.Annotated(session))
 	}
 	return views
+}
+
+// At a logout the bus can end before the app, which still has drafts to save.
+func TestTheTrayOutlivesItsBus(t *testing.T) {
+	if !alone(t) {
+		return
+	}
+	icon, menu, _ := startTray(t)
+	show := func(state api.State) {
+		icon.Show(tray.State{Words: words, Sessions: annotated([]api.Session{{ID: "s", Name: "api", State: state}})}.Menu())
+	}
+	show(api.Idle)
+	menu.await("api · idle")
+	shared, err := dbus.SessionBus() // systray's connection
+	menu.Check(err)
+	menu.Check(shared.Close())
+
+	warned, logged := io.Pipe()
+	slog.SetDefault(slog.New(slog.NewTextHandler(logged, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	show(api.Busy)
+	if line, _ := bufio.NewReader(warned).ReadString('\n'); !strings.Contains(line, "icon") {
+		t.Errorf("the log says %q", line)
+	}
 }
