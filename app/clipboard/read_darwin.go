@@ -12,6 +12,8 @@ import (
 // reading is held during a read. NSPasteboard is not made for two threads at once, and a read that was given up may still be under way.
 var reading = make(chan struct{}, 1)
 
+var pasteboard = func() objc.ID { return cocoa.Send(cocoa.Class("NSPasteboard"), "generalPasteboard") }
+
 func readText(ctx context.Context, _ uintptr) (text string, err error) {
 	err = withPasteboard(ctx, func(board objc.ID) error {
 		text = cocoa.GoString(cocoa.Send(board, "stringForType:", cocoa.String("public.utf8-plain-text")))
@@ -44,6 +46,6 @@ func withPasteboard(ctx context.Context, read func(board objc.ID) error) (err er
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	cocoa.Pooled(func() { err = read(cocoa.Send(cocoa.Class("NSPasteboard"), "generalPasteboard")) })
+	cocoa.Pooled(func() { err = read(pasteboard()) })
 	return err
 }

@@ -1,6 +1,7 @@
 package cocoa
 
 import (
+	"log/slog"
 	"runtime"
 	"strings"
 	"structs"
@@ -11,6 +12,15 @@ import (
 )
 
 const utf8Encoding = 4
+
+// Fyne links these as well, but a program without it has only the runtime.
+func init() {
+	for _, name := range []string{"AppKit", "UserNotifications"} {
+		if _, err := purego.Dlopen("/System/Library/Frameworks/"+name+".framework/"+name, purego.RTLD_GLOBAL|purego.RTLD_LAZY); err != nil {
+			slog.Warn("a framework could not be loaded", "name", name, "error", err)
+		}
+	}
+}
 
 // Class returns a class as the receiver of its class methods, or nil if there is none of that name.
 func Class(name string) objc.ID { return objc.ID(objc.GetClass(name)) }
