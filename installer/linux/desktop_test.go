@@ -66,6 +66,7 @@ func TestDesktopAppPastesAnImageAndFindsEveryLibrary(t *testing.T) {
 	loaderLog := filepath.Join(w.Root, "loader")
 	app := w.Command(t.Context(), "/usr/bin/kaiwu-desktop")
 	app.Env, app.Stderr = append(app.Env, "DISPLAY="+os.Getenv("DISPLAY"), "LD_DEBUG=libs", "LD_DEBUG_OUTPUT="+loaderLog), os.Stderr
+	app.Env = append(app.Env, "GALLIUM_DRIVER=llvmpipe") // or Mesa would first look for a driver that only WSL has
 	w.Background(app)
 	keys := newKeyboard(t, w)
 	w.Eventually("the window", keys.focusWindow)
