@@ -60,7 +60,7 @@ for group; do
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
 	Linux/terminals)
-		for app in kitty alacritty foot gnome-terminal konsole xfce4-terminal sway wtype grim; do need "has $app" $app $app $app; done
+		for app in kitty alacritty foot gnome-terminal konsole xfce4-terminal sway; do need "has $app" $app $app $app; done
 		need "has Xwayland" xwayland xorg-x11-server-Xwayland xorg-xwayland
 		need "has xhost" x11-xserver-utils xhost xorg-xhost
 		;;

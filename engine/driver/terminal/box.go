@@ -42,6 +42,8 @@ type inputBox struct {
 	aborted bool
 	// littered means that a text of Kaiwu's may have been left in the box, and should go without waiting for the next message.
 	littered bool
+	// refused is nil unless a prompt is expected back in the box.
+	refused *refusal
 
 	// problem says why Kaiwu cannot work the box at all.
 	problem *api.Problem
@@ -129,7 +131,7 @@ func (b *inputBox) draft() (api.Draft, bool) {
 // takeLitter reports, once, that the box holds a text of Kaiwu's that can be taken out now:
 // one that a hook sent back, or one that a dialog kept from being undone.
 func (b *inputBox) takeLitter() bool {
-	if !b.littered || b.writing || b.dialogs.inTheWay() || !b.holdsOwnText() {
+	if b.awaitsRefused() || !b.littered || b.writing || b.dialogs.inTheWay() || !b.holdsOwnText() {
 		return false
 	}
 	b.littered = false

@@ -164,9 +164,10 @@ func (l *listener) checkPrompt(event hooks.Event) []byte {
 	l.submissions.hear(verdict.Message)
 	switch {
 	case verdict.Mixed:
+		l.box.refuse()
 		return hooks.BlockPrompt(l.say(blockedAsMixed.Err()))
 	case verdict.Misplaced:
-		l.box.littered = true
+		l.box.refuse()
 		return hooks.BlockPrompt(l.say(blockedAsForeign.Err()))
 	}
 	l.streams.expectPrompt()

@@ -49,6 +49,6 @@ func (r *records) take(event transcript.Event) {
 	case transcript.ToolDone:
 		r.gate.callEnded(event.Text)
 	case transcript.Blocked:
-		r.box.littered = true // the prompt is back in the box, and is taken out if it is Kaiwu's
+		r.box.littered, r.box.refused = true, nil // the prompt is back in the box, and is taken out if it is Kaiwu's
 	}
 }

@@ -26,8 +26,8 @@ func (t *typist) write(ctx context.Context, work func(editor) error) error {
 		var blocked, leftover, proved bool
 		t.guard.update(func() {
 			_, hasDraft := t.box.draft()
-			blocked, leftover = hasDraft || t.box.dialogs.inTheWay(), t.box.holdsOwnText()
-			proved = t.box.knows(h.keys, wasEmpty) && !t.box.unclear()
+			blocked, leftover = hasDraft || t.box.dialogs.inTheWay() || t.box.awaitsRefused(), t.box.holdsOwnText()
+			proved = t.box.knows(h.keys, wasEmpty) && !t.box.unclear() && !t.box.littered
 			t.box.writing = !blocked
 		})
 		if blocked {
