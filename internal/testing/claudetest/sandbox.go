@@ -13,6 +13,7 @@ import (
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
 	"kaiwu/engine/homedir"
+	"kaiwu/hosts"
 	"kaiwu/internal/socket"
 )
 
@@ -116,7 +117,7 @@ func (s *Sandbox) Command(ctx context.Context, program string, args ...string) *
 	return command
 }
 
-// StopKaiwu stops every session and then the engine.
+// StopKaiwu stops every session and its shell, and then the engine.
 func (s *Sandbox) StopKaiwu() error {
 	sign := s.KaiwuHome().SocketDir()
 	if !socket.AreFiles {
@@ -136,6 +137,7 @@ func (s *Sandbox) StopKaiwu() error {
 			_, stopErr := api.Stop.Call(ctx, s.Client(), api.Ref{Session: session.ID})
 			err = errors.Join(err, stopErr)
 		}
+		err = errors.Join(err, hosts.ShellOf(session.ID, s.KaiwuHome().SocketDir(), s.Program).Close(ctx))
 	}
 	return errors.Join(err, s.Command(ctx, s.Program, "engine", "stop").Run())
 }
