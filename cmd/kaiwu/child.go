@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -10,12 +11,12 @@ import (
 )
 
 // runChild gives this terminal to another program until that ends. Ctrl+C is the program's to handle.
-func runChild(argv, env []string) error {
+func runChild(argv, env []string, stderr io.Writer) error {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	child := exec.Command(argv[0], argv[1:]...)
-	child.Env, child.Stdin, child.Stdout, child.Stderr = env, os.Stdin, os.Stdout, os.Stderr
+	child.Env, child.Stdin, child.Stdout, child.Stderr = env, os.Stdin, os.Stdout, stderr
 	return child.Run()
 }
 

@@ -1,4 +1,6 @@
 package main
 
+import "os"
+
 // become runs the program as a child, since Windows cannot replace a process.
-func become(argv, env []string) error { return runChild(argv, env) }
+func become(argv, env []string) error { return runChild(argv, env, os.Stderr) }

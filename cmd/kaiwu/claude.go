@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"time"
@@ -44,9 +45,11 @@ func (c *cli) startAndAttach(args []string) error {
 		return err
 	}
 	attach, attachErr := call(c, api.Attach, ref(session.ID))
+	// A Claude that ends at once takes its terminal along. Its own last words then say more than the host's complaint.
+	var complaint bytes.Buffer
 	if attachErr == nil {
 		tty.SetTitle(session.Name)
-		attachErr = c.ended(runChild(attach.Argv, attachEnvironment(os.Environ(), attach)), attach.Argv[0])
+		attachErr = c.ended(runChild(attach.Argv, attachEnvironment(os.Environ(), attach), &complaint), attach.Argv[0])
 	}
 
 	ctx, cancel := context.WithTimeout(c.ctx, exitNoticed)
@@ -60,6 +63,7 @@ func (c *cli) startAndAttach(args []string) error {
 	case session.State == api.Stopped:
 		c.tell(c.endText(c.printable(session)))
 	case err == nil:
+		_, _ = complaint.WriteTo(os.Stderr)
 		c.tell(c.format("claude.detached", api.Args{Name: session.ID}))
 		return attachErr
 	}
