@@ -24,7 +24,7 @@ func (u *User) AddMCPServer() {
 	built, err := buildMCPServer()
 	u.w.Check(err)
 	program := filepath.Join(u.w.Bin, "shop"+exe)
-	if err := os.Link(built, program); !os.IsExist(err) { // a lived-in home has it already
+	if err := place(built, program); !os.IsExist(err) { // a lived-in home has it already
 		u.w.Check(err)
 	}
 	u.SetClaudeState("mcpServers", `{"shop":{"command":`+quote(program)+`,"alwaysLoad":true}}`)

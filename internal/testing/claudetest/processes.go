@@ -17,6 +17,15 @@ type Process struct {
 
 func (p Process) String() string { return fmt.Sprintf("%d: %s", p.Pid, p.CommandLine) }
 
+// whereabouts tell whose a process is. One that has ended, or is another user's, shows none.
+type whereabouts struct{ commandLine, dir string }
+
+func whereaboutsOf(p *process.Process) (seen whereabouts) {
+	seen.commandLine, _ = p.Cmdline()
+	seen.dir, _ = p.Cwd()
+	return seen
+}
+
 // Processes returns what runs in the sandbox's folders or names one of them, lowest id first.
 func (s *Sandbox) Processes() []Process {
 	const separator = string(os.PathSeparator)
@@ -29,11 +38,8 @@ func (s *Sandbox) Processes() []Process {
 	pids, _ := process.Pids()
 	for _, pid := range pids {
 		candidate := &process.Process{Pid: pid}
-		// A process that has ended, or is another user's, shows neither.
-		commandLine, _ := candidate.Cmdline()
-		dir, _ := candidate.Cwd()
-		if inside(commandLine) || inside(dir) {
-			found = append(found, Process{candidate, commandLine})
+		if seen := lookAt(candidate); inside(seen.commandLine) || inside(seen.dir) {
+			found = append(found, Process{candidate, seen.commandLine})
 		}
 	}
 	return found

@@ -80,6 +80,9 @@ var makeBuildDir = sync.OnceValue(func() (err error) {
 
 // build builds one of the module's programs, and returns its path.
 func build(pkg string, race bool) (string, error) {
+	if built := os.Getenv(BuiltVariable); built != "" {
+		return filepath.Join(built, filepath.Base(pkg)+exe), nil
+	}
 	root, err := ModuleRoot()
 	if err != nil {
 		return "", err
@@ -88,11 +91,6 @@ func build(pkg string, race bool) (string, error) {
 		return "", err
 	}
 	program := filepath.Join(buildDir, filepath.Base(pkg)+exe)
-	if built := os.Getenv(BuiltVariable); built != "" {
-		// A copy, since the worlds' hard links cannot lead to another drive.
-		content, err := os.ReadFile(filepath.Join(built, filepath.Base(program)))
-		return program, errors.Join(err, os.WriteFile(program, content, 0o700))
-	}
 	flags, env := []string{}, append(os.Environ(), "CGO_ENABLED=0")
 	if race {
 		env = os.Environ() // the detector needs cgo

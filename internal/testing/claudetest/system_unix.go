@@ -38,6 +38,11 @@ func (s *Sandbox) bundle(tools string) error {
 	return os.Symlink(filepath.Join(tools, "zellij"), filepath.Join(s.Bin, hosts.BundledDir))
 }
 
+// place puts a built program at a path, unless that is taken.
+func place(built, path string) error { return os.Link(built, path) }
+
+var lookAt = whereaboutsOf
+
 type unixTerminal struct{ *os.File }
 
 func (t unixTerminal) Resize(cols, rows int) error {

@@ -8,7 +8,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
+
+	psutil "github.com/shirou/gopsutil/v4/process"
 
 	"kaiwu/hosts"
 	"kaiwu/internal/conpty"
@@ -45,6 +48,33 @@ func (s *Sandbox) settleIn(claude, temp string) error {
 func (s *Sandbox) bundle(tools string) error {
 	library, _ := conpty.Shipped(s.Program)
 	return os.CopyFS(filepath.Dir(library), os.DirFS(filepath.Join(tools, "conpty", runtime.GOARCH)))
+}
+
+// place puts a built program at a path. A hard link could not be deleted while another world runs the program.
+func place(built, path string) error {
+	content, err := os.ReadFile(built)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o700)
+}
+
+// lookedAt has the whereabouts of each process.ID. They have to be read from the process's memory, which is slow.
+var lookedAt sync.Map
+
+func lookAt(p *psutil.Process) whereabouts {
+	id := process.Identify(int(p.Pid))
+	if !id.Alive() {
+		return whereabouts{}
+	}
+	if seen, ok := lookedAt.Load(id); ok {
+		return seen.(whereabouts)
+	}
+	seen := whereaboutsOf(p)
+	if seen.commandLine != "" && seen.dir != "" { // or else it is still starting
+		lookedAt.Store(id, seen)
+	}
+	return seen
 }
 
 func startOnTerminal(command *exec.Cmd, cols, rows int) (terminal, error) {

@@ -39,9 +39,9 @@ func NewWorld(t testing.TB) *World {
 		t.Fatal(err)
 	}
 	w := NewPlainWorld(t)
-	// A hard link, so that every process of this Kaiwu has the world's folder in its command line.
+	// In the world's own folder, so that every process of this Kaiwu has that in its command line.
 	w.Program = filepath.Join(w.Bin, "kaiwu"+exe)
-	w.Check(os.Link(built, w.Program))
+	w.Check(place(built, w.Program))
 	root, err := ModuleRoot()
 	w.Check(err)
 	w.Check(w.bundle(filepath.Join(root, ".tools")))

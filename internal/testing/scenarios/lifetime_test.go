@@ -3,6 +3,7 @@ package scenarios
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,9 +21,10 @@ func TestCompatStopLeavesNothingBehind(t *testing.T) {
 	h := s.Attach()
 	s.Ask(claudetest.Bash("./daemon"))
 	s.Begin(`@tool Bash {"command":"sleep 602","run_in_background":true}`)
-	for _, command := range []string{"sleep 601", "sleep 602"} {
-		w.Eventually(command, func() bool {
-			return slices.ContainsFunc(w.Processes(), func(p claudetest.Process) bool { return p.CommandLine == command })
+	for _, seconds := range []string{"601", "602"} {
+		sleep := regexp.MustCompile(`^(sleep|.*sleep\.exe"?) ` + seconds + `$`)
+		w.Eventually("sleep "+seconds, func() bool {
+			return slices.ContainsFunc(w.Processes(), func(p claudetest.Process) bool { return sleep.MatchString(p.CommandLine) })
 		})
 	}
 	conversation := s.Show().ClaudeSession
