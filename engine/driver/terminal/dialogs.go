@@ -73,10 +73,14 @@ func (d *dialogs) follow(ignore bool) {
 	// The dialog of a request that a hook has just answered may linger for a moment.
 	if identity != "" && d.request == nil && d.clock.Past(later(d.since, d.permissions.lastClosed).Add(settles)) {
 		if identity == commandScreen {
-			d.request = requestForCommand(view.Dialog)
+			d.request, d.choices = requestFor(nil) // its text would be out of date with the next key
 		} else {
 			d.request, d.choices = requestFor(view.Dialog)
 		}
+	}
+	// Claude may say that a command is up long before it has drawn its screen.
+	if identity == commandScreen && d.request != nil && d.request.Title == "" && view.Dialog != nil {
+		d.request.Title = view.Dialog.Name()
 	}
 }
 
@@ -112,15 +116,6 @@ func identify(dialog *screen.Dialog) string {
 	}
 	// An outline, because a resize wraps the same words in another way.
 	return string(prompt.OutlineOf(strings.Join(words, "|")))
-}
-
-// requestForCommand has no text, which would be out of date with the next key.
-func requestForCommand(dialog *screen.Dialog) *api.Request {
-	request, _ := requestFor(nil)
-	if dialog != nil {
-		request.Title = dialog.Name()
-	}
-	return request
 }
 
 // requestFor offers no options where Enter on one of them would not simply choose it.

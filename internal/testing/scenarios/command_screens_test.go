@@ -21,7 +21,7 @@ func TestTheScreensOfCommandsAreLeftToTheTerminal(t *testing.T) {
 		{"/help", "Help"}, {"/login", "Login"}, {"/theme", "Theme"}, {"/status", "Settings"},
 	} {
 		message := s.Send(screen.command)
-		request := s.Request(api.DialogRequest)
+		request := s.Await("its name", func(now api.Session) bool { return len(now.Requests) > 0 && now.Requests[0].Title != "" }).Requests[0]
 		equal(t, "the title of "+screen.command, request.Title, screen.title)
 		equal(t, "its text", request.Detail, "")
 		equal(t, "its options", len(request.Options), 0)
