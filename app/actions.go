@@ -1,7 +1,11 @@
 package app
 
 import (
-	"kaiwu/app/peek"
+	"context"
+	"strings"
+	"time"
+
+	"kaiwu/app/pane"
 	"kaiwu/engine/api"
 )
 
@@ -9,46 +13,58 @@ import (
 type composerActions struct {
 	*Conversations
 	*pastedImages
-	window *window
+	place *place
 }
 
-func (c composerActions) Send(message api.Message, done func(error)) { c.window.send(message, done) }
+func (c composerActions) Send(message api.Message, done func(error)) { c.place.send(message, done) }
 
-func (c composerActions) Report(err error) { c.window.app.Report(err) }
+func (c composerActions) Report(err error) { c.place.app.Report(err) }
 
 // cardActions joins the parts of the app that the cards call.
 type cardActions struct {
 	*Conversations
 	*Lifecycle
 	*Terminals
-	window *window
+	place *place
 }
 
-func (c cardActions) Peek(session string) { c.window.peek(session) }
+func (c cardActions) ShowTerminal(string) { c.place.pane.Open(pane.Claude) }
 
 // GoOn sends the one word that its button says. Draft comments stay behind.
 func (c cardActions) GoOn(session string) {
-	c.window.send(api.Message{Ref: api.Ref{Session: session}, Text: c.window.screen.Say("go_on"), Comments: api.WithoutComments}, c.Report)
+	c.place.send(api.Message{Ref: api.Ref{Session: session}, Text: c.place.screen.Say("go_on"), Comments: api.WithoutComments}, c.Report)
 }
 
-func (c cardActions) Report(err error) { c.window.app.Report(err) }
+func (c cardActions) Report(err error) { c.place.app.Report(err) }
 
-// send sends a message, and shows the place where it will appear.
-func (w *window) send(message api.Message, done func(error)) {
-	if w.problem != nil {
-		w.showProblem(nil)
+// paneActions serves the terminal pane.
+type paneActions struct{ *Terminals }
+
+func (p paneActions) AttachCommand(ctx context.Context, session string, tab pane.Tab) (api.AttachCommand, error) {
+	ref := api.Ref{Session: session}
+	if tab == pane.Shell {
+		return api.OpenShell.Call(ctx, p.engine.client, api.ShellRequest{Ref: ref, Caller: p.engine.caller()})
 	}
-	w.review.Diff.Close()
-	w.front().conversation.ShowLatest()
-	w.app.Conversations.send(message, func(err error) {
-		done(err)
-		w.review.Reread() // the draft comments may have gone with it
+	return api.Attach.Call(ctx, p.engine.client, ref)
+}
+
+// send sends a message, and shows where it will appear.
+func (p *place) send(message api.Message, done func(error)) {
+	if p.window.problem != nil {
+		p.window.showProblem(nil)
+	}
+	p.review.Diff.Close()
+	p.front().conversation.ShowLatest()
+	p.app.windows.typed = time.Time{} // the sentence is finished
+	if p.commands == nil {
+		p.commands = map[string]int{}
+	}
+	commands, keys := p.commands, p.keys
+	p.app.Conversations.send(message, func(id string, err error) {
+		if done(err); err == nil && strings.HasPrefix(strings.TrimSpace(message.Text), "/") {
+			commands[id] = keys
+		}
+		p.app.windows.update() // text that came back may belong to another place by now
+		p.review.Reread()      // the draft comments may have gone with it
 	})
-}
-
-// peek shows a session's terminal in the window.
-func (w *window) peek(id string) {
-	if session, ok := w.app.engine.Session(id); ok {
-		peek.Open(w.screen, w.app.Terminals, session)
-	}
 }

@@ -1,4 +1,4 @@
-// Package app is Kaiwu's window. It is a client of the engine and knows only what the engine tells it.
+// Package app is Kaiwu's windows for sessions. It is a client of the engine and knows only what the engine tells it.
 // Its state belongs to the UI thread: calls run on their own goroutines and come back through Config.Do.
 package app
 
@@ -10,7 +10,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kaiwu/app/theme"
-	"kaiwu/app/ui"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
 	"kaiwu/engine/client"
@@ -26,9 +25,9 @@ type Config struct {
 	Do func(func())
 	// OnChanged is told, on the UI thread, each time the Status may have changed.
 	OnChanged func(Status)
-	// OnShowing, if set, is told that the window is about to open or come to the front.
+	// OnShowing, if set, is told that a window is about to open or come to the front.
 	OnShowing func()
-	// OnClosed is told that the user has closed the window.
+	// OnClosed is told that the user has closed a window.
 	OnClosed func()
 	// OnSettings opens the settings.
 	OnSettings func()
@@ -43,7 +42,7 @@ type Status struct {
 	Folders []string // most recent first
 }
 
-// App is the running app. It follows the engine, and opens and closes the main window.
+// App is the running app. It follows the engine, and opens and closes the windows.
 // Its methods and those of its parts are for the UI thread, and none blocks.
 type App struct {
 	Lifecycle     *Lifecycle
@@ -59,9 +58,7 @@ type App struct {
 	words  *assets.Catalog
 	heard  bool // the engine has answered, or has been found missing
 
-	frame  fyne.Window
-	window *window // nil until it is first shown
-	wanted bool    // the window is open, or will be once the language is known
+	windows *windows
 }
 
 // Start connects to the engine, starting it if need be. It shows no window.
@@ -72,16 +69,13 @@ func Start(config Config) *App {
 		ctx: ctx, client: config.Client, shell: &loginShell{own: config.Environment}, onUI: config.Do, report: a.Report,
 		listed: map[string]bool{}, arrivals: map[string]func(){},
 	}
-	a.Lifecycle = &Lifecycle{engine: a.engine, memory: a.memory, stage: a}
 	a.Conversations = &Conversations{engine: a.engine, memory: a.memory, lastCall: map[string]chan struct{}{}}
 	a.Terminals = &Terminals{engine: a.engine}
 	a.pasted = &pastedImages{engine: a.engine, dir: filepath.Join(config.Client.Home.Data, "pasted"), clipboard: config.ClipboardImage}
 	a.unread = unreadCounter{memory: a.memory, inTurn: map[string]bool{}}
 	config.Fyne.Settings().SetTheme(theme.System)
-
-	a.frame = config.Fyne.NewWindow("Kaiwu")
-	a.frame.SetPadded(false)
-	a.frame.SetCloseIntercept(a.hide)
+	a.windows = newWindows(a)
+	a.Lifecycle = &Lifecycle{engine: a.engine, windows: a.windows}
 	go config.Client.Mirror(ctx, func(now client.State) { a.engine.do(ctx, func() { a.learn(now) }) })
 	return a
 }
@@ -95,57 +89,34 @@ func (a *App) Close() {
 // FirstLaunch reports whether the app has never run in this home before.
 func (a *App) FirstLaunch() bool { return a.memory.blank }
 
-// Show opens the window and brings it to the front.
-func (a *App) Show() {
-	if a.wanted = true; !a.heard {
+// Show opens the main window and brings it to the front.
+func (a *App) Show() { a.windows.main.raise() }
+
+// ShowSession brings a session to the front and, unless it is "", one of its requests.
+// If the user is in the middle of a sentence, the keyboard stays where it is.
+func (a *App) ShowSession(session, request string) {
+	if !a.heard {
+		a.Show()
 		return
 	}
-	if a.config.OnShowing != nil {
-		a.config.OnShowing()
-	}
-	if a.window == nil {
-		a.window = newWindow(a)
-		a.frame.Resize(fyne.NewSize(1040, 720))
-		a.frame.CenterOnScreen()
-	}
-	a.frame.Show()
-	a.frame.RequestFocus()
-	a.window.appeared()
-}
-
-// ShowSession opens the window at a session and, unless it is "", at one of its requests.
-func (a *App) ShowSession(session, request string) {
-	if a.memory.setSelected(session); a.window != nil {
-		a.window.history.Close()
-	}
-	a.Show()
-	if a.window != nil && request != "" {
-		a.window.dock.ShowRequest(request)
+	typing := a.windows.typing()
+	if p := a.windows.showUnasked(session); p != nil && request != "" {
+		if p.dock.ShowRequest(request); !typing {
+			p.uncover()
+		}
 	}
 }
 
-func (a *App) hide() {
-	a.wanted = false
-	a.frame.Hide()
-	a.window.rest()
-	a.window.shown, a.window.shownRemoved = "", false
-	a.config.OnClosed()
-}
-
-// Report shows an error in the window, unless it is nil.
+// Report shows an error in the window that the user last turned to, unless it is nil.
 func (a *App) Report(err error) {
 	if err == nil {
 		return
 	}
-	if !a.wanted {
+	if !a.windows.used.open {
 		a.Show()
 	}
-	if a.window != nil {
-		a.window.showProblem(err)
-	}
+	a.windows.used.showProblem(err)
 }
-
-func (a *App) screen() *ui.Screen { return a.window.screen }
 
 // learn takes the mirror's next state.
 func (a *App) learn(now client.State) {
@@ -158,13 +129,12 @@ func (a *App) learn(now client.State) {
 		a.switchLanguage(language)
 	}
 	if !a.heard {
-		if a.heard = true; a.wanted {
+		if a.heard = true; a.windows.main.open {
 			a.Show()
 		}
 	}
-	if a.engine.noteArrivals(); a.wanted {
-		a.window.update()
-	}
+	a.engine.noteArrivals()
+	a.windows.update()
 	if mistake := now.Preferences.Problem; connected && mistake != nil { // one made later shows in the settings window
 		a.Report(mistake)
 	}
@@ -194,13 +164,8 @@ func (a *App) noteSessions(before, now []api.Session) {
 
 func (a *App) switchLanguage(language string) {
 	a.words = assets.Open(func() string { return language })
-	if a.window == nil {
-		return
-	}
-	a.window.rest()
-	a.window.history.Close()
-	if a.window = newWindow(a); a.wanted {
-		a.window.appeared()
+	for _, w := range a.windows.all() {
+		w.translate()
 	}
 }
 

@@ -21,6 +21,7 @@ func TestMain(m *testing.M) { claudetest.Main(m) }
 type seat struct {
 	*uitest.User
 	app            *App
+	desktop        *uitest.Desktop
 	world          *claudetest.World
 	settingsOpened int
 }
@@ -28,13 +29,17 @@ type seat struct {
 func sitDown(t testing.TB, world *claudetest.World) *seat {
 	world.Kaiwu("config", "set", "language", "en") // which also starts the engine
 	s := &seat{User: uitest.New(t), world: world}
-	s.app = Start(Config{Fyne: s.App, Client: &client.Client{Home: world.KaiwuHome()}, Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}, OnSettings: func() { s.settingsOpened++ }})
+	s.desktop = s.Desktop()
+	s.app = Start(Config{Fyne: s.desktop, OnClosed: func() {}, Client: &client.Client{Home: world.KaiwuHome()}, Environment: world.Env(), Do: s.Do, OnChanged: func(Status) {}, OnSettings: func() { s.settingsOpened++ }})
 	t.Cleanup(s.app.Close)
-	s.Window = s.app.frame
+	s.desktop.OnForeground = s.app.Refresh
 	s.app.Show()
-	s.See("New session")
+	s.Await("the window", func() bool { return s.desktop.Focused() != nil })
 	return s
 }
+
+// place returns the active place of the window that the user last turned to.
+func (s *seat) place() *place { return s.app.windows.used.sides.active }
 
 func (s *seat) send(text string) {
 	s.Type(text)
@@ -44,7 +49,7 @@ func (s *seat) send(text string) {
 // awaitCard waits for words on a card, and then for the moment in which the card ignores clicks to pass.
 func (s *seat) awaitCard(words string) {
 	s.See(words)
-	s.Await("the card to settle", s.app.window.dock.Settled)
+	s.Await("the card to settle", s.place().dock.Settled)
 }
 
 func (s *seat) clickCard(label string) {
@@ -132,7 +137,7 @@ func TestAMessageOnItsWayWhenTheAppQuitsIsADraftAgain(t *testing.T) {
 	world.Start()
 	s, engine := sitDown(t, world), world.Engine()
 	s.See("Claude is ready")
-	s.app.window.main.composer.Attach(world.Path("attached.txt"))
+	s.place().main.composer.Attach(world.Path("attached.txt"))
 	world.Check(engine.Suspend())
 	s.send("在路上")
 	s.Type("and more")

@@ -24,20 +24,21 @@ func (c *Conversations) inOrder(session string, work func() error, done func(err
 }
 
 // send stores a message for a session. Until the engine has it, it is saved as a draft.
-func (c *Conversations) send(message api.Message, done func(error)) {
+func (c *Conversations) send(message api.Message, done func(id string, err error)) {
+	var id string
 	c.memory.setSending(&message, true)
 	session, _ := c.engine.Session(message.Session)
 	// A session that stopped with the engine needs the user's environment to resume. While the engine is away, any may have.
 	mayResume := session.Dormant || !c.engine.online()
-	c.inOrder(message.Session, func() error {
+	c.inOrder(message.Session, func() (err error) {
 		if mayResume {
 			message.Caller = new(c.engine.caller())
 		}
-		_, err := c.engine.client.SendText(c.engine.ctx, message)
+		id, err = c.engine.client.SendText(c.engine.ctx, message)
 		return err
 	}, func(err error) {
 		c.memory.setSending(&message, false)
-		done(err)
+		done(id, err)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kaiwu/app/pane"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
 	"kaiwu/app/ui"
@@ -17,37 +18,56 @@ import (
 type header struct {
 	*fyne.Container
 	app                             *App
-	window                          *window
+	place                           *place
 	screen                          *ui.Screen
 	session                         api.Session
 	online                          bool
 	branch                          string
 	changes, agents, terminal, more *ui.Button
-	// others stands in for the list while that is out of sight, and counts the other sessions that are waiting.
+	close                           *ui.Button // of one side of two
+	// others stands in for the list while that is out of sight, and counts the sessions not on show that are waiting.
 	others  *ui.Button
 	waiting int
 }
 
-func newHeader(w *window) *header {
-	a, screen := w.app, w.screen
-	h := &header{app: a, window: w, screen: screen}
-	find := ui.NewIconButton(icons.Search, screen.Say("find"), w.find).On(findKeys)
-	h.agents = ui.NewButton(ui.Plain, "", func() { w.showSide(!a.memory.sideOpen()) }).With(icons.Agents).On(agentsKeys)
-	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { w.showChanges(!a.memory.changesOpen()) }).With(icons.Branch).On(changesKeys)
-	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), func() { a.Terminals.OpenTerminal(h.session.ID) }).With(icons.Terminal).On(terminalKeys)
+func newHeader(p *place) *header {
+	w, screen := p.window, p.screen
+	h := &header{app: p.app, place: p, screen: screen}
+	find := ui.NewIconButton(icons.Search, screen.Say("find"), p.find).On(findKeys)
+	h.agents = ui.NewButton(ui.Plain, "", func() { p.togglePanel(agentsPanel) }).With(icons.Agents).On(agentsKeys)
+	h.changes = ui.NewButton(ui.Plain, screen.Say("changes"), func() { p.togglePanel(changesPanel) }).With(icons.Branch).On(changesKeys)
+	h.terminal = ui.NewButton(ui.Plain, screen.Say("terminal"), p.pane.Toggle).With(icons.Terminal).On(pane.ToggleKeys)
 	h.more = ui.NewIconButton(icons.More, screen.Say("more"), func() { screen.ShowMenu(h.more, h.menu(h.session)...) })
-	h.others = ui.NewButton(ui.Lit, "", w.goToNeeding).With(icons.Alert).On(nextNeedingKeys)
-	title, edge := text.NewFigure(h.drawTitle), ui.Fill(&text.Box{Fill: theme.Border})
-	row := ui.Row(title, title, h.others, find, h.changes, h.agents, h.terminal, h.more)
+	h.close = ui.NewIconButton(icons.Close, screen.Say("close_side"), func() { w.sides.close(p) })
+	h.others = ui.NewButton(ui.Lit, "", func() { goToNeeding(w) }).With(icons.Alert).On(nextNeedingKeys)
+	title, back := text.NewFigure(h.drawTitle), text.NewFigure(h.drawBack)
+	row := ui.Row(title, title, h.others, find, h.changes, h.agents, h.terminal, h.more, h.close)
 	h.Container = ui.Arrange(func(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-		const roomy = 720
+		const roomy, narrow = 720, 600
+		tight := size.Width < narrow
 		ui.ShowIf(h.waiting > 0 && !w.sidebar.Visible(), h.others)
+		ui.ShowIf(!tight, find)
 		h.changes.IconOnly = size.Width < roomy
-		place(row, text.Rect{X: theme.Margin, W: size.Width - theme.Margin - theme.Wide, H: size.Height})
-		place(edge, text.Rect{Y: size.Height - 1, W: size.Width, H: 1})
+		h.agents.IconOnly, h.terminal.IconOnly, h.others.IconOnly = tight, tight, tight
+		left, right := theme.Margin, theme.Wide
+		if tight {
+			left, right = theme.Wide, theme.Gap
+		}
+		place(back, text.Rect{W: size.Width, H: size.Height})
+		place(row, text.Rect{X: left, W: size.Width - left - right, H: size.Height})
 		return headerHeight
-	}, row, edge)
+	}, back, row)
 	return h
+}
+
+// drawBack marks, of two sides, the one that has the keyboard.
+func (h *header) drawBack(sheet *text.Sheet, size fyne.Size) {
+	edge := text.Box{Rect: text.Rect{Y: size.Height - 1, W: size.Width, H: 1}, Fill: theme.Border}
+	if h.place.window.sides.split() && h.place.active() {
+		sheet.Box(text.Box{Rect: text.Rect{W: size.Width, H: size.Height}, Fill: theme.AccentWash})
+		edge.Y, edge.H, edge.Fill = size.Height-2, 2, theme.Accent
+	}
+	sheet.Box(edge)
 }
 
 func (h *header) show(session api.Session, online bool) {
@@ -59,25 +79,29 @@ func (h *header) show(session api.Session, online bool) {
 	if h.session, h.online = session, online; changed {
 		h.readBranch()
 	}
+	sides := h.place.window.sides
+	counts := online && h.place == sides.places[len(sides.places)-1] // one side is enough
 	h.waiting = 0
 	for _, other := range h.app.engine.Sessions {
-		if online && other.ID != session.ID && needsYou(other) {
+		if counts && needsYou(other) && sides.placeOf(other.ID) == nil {
 			h.waiting++
 		}
 	}
 	h.others.Label = h.screen.SayWith("others_need_you", api.Args{Count: h.waiting})
-	h.terminal.Disabled = !hasTerminal(session)
-	ui.ShowIf(session.Can.Attach || session.Runtime == api.Terminal, h.terminal)
+	ui.ShowIf(sides.split(), h.close)
 
-	h.agents.Label, h.agents.Emphasis = h.screen.Say("agents"), ui.Plain
+	h.agents.Label = h.screen.Say("agents")
 	if active := len(slices.DeleteFunc(slices.Clone(session.Agents), func(a api.Agent) bool { return !a.State.Active() })); active > 0 {
 		h.agents.Label += " " + strconv.Itoa(active)
 	}
-	if h.changes.Emphasis = ui.Plain; h.app.memory.changesOpen() {
-		h.changes.Emphasis = ui.Chosen
-	}
-	if h.app.memory.sideOpen() {
-		h.agents.Emphasis = ui.Chosen
+	light(h.changes, h.place.panel == changesPanel)
+	light(h.agents, h.place.panel == agentsPanel)
+	light(h.terminal, h.place.pane.IsOpen())
+}
+
+func light(button *ui.Button, chosen bool) {
+	if button.Emphasis = ui.Plain; chosen {
+		button.Emphasis = ui.Chosen
 	}
 }
 
@@ -103,7 +127,11 @@ func (h *header) drawTitle(sheet *text.Sheet, size fyne.Size) {
 			at.X += at.W + theme.Pad
 		}
 	}
-	write(text.Title.Of(h.session.Name), size.Width*0.6)
+	name := text.Title
+	if !h.place.active() {
+		name = name.In(theme.Muted)
+	}
+	write(name.Of(h.session.Name), max(size.Width*0.6, min(size.Width-theme.Margin, 120)))
 	if h.online {
 		ui.StateDot(sheet, at.X, at.Y+at.H/2+1, dotOf(h.session))
 		at.X, at.Y = at.X+theme.Pad+2, at.Y+1

@@ -69,7 +69,7 @@ func (a archive) ResumeConversation(conversation api.Conversation, runtime api.R
 	if done(nil); session.Allows(api.ResumeAction) {
 		a.lifecycle.startAgain(api.Resume, session.ID, runtime)
 	}
-	a.lifecycle.stage.ShowSession(session.ID, "")
+	a.lifecycle.windows.show(session.ID)
 }
 
 // Export writes a conversation to a new file as Markdown.

@@ -12,13 +12,18 @@ const (
 	sidebarWidth float32 = 232
 	sideWidth    float32 = 264
 	headerHeight float32 = 56
-	// leastConversation is what a tall card leaves of the conversation.
-	leastConversation float32 = 48
-	// leastPane is the width below which the side panel takes the session list's room.
-	leastPane float32 = 520
+	// leastConversation is what a tall card leaves of the conversation, once the cards have leastCards.
+	leastConversation, leastCards float32 = 48, 160
+	// The session list gives way when a session would be narrower than leastAlone, or each of two than leastSide.
+	leastAlone, leastSide float32 = 520, 400
+	// leastColumn is the narrowest conversation that a panel stands beside.
+	leastColumn float32 = 360
 )
 
-var smallestWindow = fyne.NewSize(760, 500)
+var (
+	usualWindow, smallestWindow       = fyne.NewSize(1040, 720), fyne.NewSize(760, 500)
+	usualOwnWindow, smallestOwnWindow = fyne.NewSize(800, 720), fyne.NewSize(420, 500)
+)
 
 // sidePanel stacks sections, which scroll together.
 func sidePanel(sections ...fyne.CanvasObject) *fyne.Container {
@@ -32,63 +37,71 @@ func sidePanel(sections ...fyne.CanvasObject) *fyne.Container {
 	}, back, edge, content)
 }
 
-func (w *window) sideRoom() float32 {
-	if w.pane.Visible() && (w.side.Visible() || w.review.Panel.Visible()) {
-		return sideWidth
-	}
-	return 0
-}
-
 func (w *window) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-	main := text.Rect{W: size.Width, H: size.Height}
-	beside := w.sideRoom()
-	if w.history.Visible() {
-		beside = sideWidth // its list
+	least := leastAlone
+	switch {
+	case w.history.Visible(), !w.sides.split() && w.sides.active.hasPanel():
+		least += sideWidth
+	case w.sides.split():
+		least = 2 * leastSide
 	}
-	if size.Width-sidebarWidth-beside >= leastPane {
+	main := text.Rect{W: size.Width, H: size.Height}
+	if !w.own && size.Width-sidebarWidth >= least {
 		main.X, main.W = sidebarWidth, size.Width-sidebarWidth
 	}
 	ui.ShowIf(main.X > 0, w.sidebar.Container)
 	place(w.sidebar.Container, text.Rect{W: sidebarWidth, H: size.Height})
 	// Problems go at the bottom: they are about what the user has just done there.
-	left, width := theme.Column(main.W - w.sideRoom())
-	height := ui.HeightFor(w.problems, width)
-	place(w.problems, text.Rect{X: main.X + left, Y: size.Height - height - theme.Wide, W: width, H: height})
-	place(w.pane, main)
-	place(w.welcome, main)
+	left, width := theme.Column(main.W)
+	if height := ui.HeightFor(w.problems, width); height > 0 {
+		main.H -= height + 2*theme.Gap
+		place(w.problems, text.Rect{X: main.X + left, Y: main.H + theme.Gap, W: width, H: height})
+	}
+	place(w.sides.Container, main)
 	place(w.history.Container, main)
 	return size.Height
 }
 
-func (w *window) arrangePane(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
-	place(w.header.Container, text.Rect{W: size.Width, H: headerHeight})
-	size.Width -= w.sideRoom()
-	side := text.Rect{X: size.Width, Y: headerHeight, W: sideWidth, H: size.Height - headerHeight}
-	place(w.side, side)
-	place(w.review.Panel.Container, side)
-	top, bottom := headerHeight, size.Height-theme.Wide
-	if w.banner.Visible() {
-		height := ui.HeightFor(w.banner.Container, size.Width)
-		place(w.banner.Container, text.Rect{Y: top, W: size.Width, H: height})
-		top += height
+func (p *place) hasPanel() bool { return p.filled.Visible() && p.panel != noPanel }
+
+func (p *place) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+	place(p.header.Container, text.Rect{W: size.Width, H: headerHeight})
+	place(p.pane.Container, text.Rect{Y: headerHeight, W: size.Width, H: size.Height - headerHeight})
+	return size.Height
+}
+
+func (p *place) arrangeConversation(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) float32 {
+	panelBeside := p.hasPanel() && size.Width-sideWidth >= leastColumn
+	if panelBeside {
+		size.Width -= sideWidth
+	}
+	top, bottom := float32(0), size.Height-theme.Wide
+	if p.banner.Visible() {
+		top = ui.HeightFor(p.banner.Container, size.Width)
+		place(p.banner.Container, text.Rect{W: size.Width, H: top})
 	}
 	left, width := theme.Column(size.Width)
-	if height := ui.HeightFor(w.problems, width); height > 0 {
-		bottom -= height + theme.Gap
-	}
 	stack := func(object fyne.CanvasObject, most float32) {
 		height := max(min(ui.HeightFor(object, width), most), 0)
 		if place(object, text.Rect{X: left, Y: bottom - height, W: width, H: height}); height > 0 {
 			bottom -= height + theme.Gap
 		}
 	}
-	front := w.front()
+	front := p.front()
 	stack(front.composer.Container, size.Height)
-	stack(w.cards.Container, bottom-top-leastConversation)
+	room := bottom - top
+	stack(p.cards.Container, max(room-leastConversation, min(room-theme.Gap, leastCards)))
 
 	rest := text.Rect{Y: top, W: size.Width, H: max(bottom-top, 0)}
 	place(front.conversation.Container, rest)
 	place(front.blank, rest)
-	place(w.review.Diff.Container, rest)
+	place(p.review.Diff.Container, rest)
+	// With no room beside the conversation, a panel takes its place, and gives way to a diff.
+	panel := rest
+	if panelBeside {
+		panel = text.Rect{X: size.Width, W: sideWidth, H: size.Height}
+	}
+	ui.ShowIf(p.hasPanel() && (panelBeside || !p.review.Diff.Visible()), p.panels)
+	place(p.panels, panel)
 	return size.Height
 }

@@ -13,18 +13,10 @@ import (
 
 // Lifecycle starts, stops and resumes sessions.
 type Lifecycle struct {
-	engine *connection
-	memory *memory
-	stage  stage
+	engine  *connection
+	windows *windows
 	// question is the last one that tryToStart asked.
 	question *ui.Dialog
-}
-
-// stage is what a Lifecycle needs of the window.
-type stage interface {
-	ShowSession(session, request string)
-	// screen is for use after ShowSession.
-	screen() *ui.Screen
 }
 
 // Stop ends a session's Claude.
@@ -60,8 +52,7 @@ func (l *Lifecycle) NewSession(folder string) {
 // StartSession starts a session and shows it. The session is not shown if the user has gone on to something else.
 func (l *Lifecycle) StartSession(wanted api.NewSession, done func(error)) {
 	var started api.Session
-	selected := l.memory.selected()
-	draft := l.memory.Draft(selected)
+	before := l.windows.doing()
 	l.engine.asCaller(func(caller api.Caller) (err error) {
 		wanted.Caller = caller
 		started, err = api.New.Call(l.engine.ctx, l.engine.client, wanted)
@@ -74,8 +65,8 @@ func (l *Lifecycle) StartSession(wanted api.NewSession, done func(error)) {
 		l.engine.whenListed(started.ID, func() {
 			done(nil)
 			// A start can take seconds. What the user has begun to type meanwhile must not go on in the new session.
-			if now := l.memory.selected(); now == started.ID || (now == selected && l.memory.Draft(now) == draft) {
-				l.stage.ShowSession(started.ID, "")
+			if now := l.windows.doing(); now.session == started.ID || now == before {
+				l.windows.show(started.ID)
 			}
 		})
 	})
@@ -113,8 +104,8 @@ func (l *Lifecycle) tryToStart(method api.Method[api.ResumeSession, api.Session]
 			return
 		}
 		done(nil)
-		l.stage.ShowSession(wanted.Session, "")
-		screen := l.stage.screen()
+		l.windows.showUnasked(wanted.Session)
+		screen := l.windows.used.screen
 		title, why, confirm := screen.Say("other_backend_title"), screen.Say("other_backend_means"), screen.Say("resume_anyway")
 		if api.TranscriptGone.Is(err) {
 			title, why, confirm = screen.Say("transcript_gone_title"), screen.Explain(err), screen.Say("new_conversation")

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"kaiwu/app/pane"
 	"kaiwu/engine/api"
 	"kaiwu/engine/homedir"
 )
@@ -39,21 +40,30 @@ type memory struct {
 }
 
 type remembered struct {
-	Selected    string               `json:"selected"`
-	Drafts      map[string]string    `json:"drafts"`
-	Folders     map[string]time.Time `json:"folders"` // when a session was last started there
-	Unread      map[string]int       `json:"unread"`
-	Attached    map[string][]string  `json:"attached"`
-	PassedOn    map[string][]uint64  `json:"passed_on"` // digests of each run's results and findings
-	ChangesOpen bool                 `json:"changes_open"`
-	SideOpen    bool                 `json:"side_open"`
+	onShow
+	Drafts     map[string]string     `json:"drafts"`
+	Folders    map[string]time.Time  `json:"folders"` // when a session was last started there
+	Unread     map[string]int        `json:"unread"`
+	Attached   map[string][]string   `json:"attached"`
+	PassedOn   map[string][]uint64   `json:"passed_on"` // digests of each run's results and findings
+	Panes      map[string]pane.State `json:"panes"`
+	PaneLayout pane.Layout           `json:"pane_layout"`
+}
+
+// onShow is what the main window shows. The panels are those of the selected session.
+type onShow struct {
+	Selected        string `json:"selected"`
+	Beside          string `json:"beside,omitempty"`
+	SelectedOnRight bool   `json:"selected_on_right,omitempty"`
+	ChangesOpen     bool   `json:"changes_open"`
+	SideOpen        bool   `json:"side_open"`
 }
 
 func recall(home homedir.Home) *memory {
 	m := &memory{path: filepath.Join(home.Data, "desktop-state.json")}
 	m.kept = remembered{
 		Drafts: map[string]string{}, Folders: map[string]time.Time{}, Unread: map[string]int{},
-		Attached: map[string][]string{}, PassedOn: map[string][]uint64{},
+		Attached: map[string][]string{}, PassedOn: map[string][]uint64{}, Panes: map[string]pane.State{},
 	}
 	saved, err := os.ReadFile(m.path)
 	if err == nil {
@@ -130,6 +140,7 @@ func (m *memory) forget(session string) (files []string) {
 			}
 		}
 		delete(m.kept.Unread, session)
+		delete(m.kept.Panes, session)
 	})
 	return files
 }
@@ -142,27 +153,45 @@ func (m *memory) setUnread(session string, count int) {
 	}
 }
 
-func (m *memory) sideOpen() bool { return m.kept.SideOpen }
-
-// The agents and the changes take turns in one place.
-
-func (m *memory) setSideOpen(open bool) {
-	m.change(func() { m.kept.SideOpen, m.kept.ChangesOpen = open, false })
+// placings returns the main window's places as the user left them, and the index of the active one.
+func (m *memory) placings() (all []placing, active int) {
+	all = []placing{{session: m.kept.Selected}}
+	if m.kept.SideOpen {
+		all[0].panel = agentsPanel
+	} else if m.kept.ChangesOpen {
+		all[0].panel = changesPanel
+	}
+	if m.kept.Beside == "" || m.kept.Beside == m.kept.Selected {
+		return all, 0
+	}
+	if m.kept.SelectedOnRight {
+		return []placing{{session: m.kept.Beside}, all[0]}, 1
+	}
+	return append(all, placing{session: m.kept.Beside}), 0
 }
 
-func (m *memory) changesOpen() bool { return m.kept.ChangesOpen }
-
-func (m *memory) setChangesOpen(open bool) {
-	m.change(func() { m.kept.SideOpen, m.kept.ChangesOpen = false, open })
-}
-
-func (m *memory) selected() string { return m.kept.Selected }
-
-func (m *memory) setSelected(session string) {
-	if session != m.selected() {
-		m.change(func() { m.kept.Selected = session })
+func (m *memory) setPlacings(all []placing, active int) {
+	now := onShow{
+		Selected: all[active].session, SelectedOnRight: active == 1,
+		SideOpen: all[active].panel == agentsPanel, ChangesOpen: all[active].panel == changesPanel,
+	}
+	if len(all) > 1 {
+		now.Beside = all[1-active].session
+	}
+	if now != m.kept.onShow {
+		m.change(func() { m.kept.onShow = now })
 	}
 }
+
+func (m *memory) Pane(session string) pane.State { return m.kept.Panes[session] }
+
+func (m *memory) SetPane(session string, state pane.State) {
+	m.change(func() { m.kept.Panes[session] = state })
+}
+
+func (m *memory) PaneLayout() pane.Layout { return m.kept.PaneLayout }
+
+func (m *memory) SetPaneLayout(layout pane.Layout) { m.change(func() { m.kept.PaneLayout = layout }) }
 
 func (m *memory) folders() []string {
 	return slices.SortedFunc(maps.Keys(m.kept.Folders), func(a, b string) int {

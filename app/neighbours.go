@@ -1,22 +1,19 @@
 package app
 
-// What the tray, the notifications and the first run need from the main window.
+// What the tray, the notifications and the first run need from the windows.
 
-// Open reports whether the window is on the screen.
-func (a *App) Open() bool { return a.wanted }
+// Open reports whether any of the app's windows is on the screen.
+func (a *App) Open() bool { return a.windows.anyOpen() }
 
-// Shown returns the session that the window shows, or "" if it is closed or shows none.
-func (a *App) Shown() string {
-	if !a.wanted || (a.window != nil && a.window.history.Visible()) {
-		return ""
+// InFront returns the sessions on show in the window that last got the desktop's focus.
+// There are none if that is another kind of window, such as the settings.
+func (a *App) InFront() []string {
+	if a.windows.inFront == nil {
+		return nil
 	}
-	return a.memory.selected()
+	return a.windows.inFront.onShow()
 }
 
-// Refresh reads again what the user may have changed in another program: files, comments and the branch.
-func (a *App) Refresh() {
-	if a.wanted && a.window != nil {
-		a.window.header.readBranch()
-		a.window.review.Reread()
-	}
-}
+// Refresh is called each time a window is about to get the desktop's focus.
+// It reads again what the user may have changed in another program: files, comments and the branch.
+func (a *App) Refresh() { a.windows.expectFocus() }

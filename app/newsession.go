@@ -19,10 +19,16 @@ const shownRecent = 4
 
 // AskNewSession asks for a folder and a first prompt, and starts a session with them.
 func (a *App) AskNewSession() {
-	if a.Show(); a.window == nil || a.frame.Canvas().Overlays().Top() != nil {
+	if a.Show(); a.heard {
+		askNewSession(a.windows.main)
+	}
+}
+
+func askNewSession(w *window) {
+	a, screen := w.app, w.screen
+	if screen.Canvas.Overlays().Top() != nil {
 		return
 	}
-	screen := a.window.screen
 	picker := ui.NewFolderPicker(screen)
 	prompt := ui.NewGrowingEntry(screen, screen.Say("first_prompt_hint"), 2, 5)
 	caption := func(id string) fyne.CanvasObject { return ui.Line(text.Caption.Of(screen.Say(id))) }

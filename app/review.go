@@ -45,22 +45,6 @@ func (s workspace) RemoveComment(comment api.CommentRef, done func(error)) {
 	call(s.engine, api.RemoveComment, comment, done)
 }
 
-func (w *window) showChanges(open bool) {
-	if w.app.memory.setChangesOpen(open); !open {
-		w.review.Diff.Close()
-	}
-	w.update()
-	w.review.Reread()
-	w.dock.Unsettle()
-}
-
-func (w *window) reviewChanged() {
-	if w.onScreen() {
-		w.update()
-		w.dock.Unsettle()
-	}
-}
-
 // endsTool reports whether files may have changed with this step of a conversation.
 func endsTool(change api.LogChange) bool {
 	return slices.ContainsFunc(change.Entries, func(entry api.Entry) bool { return entry.Tool.Done })

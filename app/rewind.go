@@ -13,14 +13,14 @@ import (
 )
 
 // askRewind shows which files would be put back as they were before a prompt, and does it if the user agrees.
-func (w *window) askRewind(prompt api.Entry) {
-	session, _ := w.app.engine.Session(w.shown)
-	wanted := api.RewindFiles{Ref: api.Ref{Session: w.shown}, Message: prompt.ID}
-	fetch(w.app.engine, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
+func (p *place) askRewind(prompt api.Entry) {
+	session, _ := p.app.engine.Session(p.session)
+	wanted := api.RewindFiles{Ref: api.Ref{Session: p.session}, Message: prompt.ID}
+	fetch(p.app.engine, api.Rewind, wanted, func(preview api.Checkpoint, err error) {
 		if err == nil && len(preview.Files) == 0 {
 			err = api.NoticeNothingToRewind.With(api.Args{Detail: prompt.Excerpt()})
 		}
-		if w.app.Report(err); err != nil {
+		if p.app.Report(err); err != nil {
 			return
 		}
 		for i, file := range preview.Files {
@@ -31,16 +31,16 @@ func (w *window) askRewind(prompt api.Entry) {
 		})
 		lines := api.Args{Value: strconv.Itoa(preview.Insertions), Detail: strconv.Itoa(preview.Deletions)}
 		wanted.Apply = true
-		w.screen.Ask(ui.Question{
-			Title: w.screen.Say("rewind_title"), Confirm: w.screen.Say("rewind"), Destructive: true,
+		p.screen.Ask(ui.Question{
+			Title: p.screen.Say("rewind_title"), Confirm: p.screen.Say("rewind"), Destructive: true,
 			Content: []fyne.CanvasObject{
-				ui.Paragraph(text.Body.Of(w.screen.SayWith("rewind_means", api.Args{Value: prompt.Excerpt()}))),
-				files, ui.Paragraph(text.Quiet.Of(w.screen.SayWith("rewind_limits", lines))),
+				ui.Paragraph(text.Body.Of(p.screen.SayWith("rewind_means", api.Args{Value: prompt.Excerpt()}))),
+				files, ui.Paragraph(text.Quiet.Of(p.screen.SayWith("rewind_limits", lines))),
 			},
 			Do: func(done func(error)) {
-				call(w.app.engine, api.Rewind, wanted, func(err error) {
+				call(p.app.engine, api.Rewind, wanted, func(err error) {
 					done(err)
-					w.review.Reread()
+					p.review.Reread()
 				})
 			},
 		})

@@ -22,7 +22,7 @@ func (p passedOn) SetPassedOn(run api.AgentRef, words string, passed bool) {
 // runs serves the panel of agents.
 type runs struct {
 	engine *connection
-	window *window
+	place  *place
 	passedOn
 }
 
@@ -30,7 +30,7 @@ type runs struct {
 func (r runs) Report(err error) { r.engine.Report(err) }
 
 // OpenAgent shows an agent's own view.
-func (r runs) OpenAgent(agent api.Agent) { r.window.openAgent(agent) }
+func (r runs) OpenAgent(agent api.Agent) { r.place.openAgent(agent) }
 
 // StartRun starts a run and shows the panel that lists it.
 func (r runs) StartRun(run api.NewRun, done func(error)) {
@@ -40,10 +40,9 @@ func (r runs) StartRun(run api.NewRun, done func(error)) {
 		return err
 	}, func(err error) {
 		switch done(err); {
-		case !r.window.onScreen():
+		case !r.place.onScreen() || r.place.session != run.Session:
 		case err == nil:
-			r.window.showSide(true)
-			r.window.focusComposer()
+			r.place.showPanel(agentsPanel)
 		case api.OtherBackend.Is(err):
 			r.askRestartFor(run, done)
 		}
@@ -52,7 +51,7 @@ func (r runs) StartRun(run api.NewRun, done func(error)) {
 
 // askRestartFor offers to move a session to the backend that its run would reach, and then starts the run.
 func (r runs) askRestartFor(run api.NewRun, started func(error)) {
-	screen := r.window.screen
+	screen := r.place.screen
 	screen.Ask(ui.Question{
 		Title:   screen.Say("run_backend_title"),
 		Content: []fyne.CanvasObject{ui.Paragraph(text.Body.Of(screen.Say("run_backend_means")))},

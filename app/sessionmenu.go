@@ -19,10 +19,21 @@ func (h *header) menu(session api.Session) []*fyne.MenuItem {
 		power, again, method = fyne.NewMenuItem(screen.Say("stop"), func() { a.Lifecycle.Stop(session.ID) }), screen.Say("restart_under"), api.Restart
 	}
 	items := []*fyne.MenuItem{power, fyne.NewMenuItem(again, func() { h.askRuntime(session, method) }), fyne.NewMenuItem(screen.Say("rename"), func() { h.askName(session) })}
-	if hasTerminal(session) {
-		items = slices.Insert(items, 0, fyne.NewMenuItem(screen.Say("peek"), func() { h.window.peek(session.ID) }), fyne.NewMenuItemSeparator())
+	var places []*fyne.MenuItem
+	if session.Allows(api.OpenTerminalAction) {
+		places = append(places, fyne.NewMenuItem(screen.Say("open_terminal"), func() { a.Terminals.OpenTerminal(session.ID) }))
 	}
-	return append(items, fyne.NewMenuItemSeparator(), fyne.NewMenuItem(screen.Say("remove"), func() { h.askRemove(session) }))
+	for _, c := range placeCommands(h.place) {
+		if c.usable {
+			places = append(places, fyne.NewMenuItem(c.label, func() {
+				if now, _ := h.place.current(); now.ID == session.ID && h.place.onScreen() {
+					c.do()
+				}
+			}))
+		}
+	}
+	remove := fyne.NewMenuItem(screen.Say("remove"), func() { h.askRemove(session) })
+	return slices.Concat(places, []*fyne.MenuItem{fyne.NewMenuItemSeparator()}, items, []*fyne.MenuItem{fyne.NewMenuItemSeparator(), remove})
 }
 
 // askRuntime starts a session again, with its conversation, under the runtime that the user picks.
@@ -95,12 +106,12 @@ func (h *header) remove(session api.Session, done func(error)) {
 	})
 }
 
-// removeBy tells the window that the session's going is the user's own doing.
+// removeBy tells the windows that the session's going is the user's own doing.
 func removeBy[In, Out any](a *App, method api.Method[In, Out], session string, in In, done func(error)) {
-	a.window.removing = session
+	a.windows.removing = session
 	call(a.engine, method, in, func(err error) {
 		if err != nil {
-			a.window.removing = ""
+			a.windows.removing = ""
 		}
 		done(err)
 	})

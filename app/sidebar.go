@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -33,7 +34,7 @@ func newSidebar(w *window) *sidebar {
 		sheet.Picture(text.Rect{X: theme.Wide, Y: (size.Height - logo) / 2, W: logo, H: logo}, icons.Logo, theme.None)
 		sheet.Line(text.Rect{X: theme.Wide + logo + theme.Gap, W: size.Width / 2, H: size.Height}, text.Left, text.Title.Of("Kaiwu"))
 	})
-	switcher := ui.NewButton(ui.Quiet, switcherKeys.String(), w.openSwitcher).Compact()
+	switcher := ui.NewButton(ui.Quiet, switcherKeys.String(), func() { openSwitcher(w) }).Compact()
 	search := ui.SearchBox(s.search)
 	list := s.list.Scroller
 	add := ui.NewButton(ui.Plain, screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus).On(newSessionKeys)
@@ -59,7 +60,7 @@ func (s *sidebar) searchKey(key fyne.KeyName) bool {
 	switch first := s.first; {
 	case ui.IsEnter(key) && first != "":
 		s.search.SetValue("")
-		s.window.choose(first)
+		s.window.goTo(first)
 	case key == fyne.KeyEscape && s.search.Text != "":
 		s.search.SetValue("")
 	default:
@@ -69,7 +70,11 @@ func (s *sidebar) searchKey(key fyne.KeyName) bool {
 }
 
 // show lists the sessions. While the engine is away their states are not known, and none is shown.
-func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
+func (s *sidebar) show(sessions []api.Session, online bool) {
+	onShow, selected := s.window.onShow(), s.window.sides.active.session
+	if !slices.Contains(onShow, selected) {
+		selected = ""
+	}
 	screen, group, mark := s.window.screen, api.Level(""), -1
 	var rows []text.Row
 	s.first = ""
@@ -86,7 +91,9 @@ func (s *sidebar) show(sessions []api.Session, selected string, online bool) {
 		if s.first = cmp.Or(s.first, session.ID); session.ID == selected {
 			mark = len(rows)
 		}
-		rows = append(rows, func(sheet *text.Sheet, width float32) { s.row(sheet, width, *session, session.ID == selected, online) })
+		rows = append(rows, func(sheet *text.Sheet, width float32) {
+			s.row(sheet, width, *session, session.ID == selected, slices.Contains(onShow, session.ID), online)
+		})
 	}
 	if len(rows) == 0 && len(sessions) > 0 {
 		rows = append(rows, ui.Heading(screen.Say("nothing_matches")))
@@ -102,13 +109,15 @@ func (s *sidebar) matches(session api.Session) bool {
 	return ui.Matches(s.search.Text, session.Name, ui.ShortPath(session.Dir), project, detail)
 }
 
-func (s *sidebar) row(sheet *text.Sheet, width float32, session api.Session, selected, online bool) {
+func (s *sidebar) row(sheet *text.Sheet, width float32, session api.Session, selected, onShow, online bool) {
 	const line, inset float32 = 18, theme.Gap + 26
 	whole, unread := text.Rect{X: theme.Gap, W: width - 2*theme.Gap, H: 2*line + theme.Pad}, s.window.app.memory.unread(session.ID)
 	if sheet.Height = whole.H + 2; selected {
 		sheet.Box(text.Box{Rect: whole, Fill: theme.Selected, Radius: theme.Radius})
+	} else if onShow {
+		sheet.Box(text.Box{Rect: whole, Stroke: theme.Border, Radius: theme.Radius})
 	}
-	sheet.Spot(text.Spot{Rect: whole, Chosen: selected, Tap: func() { s.window.choose(session.ID) }})
+	sheet.Spot(text.Spot{Rect: whole, Chosen: selected, Tap: func() { s.window.goTo(session.ID) }})
 
 	words := text.Rect{X: inset, Y: theme.Pad / 2, W: width - inset - theme.Wide, H: line}
 	name := text.Style{Size: theme.Control, Bold: selected || unread > 0}
@@ -124,6 +133,10 @@ func (s *sidebar) row(sheet *text.Sheet, width float32, session api.Session, sel
 		at.X, words.W = words.X+words.W-at.W, words.W-at.W-theme.Tight
 		sheet.Box(text.Box{Rect: at, Fill: fill, Stroke: stroke, Radius: line / 2})
 		sheet.Line(at, text.Center, number)
+	}
+	if s.window.app.windows.ownWindow(session.ID) != nil {
+		words.W -= ui.IconIndent
+		sheet.Icon(text.Rect{X: words.X + words.W + theme.Gap, W: theme.IconSize, H: whole.H}, icons.Window, theme.Faint)
 	}
 	badge(unread, theme.OnAccent, theme.Accent, theme.None)
 	if online {

@@ -18,8 +18,8 @@ func switcher(b *testing.B, messages int) (next func()) {
 	s.See("END OF two")
 	return func() {
 		at = 1 - at
-		s.app.window.choose(sessions[at])
-		s.Await("the conversation", func() bool { return s.app.window.main.loaded })
+		s.app.windows.main.goTo(sessions[at])
+		s.Await("the conversation", func() bool { return s.place().main.loaded })
 		if !s.Sees("END OF " + [...]string{"one", "two"}[at]) {
 			b.Fatalf("the window shows:\n%s", s.Text())
 		}

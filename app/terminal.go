@@ -16,7 +16,7 @@ const (
 	automationRefused api.Code = "terminal_app.automation_refused"
 )
 
-// Terminals opens and reads the terminals of sessions, and looks after the user's draft in them.
+// Terminals opens the terminals of sessions in the user's terminal app, and looks after the user's draft in them.
 type Terminals struct{ engine *connection }
 
 // OpenTerminal attaches the user's terminal app to a session.
@@ -53,11 +53,6 @@ func homeVariables(home homedir.Home) []string {
 		return moved
 	}
 	return []string{homedir.Variable + "=", "XDG_CONFIG_HOME=" + os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME=" + os.Getenv("XDG_DATA_HOME")}
-}
-
-// ReadScreen reads what a session's terminal shows.
-func (t *Terminals) ReadScreen(session string, read func(string, error)) {
-	fetch(t.engine, api.Screen, api.Ref{Session: session}, read)
 }
 
 // ReadDraft reads what the user has typed in the terminal.

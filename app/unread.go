@@ -3,7 +3,7 @@ package app
 import "kaiwu/engine/api"
 
 // unreadCounter counts, for each session, the turns that have ended and the failures.
-// The window clears the count of the session that it shows.
+// The window that the user last turned to clears the counts of the sessions that it shows.
 type unreadCounter struct {
 	memory *memory
 	// inTurn holds the sessions whose turn has begun and not ended.

@@ -15,7 +15,7 @@ import (
 
 // view is a conversation with its composer: a session's main one, or the focused view of one of its agents.
 type view struct {
-	window       *window
+	place        *place
 	conversation *transcript.View
 	blank        *fyne.Container // over a conversation with nothing in it
 	composer     *composer.Composer
@@ -26,19 +26,19 @@ type view struct {
 	unfollow context.CancelFunc
 }
 
-func newView(w *window) *view {
-	v := &view{window: w, conversation: transcript.New(w.screen), blank: container.NewStack(), unfollow: func() {}}
-	v.composer = composer.New(w.screen, composerActions{w.app.Conversations, w.app.pasted, w}, w.app.memory)
-	v.composer.Earlier, v.composer.OnKey = v.conversation.Prompts, v.key
-	v.conversation.OnAgent, v.conversation.OnFindClosed = w.openAgent, w.focusComposer
-	v.composer.OnComments = func() { w.showChanges(true) }
-	v.conversation.OnComment, v.conversation.OnFindings = w.review.Jump, v.composer.OnComments
+func newView(p *place) *view {
+	v := &view{place: p, conversation: transcript.New(p.screen), blank: container.NewStack(), unfollow: func() {}}
+	v.composer = composer.New(p.screen, composerActions{p.app.Conversations, p.app.pasted, p}, p.app.memory)
+	v.composer.Earlier, v.composer.OnKey, v.composer.OnTyped = v.conversation.Prompts, v.key, p.typed
+	v.conversation.OnAgent, v.conversation.OnFindClosed = p.openAgent, p.toComposer
+	v.composer.OnComments = func() { p.showPanel(changesPanel) }
+	v.conversation.OnComment, v.conversation.OnFindings = p.review.Jump, v.composer.OnComments
 	return v
 }
 
 // key turns the page of the diff, if that is open, or else of the conversation.
 func (v *view) key(key fyne.KeyName) bool {
-	return v.window.review.Diff.Key(key) || v.conversation.Key(key)
+	return v.place.review.Diff.Key(key) || v.conversation.Key(key)
 }
 
 func (v *view) parts() []fyne.CanvasObject {
@@ -47,7 +47,7 @@ func (v *view) parts() []fyne.CanvasObject {
 
 func (v *view) setVisible(visible bool) {
 	for _, part := range v.parts() {
-		ui.ShowIf(visible && (part == v.composer.Container || !v.window.review.Diff.Visible()), part)
+		ui.ShowIf(visible && (part == v.composer.Container || !v.place.review.Diff.Visible()), part)
 	}
 }
 
@@ -62,7 +62,7 @@ func (v *view) close() {
 
 // show brings the view up to date, and opens it first if it is on something else.
 func (v *view) show(session api.Session, agent api.Agent, online bool) {
-	v.composer.Configure(v.window.app.engine.Preferences)
+	v.composer.Configure(v.place.app.engine.Preferences)
 	if wanted := (api.AgentRef{Ref: api.Ref{Session: session.ID}, Agent: agent.ID}); wanted != v.shown {
 		v.close()
 		v.shown = wanted
@@ -70,7 +70,7 @@ func (v *view) show(session api.Session, agent api.Agent, online bool) {
 	} else {
 		v.composer.Update(session)
 	}
-	v.composer.SetComments(v.window.review.Drafts())
+	v.composer.SetComments(v.place.review.Drafts())
 	if online {
 		v.follow(v.shown)
 	} else {
@@ -79,7 +79,7 @@ func (v *view) show(session api.Session, agent api.Agent, online bool) {
 
 	activity := ""
 	if online && (agent.State == api.AgentWorking || (agent.ID == "" && session.State == api.Busy)) {
-		activity = v.window.screen.Say("working")
+		activity = v.place.screen.Say("working")
 	}
 	v.conversation.ShowSession(session)
 	v.conversation.SetActivity(activity)
@@ -92,7 +92,7 @@ func (v *view) show(session api.Session, agent api.Agent, online bool) {
 }
 
 func (v *view) explainBlank(session api.Session, agent api.Agent) {
-	screen := v.window.screen
+	screen := v.place.screen
 	switch {
 	case agent.ID != "":
 		v.blank.Add(ui.Empty(icons.Agents, screen.Say("agent_blank_title"), screen.SayWith("agent_blank_advice", api.Args{Name: agent.Name})))
@@ -114,7 +114,7 @@ func (v *view) follow(ref api.AgentRef) {
 	if v.followed = ref; ref.Session == "" {
 		return
 	}
-	engine := v.window.app.engine
+	engine := v.place.app.engine
 	var ctx context.Context
 	ctx, v.unfollow = context.WithCancel(engine.ctx)
 	var waiting backlog
@@ -133,7 +133,7 @@ func (v *view) follow(ref api.AgentRef) {
 		}
 		engine.do(ctx, func() {
 			if !api.EngineGone.Is(err) && !api.UnknownSession.Is(err) && !api.UnknownAgent.Is(err) { // the mirror tells of those
-				v.window.showProblem(err)
+				v.place.window.showProblem(err)
 			}
 		})
 	}()
@@ -142,10 +142,10 @@ func (v *view) follow(ref api.AgentRef) {
 func (v *view) applyLog(change api.LogChange) {
 	wasEmpty := v.conversation.Empty()
 	if v.conversation.Apply(change); v.loaded && endsTool(change) {
-		v.window.review.Reread()
+		v.place.review.Reread()
 	}
 	if !v.loaded || wasEmpty != v.conversation.Empty() {
 		v.loaded = true
-		v.window.update()
+		v.place.window.update()
 	}
 }

@@ -2,14 +2,11 @@ package app
 
 import (
 	"path/filepath"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"kaiwu/app/agents"
 	"kaiwu/app/cards"
-	"kaiwu/app/changes"
 	"kaiwu/app/history"
 	"kaiwu/app/text"
 	"kaiwu/app/theme"
@@ -18,198 +15,201 @@ import (
 	"kaiwu/engine/api"
 )
 
-// window is the content of the main window, in one language.
+// window is the main window, or one that a session has to itself. That kind never shows the list or History.
 type window struct {
-	app    *App
-	screen *ui.Screen
-	runs   runs
-
-	sidebar  *sidebar
-	header   *header
-	main     *view
-	focused  *view // of one agent; it lies over main, which stays open
-	banner   *agents.Banner
-	dock     *cards.Dock
-	cards    *ui.Overflow
-	agents   *agents.Panel
-	side     *fyne.Container // the panel on the right
-	pane     *fyne.Container // all of the above that belongs to a session
-	welcome  *fyne.Container // in its place when there is none
-	problems *fyne.Container
-	review   *changes.Review // its panel takes the place of side, and its diff that of the conversation
-	history  *history.View   // in the place of pane or welcome
-
+	app   *App
+	frame fyne.Window
+	own   bool
+	// open says that the window is on the screen, or will be once the language is known.
+	open    bool
 	problem error
-	shown   string // the session in the pane
-	// shownRemoved says that the pane is empty because its session was removed from elsewhere.
-	shownRemoved bool
-	// removing is a session that the user is removing in this window.
-	removing string
-	agent    api.Agent // the one in the focused view, as it was last heard of
+	// focusing is true while the program, not the user, moves the focus.
+	focusing bool
+
+	// These are made when the window is first needed, and again for each language.
+	screen   *ui.Screen
+	sides    *sides
+	sidebar  *sidebar
+	history  *history.View // in the place of sides
+	problems *fyne.Container
 }
 
-func newWindow(a *App) *window {
-	screen := ui.NewScreen(a.frame.Canvas(), a.words, a.config.Do)
-	w := &window{app: a, screen: screen}
-	w.runs = runs{a.engine, w, passedOn{a.memory}}
-	w.review, w.history = changes.New(screen, workspace{a.engine, passedOn{a.memory}}), history.New(screen, archive{a.engine, a.Lifecycle}, func() { w.showHistory(false) })
-	w.review.OnChanged = w.reviewChanged
-	w.sidebar, w.header = newSidebar(w), newHeader(w)
-	w.main, w.focused = newView(w), newView(w)
-	w.main.conversation.OnRewind = w.askRewind
-	w.dock = cards.NewDock(screen, cardActions{a.Conversations, a.Lifecycle, a.Terminals, w})
-	w.dock.OnComment = w.review.Jump
-	w.cards = ui.NewOverflow(w.dock.Container)
-	w.agents = agents.NewPanel(screen, w.runs)
-	w.banner = w.agents.NewBanner(func() { w.openAgent(api.Agent{}) })
-	w.side = sidePanel(w.agents.Container)
-	w.welcome, w.problems = container.NewStack(), ui.Column(theme.Gap)
-	above := []fyne.CanvasObject{w.header.Container, w.banner.Container, w.cards.Container}
-	w.pane = ui.Arrange(w.arrangePane, slices.Concat(above, w.main.parts(), w.focused.parts(), []fyne.CanvasObject{w.side, w.review.Panel.Container, w.review.Diff.Container})...)
-
-	content := ui.Arrange(w.arrange, w.sidebar.Container, w.pane, w.welcome, w.history.Container, w.problems)
-	floor := container.NewGridWrap(smallestWindow, ui.Column(0))
-	a.frame.SetContent(container.NewStack(floor, content, text.NewTips()))
-	a.frame.SetOnDropped(w.dropped)
-	w.bindKeys()
+func newWindow(a *App, own bool) *window {
+	w := &window{app: a, own: own, frame: a.config.Fyne.NewWindow("Kaiwu")}
+	w.frame.SetPadded(false)
+	w.frame.SetCloseIntercept(func() { a.windows.close(w) })
 	return w
 }
 
-// front returns the view that the user sees.
-func (w *window) front() *view {
-	if w.agent.ID != "" {
-		return w.focused
-	}
-	return w.main
-}
-
-func (w *window) appeared() {
-	defer w.app.tell() // a notification about the session now in front is withdrawn
-	w.update()
-	w.header.readBranch()
-	w.review.Reread()
-	w.dock.Unsettle()
-	w.focusComposer()
-}
-
-// rest closes the views of a window that is hidden or replaced, and so ends their streams.
-func (w *window) rest() {
-	w.agent = api.Agent{}
-	w.main.close()
-	w.focused.close()
-}
-
-func (w *window) focusComposer() {
-	switch {
-	case w.screen.Canvas.Overlays().Top() != nil:
-	case w.history.Visible():
-		w.history.Focus()
-	case w.pane.Visible() && w.front().composer.Visible():
-		w.front().composer.Focus()
+// prepare builds the main window as the user left it, unless that has been done.
+func (w *window) prepare() {
+	if w.screen == nil {
+		w.build(w.app.memory.placings())
 	}
 }
 
-func (w *window) choose(session string) {
-	w.app.memory.setSelected(session)
+func (w *window) build(placings []placing, active int) {
+	a, first := w.app, w.screen == nil
+	w.screen = ui.NewScreen(w.frame.Canvas(), a.words, a.config.Do)
+	w.screen.OnDialogClosed = w.keepFocus
+	w.history = history.New(w.screen, archive{a.engine, a.Lifecycle}, func() { w.showHistory(false) })
+	w.sides, w.sidebar, w.problems = newSides(w, placings, active), newSidebar(w), ui.Column(theme.Gap)
+
+	size, smallest := usualWindow, smallestWindow
+	if w.own {
+		size, smallest = usualOwnWindow, smallestOwnWindow
+	}
+	content := ui.Arrange(w.arrange, w.sidebar.Container, w.sides.Container, w.history.Container, w.problems)
+	w.frame.SetContent(container.NewStack(text.NewArea(w.used), container.NewGridWrap(smallest, ui.Column(0)), content, text.NewTips()))
+	w.frame.SetOnDropped(w.dropped)
+	if bindKeys(w); first {
+		w.frame.Resize(size)
+		w.frame.CenterOnScreen()
+	}
+}
+
+// translate builds the window again in the app's present language, with everything where it was.
+func (w *window) translate() {
+	if w.screen == nil {
+		return
+	}
+	placings, active := w.sides.placings()
+	browsing := w.history.Visible()
+	w.rest()
 	w.history.Close()
-	w.agent = api.Agent{}
+	if w.build(placings, active); browsing {
+		w.history.Open()
+	}
 	w.appeared()
 }
 
-// selected returns the session that the user chose or, if it is gone, the newest.
-// If it was removed from elsewhere while on show, none takes its place: the user may be typing,
-// and the rest of the sentence must not go to another Claude.
-func (w *window) selected() (api.Session, bool) {
-	chosen, count := w.app.memory.selected(), len(w.app.engine.Sessions)
-	session, ok := w.app.engine.Session(chosen)
-	w.shownRemoved = !ok && count > 0 && (w.shownRemoved || (w.shown != "" && w.shown == chosen && chosen != w.removing))
-	if !ok && count > 0 && !w.shownRemoved {
-		session, ok = w.app.engine.Sessions[count-1], true
-		w.app.memory.setSelected(session.ID)
+// raise opens the window and brings it to the front.
+func (w *window) raise() {
+	if w.open = true; !w.app.heard {
+		return
 	}
-	return session, ok
+	if w.app.config.OnShowing != nil {
+		w.app.config.OnShowing()
+	}
+	w.prepare()
+	w.app.windows.used = w
+	w.update()
+	w.frame.Show()
+	w.frame.RequestFocus()
+	w.appeared()
+}
+
+// goTo shows a session that the user has chosen in this window.
+func (w *window) goTo(session string) {
+	if where := w.app.windows.turnTo(session); where != w {
+		where.raise()
+	} else {
+		w.appeared()
+	}
+}
+
+func (w *window) appeared() {
+	if !w.open {
+		return
+	}
+	w.update()
+	w.reread()
+	w.sides.unsettle()
+	w.focus()
+	w.app.tell() // a notification about a session that is now in front is withdrawn
+}
+
+// reread asks again for what the user may have changed in another program: files, comments and the branch.
+func (w *window) reread() {
+	for _, p := range w.sides.places {
+		p.header.readBranch()
+		p.review.Reread()
+	}
+}
+
+// rest ends the streams and terminals of a window that is hidden or built anew.
+func (w *window) rest() {
+	if w.screen == nil {
+		return
+	}
+	for _, p := range w.sides.places {
+		p.rest()
+		p.seen = false
+	}
+}
+
+// onShow returns the sessions that can be seen in the window.
+func (w *window) onShow() (sessions []string) {
+	if !w.open || w.screen == nil || w.history.Visible() {
+		return nil
+	}
+	for _, p := range w.sides.places {
+		if session, ok := p.current(); ok {
+			sessions = append(sessions, session.ID)
+		}
+	}
+	return sessions
 }
 
 // update makes the window show what the app knows.
 func (w *window) update() {
-	session, ok := w.selected()
-	online := w.app.engine.online()
-	if session.ID != w.shown {
-		if w.shown == "" {
-			defer w.focusComposer()
-		} else if w.front().composer.Focused() && !ok {
-			w.screen.Canvas.Unfocus()
+	if !w.open || w.screen == nil {
+		return
+	}
+	a, active := w.app, w.sides.active
+	if _, listed := a.engine.Session(active.session); w.own && !listed && active.session == a.windows.removing {
+		a.windows.close(w)
+		return
+	}
+	ui.ShowIf(!w.history.Visible(), w.sides.Container)
+	if w.sides.update(); w == a.windows.used {
+		for _, session := range w.onShow() {
+			a.memory.setUnread(session, 0)
 		}
-		w.shown, w.agent = session.ID, api.Agent{}
-		w.cards.ScrollToTop()
 	}
-	inFront, browsing := session.ID, w.history.Visible()
-	if browsing {
-		inFront = ""
-	}
-	w.app.memory.setUnread(inFront, 0)
-
-	w.sidebar.show(w.app.engine.Sessions, inFront, online)
-	ui.ShowIf(ok && !browsing, w.pane)
-	ui.ShowIf(!ok && !browsing, w.welcome)
-	ui.ShowIf(online, w.dock.Container) // a request may have been answered in the terminal since
-	if ok {
-		w.showSession(session, online)
-	} else {
-		w.rest()
-		w.review.ShowSession(api.Session{})
-		w.welcome.Objects = []fyne.CanvasObject{w.welcomeView()}
+	if !w.own {
+		w.sidebar.show(a.engine.Sessions, a.engine.online())
+	} else if session, ok := active.current(); ok && w.frame.Title() != session.Name {
+		w.frame.SetTitle(session.Name)
 	}
 	w.listProblems()
 	w.screen.Relayout()
-	// Fyne leaves the focus on a card that is gone, and places it at the origin.
-	focused, ok := w.screen.Canvas.Focused().(fyne.CanvasObject)
-	if ok && w.app.config.Fyne.Driver().AbsolutePositionForObject(focused).X <= 0 {
-		w.focusComposer()
+	w.keepFocus()
+}
+
+// focus gives the keyboard to History, or else to the active session, unless a dialog or menu has it.
+func (w *window) focus() {
+	w.focusing = true
+	defer func() { w.focusing = false }()
+	switch {
+	case w.screen.Canvas.Overlays().Top() != nil:
+	case w.history.Visible():
+		w.history.Focus()
+	default:
+		w.sides.active.focus()
 	}
 }
 
-func (w *window) showSession(session api.Session, online bool) {
-	// An agent that is no longer listed keeps its view, so that typing there does not go on in the lead's composer.
-	if at := slices.IndexFunc(session.Agents, func(a api.Agent) bool { return a.ID == w.agent.ID }); at >= 0 {
-		w.agent = session.Agents[at]
-	} else if w.agent.State.Active() {
-		w.agent.State = api.AgentStopped
+// keepFocus calls focus unless the focus is somewhere that makes sense. Fyne leaves it on a control that is gone,
+// and a dialog gives it back to a side that may no longer be the active one.
+func (w *window) keepFocus() {
+	focused, _ := w.screen.Canvas.Focused().(fyne.CanvasObject)
+	_, takesText := focused.(textField)
+	onOtherSide := takesText && w.sides.split() && text.Shows(w.sides.other().Container, focused)
+	if w.open && (onOtherSide || !text.Shows(w.frame.Content(), focused)) {
+		w.focus()
 	}
-	ui.ShowIf(w.app.memory.changesOpen(), w.review.Panel.Container)
-	w.review.ShowSession(session)
-	w.main.setVisible(w.agent.ID == "")
-	w.focused.setVisible(w.agent.ID != "")
-	ui.ShowIf(w.agent.ID != "", w.banner.Container)
-	ui.ShowIf(w.app.memory.sideOpen(), w.side)
+}
 
-	w.header.show(session, online)
-	w.dock.ShowSession(session)
-	w.agents.ShowSession(session, w.agent.ID)
-	w.main.show(session, api.Agent{}, online)
-	if w.agent.ID == "" {
-		w.focused.close()
+// used hears of each control that gets the focus, also along with the window, and of each click on anything else.
+func (w *window) used(object fyne.CanvasObject) {
+	if w.focusing {
 		return
 	}
-	w.banner.ShowAgent(session.ID, w.agent)
-	w.focused.show(session, w.agent, online)
-}
-
-func (w *window) showSide(open bool) {
-	w.app.memory.setSideOpen(open)
-	w.update()
-	w.dock.Unsettle()
-}
-
-func (w *window) welcomeView() fyne.CanvasObject {
-	if w.app.engine.Offline != nil {
-		return ui.Empty(icons.LogoOffline, w.screen.Say("offline_title"), w.screen.Say("offline_advice"))
+	w.app.windows.noteFocus(w)
+	if _, takesFocus := object.(fyne.Focusable); !takesFocus {
+		w.keepFocus()
 	}
-	if w.shownRemoved {
-		return ui.Empty(icons.Info, w.screen.Say("removed_title"), w.screen.Say("removed_advice"))
-	}
-	start := ui.NewButton(ui.Primary, w.screen.Say("new_session"), w.app.AskNewSession).With(icons.Plus)
-	return ui.Empty(icons.Logo, w.screen.Say("welcome_title"), w.screen.Say("welcome_advice"), start)
 }
 
 func (w *window) listProblems() {
@@ -226,20 +226,22 @@ func (w *window) listProblems() {
 }
 
 func (w *window) showProblem(problem error) {
-	w.problem = problem
-	w.listProblems()
-	w.dock.Unsettle()
-	w.screen.Relayout()
+	if w.problem = problem; w.screen != nil {
+		w.sides.unsettle()
+		w.update()
+	}
 }
 
-func (w *window) dropped(_ fyne.Position, items []fyne.URI) {
-	if !w.pane.Visible() {
+// dropped attaches files to the message of the session that they were dropped on.
+func (w *window) dropped(at fyne.Position, items []fyne.URI) {
+	p := w.sides.placeAt(at.X - w.sides.Position().X)
+	if _, ok := p.current(); !ok || w.history.Visible() {
 		return
 	}
 	for _, item := range items {
-		w.front().composer.Attach(filepath.FromSlash(item.Path()))
+		p.front().composer.Attach(filepath.FromSlash(item.Path()))
 	}
-	w.focusComposer()
+	p.toComposer()
 }
 
 func (w *window) showHistory(open bool) {
@@ -250,13 +252,3 @@ func (w *window) showHistory(open bool) {
 	}
 	w.appeared()
 }
-
-// openAgent shows the focused view of one of the present session's agents. The zero Agent goes back to the lead.
-func (w *window) openAgent(agent api.Agent) {
-	w.agent = agent
-	w.review.Diff.Close()
-	w.appeared()
-}
-
-// onScreen is false once the window has been closed, or replaced for another language. An answer can come after that.
-func (w *window) onScreen() bool { return w.app.wanted && w.app.window == w }

@@ -16,7 +16,7 @@ import (
 func (s *seat) use(key fyne.KeyName) { s.Use(ui.Keys{Key: key}) }
 
 func (s *seat) expectShown(session *claudetest.Session) {
-	s.Await("the window to show "+session.ID, func() bool { return s.app.window.shown == session.ID })
+	s.Await("the window to show "+session.ID, func() bool { return s.place().session == session.ID })
 }
 
 // withSDK returns a world whose sessions start quickly.
@@ -118,9 +118,6 @@ func TestAUsageLimitIsAStateUntilTheNextReply(t *testing.T) {
 	s.See("ECHO Continue", "idle")
 	world.Expect("@fail 429", "Continue")
 	s.SeeNo("usage limit")
-
-	s.Use(ui.Keys{Key: fyne.KeyT, Shift: true})
-	s.See("Terminal of project", "ECHO Continue")
 }
 
 func TestFilesAreRewoundAndTheSessionMovesToATerminal(t *testing.T) {
@@ -130,7 +127,7 @@ func TestFilesAreRewoundAndTheSessionMovesToATerminal(t *testing.T) {
 	session.Ask(claudetest.Write(world.Path("made.txt"), "one\n"))
 	s := sitDown(t, world)
 	s.See("DONE")
-	s.app.window.main.conversation.OnRewind(session.Entry(api.UserEntry, "made.txt"))
+	s.place().main.conversation.OnRewind(session.Entry(api.UserEntry, "made.txt"))
 	s.See("Put files back?", filepath.Base(world.Project))
 	if !world.Exists("made.txt") {
 		t.Fatal("the file went before the user agreed")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"kaiwu/app/pane"
 	"kaiwu/app/uitest"
 	"kaiwu/assets"
 	"kaiwu/engine/api"
@@ -24,6 +25,9 @@ func TestEveryMessageTheAppNamesExistsInBothLanguages(t *testing.T) {
 		ids = append(ids, "area."+string(area))
 	}
 	ids = append(ids, "add_comment", "plain_text", "worktree.keep", "worktree.discard", "worktree_means.keep", "worktree_means.discard")
+	for _, side := range pane.Sides {
+		ids = append(ids, "pane_side."+string(side))
+	}
 	for _, mode := range api.Modes {
 		ids = append(ids, "mode."+string(mode))
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/storage"
 
 	"kaiwu/app/theme"
 	"kaiwu/assets/icons"
@@ -46,7 +45,7 @@ func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
 	s.use(fyne.KeyU)
 	s.See("picked.txt")
 	s.Click("picked.txt")
-	s.app.window.dropped(fyne.Position{}, []fyne.URI{storage.NewFileURI(world.Path("50% 掉落.txt"))})
+	s.desktop.Focused().Drop(fyne.Position{}, world.Path("50% 掉落.txt"))
 	s.send("look")
 	s.See("Cannot attach", "picked.txt")
 
@@ -65,7 +64,7 @@ func TestPastedPickedAndDroppedFilesReachClaude(t *testing.T) {
 	session.Do("stop")
 	s.See("stopped")
 	world.WriteFile(world.Path("waiting.txt"), "c")
-	s.app.window.main.composer.Attach(world.Path("waiting.txt"))
+	s.place().main.composer.Attach(world.Path("waiting.txt"))
 	s.Press(fyne.KeyReturn)
 	s.See("Discard", "waiting.txt")
 }
@@ -195,7 +194,7 @@ func TestConversationsOfPlainClaudeAreResumedAlsoInAnotherFolder(t *testing.T) {
 		s.send("and on")
 		s.See("ECHO and on")
 		world.Expect("and on")
-		if now, _ := s.app.engine.Session(s.app.Shown()); now.Runtime != runtime || now.Dir != world.Project {
+		if now, _ := s.app.engine.Session(s.place().session); now.Runtime != runtime || now.Dir != world.Project {
 			t.Errorf("resumed as %+v", now)
 		}
 	}

@@ -30,14 +30,15 @@ type Actions interface {
 	ClearDraft(shown api.ShownDraft, done func(error))
 	RestoreDraft(session string)
 	DropDraft(session string)
-	Peek(session string)
+	// ShowTerminal opens the pane, and OpenTerminal the user's terminal app.
+	ShowTerminal(session string)
+	OpenTerminal(session string)
 	Interrupt(session string)
 	// GoOn asks Claude to take up the turn that a usage limit ended.
 	GoOn(session string)
 	Resume(session string)
 	Restart(session string)
 	NewConversation(session string)
-	OpenTerminal(session string)
 	// Report shows an error, unless it is nil.
 	Report(err error)
 }

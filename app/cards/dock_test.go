@@ -69,7 +69,7 @@ func (b *bench) ClearDraft(shown api.ShownDraft, done func(error)) {
 func (b *bench) ReadDraft(_ string, read func(api.Draft)) { read(b.draft) }
 func (b *bench) RestoreDraft(session string)              { b.note("restore %s", session) }
 func (b *bench) DropDraft(session string)                 { b.note("drop %s", session) }
-func (b *bench) Peek(session string)                      { b.note("peek %s", session) }
+func (b *bench) ShowTerminal(session string)              { b.note("pane %s", session) }
 func (b *bench) Interrupt(session string)                 { b.note("interrupt %s", session) }
 func (b *bench) GoOn(session string)                      { b.note("go on %s", session) }
 func (b *bench) Resume(session string)                    { b.note("resume %s", session) }

@@ -137,9 +137,9 @@ func indented(objects ...fyne.CanvasObject) fyne.CanvasObject {
 }
 
 func (d *Dock) terminalButton(others ...fyne.CanvasObject) fyne.CanvasObject {
-	open := d.sessionButton(ui.Plain, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal).Compact()
-	peek := d.sessionButton(ui.Plain, "peek_short", d.actions.Peek).With(icons.Eye).Compact()
-	return ui.Flow(theme.Gap, text.Left, append([]fyne.CanvasObject{open, peek}, others...)...)
+	show := d.sessionButton(ui.Plain, "show_terminal", d.actions.ShowTerminal).With(icons.Terminal).Compact()
+	open := d.sessionButton(ui.Plain, "open_terminal", d.actions.OpenTerminal).With(icons.Window).Compact()
+	return ui.Flow(theme.Gap, text.Left, append([]fyne.CanvasObject{show, open}, others...)...)
 }
 
 func (d *Dock) draftRemedy(message api.Pending) fyne.CanvasObject {

@@ -48,14 +48,18 @@ func newRequestCard(d *Dock, request api.Request) *requestCard {
 	if request.Agent != "" {
 		title = append(title, text.Quiet.Of("  "+d.screen.SayWith("asked_by", api.Args{Name: request.Agent})))
 	}
+	if len(request.Options) == 0 {
+		if title[0].Text != "" {
+			title = append(title, text.Quiet.Of("  "))
+		}
+		title = append(title, text.Quiet.Of(d.screen.Say("answer_in_terminal")))
+	}
 	heading := ui.WithIcon(cmp.Or(requestIcons[request.Kind], icons.Question), theme.Warning, text.Strong.LineHeight(), ui.Paragraph(title...))
 	c.Container = ui.Panel(asking, theme.Pad, theme.Pad, ui.Column(theme.Pad, ui.Row(heading, heading, c.pager), c.detail(), c.reason(), c.answers))
 
 	switch {
 	case len(request.Options) == 0:
-		open := d.sessionButton(ui.Primary, "open_terminal", d.actions.OpenTerminal).With(icons.Terminal)
-		advice := ui.Paragraph(text.Quiet.Of(d.screen.Say("answer_in_terminal")))
-		c.answers.Add(ui.Row(advice, advice, d.sessionButton(ui.Plain, "peek_short", d.actions.Peek).With(icons.Eye), open))
+		c.answers.Add(d.terminalButton())
 	case len(request.Questions) > 0:
 		c.answers.Objects = newQuestionnaire(c).page(0)
 	case request.Kind == api.DialogRequest:
@@ -77,6 +81,9 @@ func (c *requestCard) detail() fyne.CanvasObject {
 			return markdown.Document{Source: detail}.Set(sheet, 0, 0, width-theme.Pad)
 		case api.PermissionRequest:
 			return permissionDetail(c.request).Set(sheet, 0, 0, width)
+		}
+		if len(c.request.Options) == 0 { // part of a screen, in its columns
+			return verbatim(detail)(sheet, width)
 		}
 		return sheet.Paragraph(0, 0, width-theme.Pad, text.Left, statusStyle.Of(detail))
 	})

@@ -44,6 +44,8 @@ type Composer struct {
 	Earlier func() []string
 	// OnKey gets the keys that the composer has no use of its own for, and reports whether it used one.
 	OnKey func(fyne.KeyName) bool
+	// OnTyped, if set, is told each time the user changes the text.
+	OnTyped func()
 	// OnComments shows the draft comments.
 	OnComments func()
 
@@ -104,6 +106,9 @@ func (c *Composer) Open(session api.Session, about api.Agent) {
 // Update takes a new state of the session. The caller lays the window out again.
 func (c *Composer) Update(session api.Session) {
 	c.session = session
+	if draft := c.drafts.Draft(c.view()); draft != c.field.Value() { // refused text has come back to the composer that had the session before
+		c.setText(draft)
+	}
 	c.routing.choice.Update(session, c.writing())
 	c.label()
 }
@@ -157,8 +162,11 @@ func (c *Composer) setText(value string) {
 
 func (c *Composer) edited() {
 	c.drafts.SetDraft(c.view(), c.field.Value())
-	if c.armSend(); !c.setting {
-		c.completer.suggest(c.session.ID, c.routing.toLead())
+	if c.armSend(); c.setting {
+		return
+	}
+	if c.completer.suggest(c.session.ID, c.routing.toLead()); c.OnTyped != nil {
+		c.OnTyped()
 	}
 }
 

@@ -94,6 +94,8 @@ func (s *Scroller) DragEnd() {
 	clicked := s.drag == slip
 	if s.drag = noDrag; clicked {
 		s.Tapped(&fyne.PointEvent{Position: s.pressed})
+	} else {
+		Use(s)
 	}
 }
 
@@ -102,7 +104,8 @@ func (s *Scroller) Tapped(event *fyne.PointEvent) {
 	deselect()
 	HideTip()
 	s.pointer = &event.Position
-	switch spot := s.underPointer().spot; {
+	spot := s.underPointer().spot
+	switch Use(s); {
 	case spot == nil:
 	case spot.Copy != "":
 		fyne.CurrentApp().Clipboard().SetContent(spot.Copy)

@@ -136,7 +136,9 @@ func (d *Dialog) Confirm() {
 func (d *Dialog) Close() {
 	d.closed = true
 	d.screen.Canvas.Overlays().Remove(d)
-	d.screen.Relayout()
+	if d.screen.Relayout(); d.screen.OnDialogClosed != nil {
+		d.screen.OnDialogClosed()
+	}
 }
 
 // CreateRenderer implements fyne.Widget.

@@ -40,8 +40,9 @@ func (c overflowContent) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Ne
 
 func (c overflowContent) Layout(_ []fyne.CanvasObject, size fyne.Size) { c.content.Resize(size) }
 
-// reveal scrolls a control that has just got the focus into sight.
+// reveal scrolls a control that has just got the focus into sight, and tells the areas around it.
 func reveal(control fyne.CanvasObject) {
+	text.Use(control)
 	canvas := canvasOf(control)
 	if canvas == nil {
 		return

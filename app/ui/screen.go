@@ -22,6 +22,8 @@ type Screen struct {
 	// Now and After are the clock. After runs its function on the UI thread.
 	Now   func() time.Time
 	After func(time.Duration, func())
+	// OnDialogClosed, if set, is told that the window has the keyboard back.
+	OnDialogClosed func()
 
 	bound map[string]func() // by the shortcut's name
 }

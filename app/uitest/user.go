@@ -189,11 +189,16 @@ func (u *User) Click(label string) {
 
 // ClickAt clicks at a place in the window.
 func (u *User) ClickAt(place fyne.Position) {
-	var field *ui.Entry
+	var field fyne.Focusable
 	u.walk(func(object fyne.CanvasObject, at fyne.Position) {
 		within := place.Subtract(at)
-		if entry, ok := object.(*ui.Entry); ok && min(within.X, within.Y) >= 0 && within.X < entry.Size().Width && within.Y < entry.Size().Height {
-			field = entry
+		if min(within.X, within.Y) < 0 || within.X >= object.Size().Width || within.Y >= object.Size().Height {
+			return
+		}
+		if _, takesText := object.(fyne.Shortcutable); takesText {
+			field, _ = object.(fyne.Focusable)
+		} else if _, isButton := object.(*ui.Button); isButton {
+			field = nil // it lies in front
 		}
 	})
 	if field != nil { // it takes the focus when the button goes down, which the test driver leaves out
@@ -242,14 +247,14 @@ func (u *User) Field() *ui.Entry {
 	return field
 }
 
-// Type types into the field that has the focus or, if nothing has, into the window.
+// Type types into what has the focus or, if nothing has, into the window.
 func (u *User) Type(text string) {
 	u.t.Helper()
 	for _, r := range text {
 		if canvas := u.Window.Canvas(); canvas.Focused() == nil && canvas.OnTypedRune() != nil {
 			canvas.OnTypedRune()(r)
 		} else {
-			u.Field().TypedRune(r)
+			canvas.Focused().TypedRune(r)
 		}
 	}
 }
@@ -264,6 +269,10 @@ func (u *User) Press(keys ...fyne.KeyName) {
 			keyable.KeyDown(event)
 			defer keyable.KeyUp(event)
 		}
-		focused.TypedKey(event)
+		if focused == nil {
+			u.Window.Canvas().OnTypedKey()(event)
+		} else {
+			focused.TypedKey(event)
+		}
 	}
 }

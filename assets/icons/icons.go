@@ -38,9 +38,9 @@ const (
 	Check    Icon = "check"
 	Clock    Icon = "clock"
 	Close    Icon = "close"
+	Columns  Icon = "columns"
 	Copy     Icon = "copy"
 	Down     Icon = "down"
-	Eye      Icon = "eye"
 	File     Icon = "file"
 	Folder   Icon = "folder"
 	Forward  Icon = "forward"
@@ -58,6 +58,7 @@ const (
 	RadioOn  Icon = "radio-on"
 	Rewind   Icon = "rewind"
 	Right    Icon = "right"
+	Rows     Icon = "rows"
 	Search   Icon = "search"
 	Send     Icon = "send"
 	Shield   Icon = "shield"
@@ -65,6 +66,7 @@ const (
 	Stop     Icon = "stop"
 	Terminal Icon = "terminal"
 	Up       Icon = "up"
+	Window   Icon = "window"
 )
 
 // Draw returns the picture as a square of this many pixels, with tint for its "currentColor".

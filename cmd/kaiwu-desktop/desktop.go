@@ -149,7 +149,7 @@ func (d *desktop) update() {
 		Notifications: preferences.Value(api.KeyNotifications),
 	}
 	if d.foreground {
-		state.InFront = []string{d.app.Shown()}
+		state.InFront = d.app.InFront()
 	}
 	if d.notifier.Show(state); d.tray != nil {
 		d.tray.Show(state.Menu())
