@@ -45,7 +45,8 @@ func main() {
 	}
 }
 
-func run(homeDir string, atLogin bool) error {
+func run(homeDir string, atLogin bool) (err error) {
+	defer explainDisplay(&err)
 	if !native.HasDisplay() {
 		return api.Code("desktop.error.no_display").Err()
 	}
