@@ -132,9 +132,6 @@ func (e *Emulator) printWide(character []byte) {
 // Updating reports whether the program is in the middle of a synchronized update (mode 2026).
 func (e *Emulator) Updating() bool { return e.updating }
 
-// Redrawn is what Snapshot would give as Grid.Redrawn.
-func (e *Emulator) Redrawn() bool { return e.filter.marks.missed }
-
 // CursorHidden reports whether the cursor is hidden.
 func (e *Emulator) CursorHidden() bool { return e.term.CursorHidden() }
 
@@ -156,9 +153,6 @@ func (e *Emulator) Close() { _ = e.term.Close() }
 func (e *Emulator) Snapshot() Grid {
 	cursor := e.term.CursorPosition()
 	screen := Grid{Cols: e.term.Width(), Lines: make([]Line, e.term.Height()), CursorX: cursor.X, CursorY: cursor.Y}
-	if screen.Redrawn = e.Redrawn(); screen.Redrawn && e.CursorHidden() {
-		screen.CursorX, screen.CursorY = Nowhere, Nowhere // it is only where the painting ended
-	}
 	for y := range screen.Lines {
 		screen.Lines[y] = e.line(y)
 	}

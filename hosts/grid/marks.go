@@ -23,3 +23,15 @@ func (m *marks) follow(sequence []byte) {
 }
 
 func (m *marks) drawn() { m.missed = m.closed }
+
+// Redrawn is what Frame would give as Grid.Redrawn.
+func (e *Emulator) Redrawn() bool { return e.filter.marks.missed }
+
+// Frame is Snapshot for an emulator that gets a program's output straight from its pty, which may have redrawn it.
+func (e *Emulator) Frame() Grid {
+	screen := e.Snapshot()
+	if screen.Redrawn = e.Redrawn(); screen.Redrawn && e.CursorHidden() {
+		screen.CursorX, screen.CursorY = Nowhere, Nowhere // it is only where the painting ended
+	}
+	return screen
+}

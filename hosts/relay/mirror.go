@@ -121,7 +121,7 @@ func (m *mirror) publish() {
 		m.overdue.Stop()
 		m.overdue = nil
 	}
-	frame := m.emulator.Snapshot()
+	frame := m.emulator.Frame()
 	m.redrawn = frame.Redrawn
 	if slices.ContainsFunc(frame.Lines, func(line grid.Line) bool { return line.Text() != "" }) {
 		m.lastSeen = frame

@@ -29,7 +29,7 @@ func (c capture) redrawn(t *testing.T) grid.Grid {
 	if _, err := emulator.Write([]byte(marks + console.Paint())); err != nil {
 		t.Fatal(err)
 	}
-	return emulator.Snapshot()
+	return emulator.Frame()
 }
 
 func TestCapturesReadTheSameWhenRedrawn(t *testing.T) {
@@ -43,8 +43,8 @@ func TestCapturesReadTheSameWhenRedrawn(t *testing.T) {
 				view.Box = want.Box
 			}
 		}
-		if strings.HasSuffix(c.name, "/inline-completion") {
-			want.Box.Text += "et" // the draft is shown with the rest of the command that Claude offers
+		if c.name == "2.1.200/inline-completion" || c.name == "2.1.250/inline-completion" {
+			want.Box.Text += "et" // these versions dim the rest of a command that they offer
 		}
 		if !reflect.DeepEqual(view, want) {
 			got, _ := json.Marshal(view)
