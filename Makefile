@@ -38,7 +38,7 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-redraw cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-pane test-redraw cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
 .PHONY: package package-macos test-package
 .NOTPARALLEL:
 
@@ -119,6 +119,13 @@ test-hosts: $(CLAUDE) $(ZELLIJ) $(RELEASED)
 	@failed=0; for host in zellij console; do \
 		echo "On $$host:"; \
 		KAIWU_TEST_HOST=$$host $(GO_TEST) ./internal/testing/scenarios -skip TestHosts || failed=1; \
+	done; exit $$failed
+
+test-pane: $(CLAUDE) $(ZELLIJ)
+	@$(INSTALL) tmux fyne font test-desktop
+	@failed=0; for host in tmux zellij console; do \
+		echo "On $$host:"; \
+		KAIWU_TEST_HOST=$$host $(GO_TEST) ./cmd/kaiwu-desktop -run ThePane -args -rounds 100 || failed=1; \
 	done; exit $$failed
 
 test-redraw: $(CLAUDE)

@@ -22,7 +22,7 @@ import (
 	"kaiwu/engine/api"
 )
 
-// emptyApp is the name under which this executable is the floor: Fyne with one line of text, shown only if asked.
+// emptyApp is the name under which this executable is the floor: Fyne with one line of text, which names the last key. It is shown only if asked.
 const emptyApp = "empty-fyne"
 
 func runEmptyApp() {
@@ -30,7 +30,12 @@ func runEmptyApp() {
 	empty.Settings().SetTheme(theme.Light)
 	window := empty.NewWindow("Empty")
 	if len(os.Args) > 1 {
-		window.SetContent(container.NewStack(canvas.NewRectangle(theme.Sidebar.Value()), canvas.NewText("Empty", theme.Ink.Value())))
+		line := canvas.NewText("Empty", theme.Ink.Value())
+		window.SetContent(container.NewStack(canvas.NewRectangle(theme.Sidebar.Value()), line))
+		window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) {
+			line.Text = string(key.Name)
+			line.Refresh()
+		})
 		window.Resize(fyne.NewSize(1040, 720))
 		window.CenterOnScreen()
 		window.Show()

@@ -49,8 +49,8 @@ func obstacleIn(now api.Session) error {
 		}
 	}
 	for _, request := range now.Requests {
-		// A screen that is read while it is still being drawn may have no title, and passes.
-		if request.Title != "" {
+		// A dialog is read from the screen, where on a busy machine it can outlast its answer. One that stays is named when the step times out.
+		if request.Kind != api.DialogRequest {
 			return unexpected.With(api.Args{Detail: request.Title})
 		}
 	}
