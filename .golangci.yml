@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [install, package, systemd, terminals] # tests that have make targets of their own
+
 linters:
   default: none
   enable:

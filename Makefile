@@ -38,29 +38,40 @@ endif
 # The pinned Claude Code stands in only for those who have none.
 STAND_IN := $(if $(shell command -v claude),,$(CLAUDE))
 
-.PHONY: help run demo build test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-pane test-redraw cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
+.PHONY: help run demo build claude test test-quick test-lived-in test-race test-rounds test-compat test-hosts test-pane test-input-methods test-redraw cross-build bench soak lint clean bin/kaiwu bin/kaiwu-desktop
 .PHONY: package package-macos test-package
 .NOTPARALLEL:
 
 help:
-	@echo 'make run          build and start Kaiwu'
-	@echo 'make demo         the same with a scripted model in a scratch home; needs no account'
-	@echo 'make build        build bin/kaiwu and bin/kaiwu-desktop'
-	@echo 'make test         run every test, with Claude Code $(CLAUDE_VERSION)'
-	@echo 'make test-quick   run the tests that need no Claude Code, with the race detector'
-	@echo 'make test-lived-in run the main scenarios with a subscription, a launcher, slow hooks, other keys and vim mode'
-	@echo 'make test-race    run the main scenarios against a Kaiwu built with the race detector'
-	@echo 'make test-rounds  repeat the races between a send, a typist and a dialog $(ROUNDS) times each'
-	@echo 'make test-compat  run the main scenarios with Claude Code $(OLDER_CLAUDE_VERSIONS)'
-	@echo 'make test-hosts   run every scenario on zellij and on the console'
-	@echo 'make test-windows run the Windows tests of the hosts under Wine'
-	@echo 'make cross-build  build the command line for the other systems, into bin/cross/'
-	@echo 'make package      write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
-	@echo 'make test-package install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
-	@echo 'make bench        run the benchmarks'
-	@echo 'make soak         send 2,000 messages in each home while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
-	@echo 'make lint         run golangci-lint, and go vet for Linux, Windows and macOS'
-	@echo 'make clean        remove bin/, dist/ and .tools/'
+	@echo 'make run                 build and start Kaiwu'
+	@echo 'make demo                the same with a scripted model in a scratch home; needs no account'
+	@echo 'make build               build bin/kaiwu and bin/kaiwu-desktop'
+	@echo 'make install             install both programs in PREFIX (~/.local); on a Mac the app goes into ~/Applications'
+	@echo 'make uninstall           remove them again'
+	@echo 'make test                run every test, with Claude Code $(CLAUDE_VERSION)'
+	@echo 'make test-quick          run the tests that need no Claude Code, with the race detector'
+	@echo 'make test-lived-in       run the main scenarios with a subscription, a launcher, slow hooks, other keys and vim mode'
+	@echo 'make test-race           run the main scenarios against a Kaiwu built with the race detector'
+	@echo 'make test-rounds         repeat the races between a send, a typist and a dialog $(ROUNDS) times each'
+	@echo 'make test-compat         run the main scenarios with Claude Code $(OLDER_CLAUDE_VERSIONS)'
+	@echo 'make test-hosts          run every scenario on zellij and on the console'
+	@echo 'make test-tmux           run the main scenarios on tmux $(TMUX_VERSIONS)'
+	@echo 'make test-pane           race 100 sends against typing in the terminal pane, on each host'
+	@echo 'make test-input-methods  type 100 prompts each through fcitx5 and IBus'
+	@echo 'make test-terminals      open a session in real terminal apps, on X11 and Wayland'
+	@echo 'make test-systemd        end the scope of an app under a real user systemd (needs sudo)'
+	@echo 'make test-redraw         run the main scenarios behind a console that redraws, as that of Windows 10 does'
+	@echo 'make test-windows        run the main scenarios and the app with the Windows Claude Code under Wine 10 (needs sudo once)'
+	@echo 'make test-arm64          run scenarios with the arm64 kaiwu under qemu'
+	@echo 'make test-install        install, upgrade and uninstall in a scratch prefix'
+	@echo 'make cross-build         build the command line for the other systems, into bin/cross/'
+	@echo 'make package             write the installers to dist/: on Linux for Linux and Windows, on a Mac for macOS'
+	@echo 'make package-linux-arm64 cross-build the Linux packages for arm64 (needs apt)'
+	@echo 'make test-package        install the .deb in a fresh Debian (needs sudo), and the Windows installer under Wine'
+	@echo 'make bench               run the benchmarks'
+	@echo 'make soak                send 2,000 messages in each home while processes are killed and frozen (SEED=2 varies them), then wait for 500 turns'
+	@echo 'make lint                run golangci-lint, and go vet for Linux, Windows and macOS'
+	@echo 'make clean               remove bin/, dist/ and .tools/'
 
 include installer/linux/linux.mk installer/windows/windows.mk
 
@@ -73,6 +84,8 @@ demo: $(APP) $(CLAUDE)
 	go run ./internal/testing/claudetest/demo $(START)
 
 build: bin/kaiwu bin/kaiwu-desktop
+
+claude: $(CLAUDE)
 
 bin/kaiwu: $(ZELLIJ)
 	CGO_ENABLED=0 go build -o $@ ./cmd/kaiwu
@@ -127,6 +140,11 @@ test-pane: $(CLAUDE) $(ZELLIJ)
 		echo "On $$host:"; \
 		KAIWU_TEST_HOST=$$host $(GO_TEST) ./cmd/kaiwu-desktop -run ThePane -args -rounds 100 || failed=1; \
 	done; exit $$failed
+
+test-input-methods: $(CLAUDE)
+	@$(INSTALL) tmux fyne font test-desktop
+	$(GO_TEST) ./cmd/kaiwu-desktop -run ThroughAnInputMethod -args -prompts 100
+	$(GO_TEST) ./cmd/kaiwu-desktop -run ThroughAnInputMethod -args -scale 2
 
 test-redraw: $(CLAUDE)
 	@$(INSTALL) tmux

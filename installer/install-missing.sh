@@ -57,6 +57,10 @@ for group; do
 		need "has dbus-send" dbus dbus-tools dbus
 		need "has gnome-keyring-daemon" gnome-keyring gnome-keyring gnome-keyring
 		need "has dunst" dunst dunst dunst
+		need "has fcitx5" fcitx5 fcitx5 fcitx5
+		need "test -f /usr/share/fcitx5/addon/pinyin.conf" fcitx5-chinese-addons fcitx5-chinese-addons fcitx5-chinese-addons
+		need "has ibus-daemon" ibus ibus ibus
+		need "test -f /usr/share/ibus/component/libpinyin.xml" ibus-libpinyin ibus-libpinyin ibus-libpinyin
 		need software_gl libgl1-mesa-dri mesa-dri-drivers mesa
 		;;
 	Linux/terminals)

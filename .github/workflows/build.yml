@@ -30,6 +30,8 @@ jobs:
         if: runner.os == 'Linux'
       - run: brew install zellij
         if: runner.os == 'macOS'
+      - run: make bin/kaiwu claude
+      - run: PATH="$PWD/$(dirname .tools/claude-*/claude):$PATH" bin/kaiwu doctor --live
       - run: make test
       - run: make test-race
         env: { KAIWU_TEST_HOME: lived-in }
@@ -60,7 +62,7 @@ jobs:
             base64 -d <<<"$WINDOWS_KEY" >"$RUNNER_TEMP/key.p12"
             echo "KAIWU_WINDOWS_KEY=$RUNNER_TEMP/key.p12" >>"$GITHUB_ENV"
           fi
-      - run: make package
+      - run: make package-linux-arm64 package
         env:
           NFPM_PASSPHRASE: ${{ github.ref_type == 'tag' && secrets.GPG_PASSPHRASE || '' }}
           KAIWU_WINDOWS_PASSWORD: ${{ github.ref_type == 'tag' && secrets.WINDOWS_PASSWORD || '' }}
@@ -81,8 +83,17 @@ jobs:
         with: { go-version-file: go.mod }
       - uses: actions/download-artifact@v4
         with: { name: linux-and-windows, path: dist }
+      - name: Run the live check from the zip, with the ConPTY that it ships and then with the system's
+        run: |
+          version=$(sed -n 's/^CLAUDE_VERSION := //p' Makefile)
+          npm install --global "@anthropic-ai/claude-code@$version"
+          unzip -q dist/*-windows-amd64.zip -d "$RUNNER_TEMP/zip"
+          kaiwu=$(find "$RUNNER_TEMP/zip" -name kaiwu.exe)
+          "$kaiwu" doctor --live
+          rm -r "$(dirname "$kaiwu")/conpty"
+          "$kaiwu" doctor --live
       - run: go test -tags package ./installer/windows
-      - run: go test -p 1 ./hosts ./hosts/relay ./hosts/grid ./internal/socket
+      - run: go test -p 1 ./hosts ./hosts/relay ./hosts/grid ./internal/socket ./internal/conpty
 
   package-macos:
     strategy:
