@@ -68,6 +68,11 @@ func TestSeveralPeopleAttachAndDetach(t *testing.T) {
 }
 
 func TestKeysMouseColourAndClipboardPassThrough(t *testing.T) {
+	// The program asks for extended keys, and from 3.5 tmux gives it those even for a terminal's plain ones.
+	extended := map[string][]string{
+		"\x02": {"\x1b[98;5u"}, "\x07": {"\x1b[103;5u"}, "\x0f": {"\x1b[111;5u"}, "\x10": {"\x1b[112;5u"}, "\x14": {"\x1b[116;5u"},
+		"\x1bp": {"\x1b[112;3u"}, "\x1b[Z": {"\x1b[9;2u"},
+	}
 	on(t, everyHost, func(t *testing.T, s *session) {
 		human := s.attach("COLORTERM=truecolor")
 		s.probe.Print("\x1b[>5u\x1b[>4;2m\x1b[?2004h\x1b[?1003h\x1b[?1006h\x1b]52;c;aGk=\a\x1b[38;2;1;2;3mset")
@@ -80,7 +85,7 @@ func TestKeysMouseColourAndClipboardPassThrough(t *testing.T) {
 		} {
 			t.Logf("typing %q", key)
 			human.Type(key)
-			s.probe.Receives(key)
+			s.probe.Receives(key, extended[key]...)
 		}
 		human.Type("\x1b[<0;4;3m\x1b[<64;3;3M")
 		// zellij repeats a drag for as long as the button is down.

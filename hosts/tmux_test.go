@@ -30,7 +30,9 @@ func TestScrollingAndSplittingDivertNothing(t *testing.T) {
 	s.probe.Print(strings.Repeat("\r\n", 25) + "end")
 	human.Sees("end")
 	human.Type(strings.Repeat("\x1b[<64;3;3M", 3))
-	human.Sees("ready")
+	if scrolls := !strings.HasPrefix(tmux(t, s.terminal.Tmux.Socket, "-V"), "tmux 3.2"); scrolls {
+		human.Sees("ready")
+	}
 	s.send("scrolled")
 	human.Type("a")
 	s.probe.Reads("scrolled", "a")

@@ -18,7 +18,8 @@ func TestItalicsStayItalicsWithEachSystemsConfiguration(t *testing.T) {
 			ht.Must(t, os.WriteFile(file, []byte(config(system)+"set -g destroy-unattached on\n"), 0o600))
 			human := ht.NewHuman(t, []string{"PATH=" + os.Getenv("PATH")},
 				"tmux", "-u", "-f", file, "-S", filepath.Join(dir, "socket"), "new-session", `printf '\033[3mslanted'; read line`)
-			human.IsSent("\x1b[3mslanted")
+			human.Sees("slanted")
+			human.IsSent("\x1b[3m")
 			human.Type("\r")
 			human.Exits(0)
 		})

@@ -8,6 +8,11 @@ mkdir -p "$2"
 folder=$(cd "$2" && pwd -P)
 trap 'rm -rf "$folder/download"' EXIT
 trap 'exit 1' HUP INT TERM
-micromamba create --quiet --yes --root-prefix "$folder/download" --prefix "$folder/conda" --override-channels --channel conda-forge "tmux==$1"
+# With a later ncurses than its own, a tmux before 3.4 crashes at any copy to the clipboard, whoever runs it.
+case $1 in
+3.2* | 3.3*) ncurses=ncurses=6.3 ;;
+*) ncurses=ncurses ;;
+esac
+micromamba create --quiet --yes --root-prefix "$folder/download" --prefix "$folder/conda" --override-channels --channel conda-forge "tmux==$1" "$ncurses"
 [ "$("$folder/conda/bin/tmux" -V)" = "tmux $1" ] || { echo "What was installed is not tmux $1." >&2; exit 1; }
 ln -sf conda/bin/tmux "$folder/tmux"

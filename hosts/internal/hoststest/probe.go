@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,14 +175,14 @@ func (p *Probe) Reads(wanted ...string) {
 	}
 }
 
-// Receives expects this input next, in any number of reads.
-func (p *Probe) Receives(want string) {
+// Receives expects this input next, in any number of reads, or else one of its other spellings in one read.
+func (p *Probe) Receives(want string, spellings ...string) {
 	p.t.Helper()
 	var got strings.Builder
 	for got.Len() < len(want) {
 		got.WriteString(p.Read())
 	}
-	if got.String() != want {
+	if got.String() != want && !slices.Contains(spellings, got.String()) {
 		p.t.Fatalf("the program got %.200q, want %.200q", got.String(), want)
 	}
 }
