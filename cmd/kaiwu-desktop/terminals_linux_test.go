@@ -60,8 +60,9 @@ func startShared(s *screen, desktop realDesktop) sharedSession {
 
 // converse types a prompt in the window that has the keyboard, and sends one from outside.
 func (s sharedSession) converse(window string) {
-	s.desktop.typeLine("typed in " + window)
-	s.Expect("typed in " + window)
+	line := "Typed in " + window + "!" // with Shift, which terminals encode in several ways
+	s.desktop.typeLine(line)
+	s.Expect(line)
 	s.Idle()
 	s.Ask("中文完好")
 	if *screenshots != "" {
