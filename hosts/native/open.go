@@ -66,11 +66,7 @@ func (o opening) open(app string, env []string) (err error) {
 		o.argv = append(slices.Clip(o.argv), script)
 	}
 	if o.kind == getsConsole {
-		started, err := process.StartInConsole(o.argv, env)
-		if err != nil {
-			return err
-		}
-		return started.Release()
+		return process.StartInConsole(o.argv, env)
 	}
 	command := exec.Command(o.argv[0], o.argv[1:]...) //nolint:noctx // it outlives this call
 	command.Env = env

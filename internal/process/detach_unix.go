@@ -4,7 +4,6 @@ package process
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"syscall"
 )
@@ -16,4 +15,4 @@ func Detach(cmd *exec.Cmd) {
 }
 
 // StartInConsole fails: only Windows gives a program a window by itself.
-func StartInConsole(_, _ []string) (*os.Process, error) { return nil, errors.ErrUnsupported }
+func StartInConsole(_, _ []string) error { return errors.ErrUnsupported }

@@ -2,11 +2,14 @@ package process
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
+	"unicode/utf16"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -16,29 +19,46 @@ import (
 // Set cmd.Env first. It gets a console with no window, so that no program that it starts opens one.
 func Detach(cmd *exec.Cmd) {
 	cmd.Env = Unsetenv(cmd.Environ(), ownerVariable)
-	cmd.SysProcAttr = detachedWith(windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP)
+	parent, flags := detachment()
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		CreationFlags: flags | windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP,
+		ParentProcess: syscall.Handle(parent),
+	}
 }
 
 // StartInConsole starts a detached program in a console window of its own.
 // os/exec cannot: it gives every program standard handles, which then take the place of the console's.
-func StartInConsole(argv, env []string) (*os.Process, error) {
-	pid, handle, err := syscall.StartProcess(argv[0], argv, &syscall.ProcAttr{
-		Env: Unsetenv(env, ownerVariable), Files: []uintptr{0, 0, 0}, Sys: detachedWith(windows.CREATE_NEW_CONSOLE),
-	})
-	if err != nil {
-		return nil, &os.PathError{Op: "start", Path: argv[0], Err: err}
+func StartInConsole(argv, env []string) error {
+	program, badProgram := windows.UTF16PtrFromString(argv[0])
+	line, badLine := windows.UTF16PtrFromString(windows.ComposeCommandLine(argv))
+	attributes, err := windows.NewProcThreadAttributeList(1)
+	if err := errors.Join(badProgram, badLine, err); err != nil {
+		return err
 	}
-	defer windows.CloseHandle(windows.Handle(handle))
-	return os.FindProcess(pid)
+	defer attributes.Delete()
+	parent, flags := detachment()
+	if parent != 0 {
+		if err := attributes.Update(windows.PROC_THREAD_ATTRIBUTE_PARENT_PROCESS, unsafe.Pointer(&parent), unsafe.Sizeof(parent)); err != nil {
+			return err
+		}
+	}
+	flags |= windows.CREATE_NEW_CONSOLE | windows.CREATE_UNICODE_ENVIRONMENT | windows.EXTENDED_STARTUPINFO_PRESENT
+	variables := utf16.Encode([]rune(strings.Join(Unsetenv(env, ownerVariable), "\x00") + "\x00\x00"))
+	startup := windows.StartupInfoEx{ProcThreadAttributeList: attributes.List()}
+	startup.Cb = uint32(unsafe.Sizeof(startup))
+	var started windows.ProcessInformation
+	if err := windows.CreateProcess(program, line, nil, nil, false, flags, &variables[0], nil, &startup.StartupInfo, &started); err != nil {
+		return &os.PathError{Op: "start", Path: argv[0], Err: err}
+	}
+	return errors.Join(windows.CloseHandle(started.Thread), windows.CloseHandle(started.Process))
 }
 
-func detachedWith(flags uint32) *syscall.SysProcAttr {
-	// A process gets its job and its rights from the one that is named as its parent.
-	parent := cmp.Or(unelevatedDesktop(), jobOwner())
-	if parent == 0 && mayBreakAway() {
-		flags |= windows.CREATE_BREAKAWAY_FROM_JOB
+// detachment returns the process to name as the parent, if any, and flags. A process gets its job and its rights from that parent.
+func detachment() (parent windows.Handle, flags uint32) {
+	if parent = cmp.Or(unelevatedDesktop(), jobOwner()); parent == 0 && mayBreakAway() {
+		flags = windows.CREATE_BREAKAWAY_FROM_JOB
 	}
-	return &syscall.SysProcAttr{CreationFlags: flags, ParentProcess: syscall.Handle(parent)}
+	return parent, flags
 }
 
 // asParent is the access that it takes to name a process as the parent of another.
