@@ -4,6 +4,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kaiwu/app/pane"
+	"kaiwu/app/terminal"
+	"kaiwu/app/text"
 	"kaiwu/app/ui"
 	"kaiwu/engine/api"
 )
@@ -48,13 +50,14 @@ func (p *place) switchFocus() {
 // used makes the place the active one when the user turns to it. A button does not count, so that
 // a card can be answered on one side in the middle of a sentence on the other.
 func (p *place) used(object fyne.CanvasObject) {
-	_, isField := object.(*ui.Entry)
 	_, takesFocus := object.(fyne.Focusable)
 	inPane := p.inPane
-	switch {
-	case isField, p.pane.IsTerminal(object):
-		inPane = !isField
-	case takesFocus:
+	switch object.(type) {
+	case *terminal.View:
+		inPane = true
+	case *ui.Entry, *text.Scroller: // Ctrl+C is to copy what is selected in a conversation, not to interrupt the terminal
+		inPane = false
+	case fyne.Focusable:
 		return
 	}
 	if p.active() && inPane == p.inPane {
@@ -69,6 +72,7 @@ func (p *place) used(object fyne.CanvasObject) {
 func (p *place) typed() {
 	p.keys++
 	p.app.windows.noteTyping()
+	p.app.windows.noteFocus(p.window) // if it got the focus while it was empty, no control heard of that
 }
 
 func (p *place) paneChanged(byUser bool) {

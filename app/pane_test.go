@@ -39,8 +39,12 @@ func TestThePaneIsTheSameClaudeAndIsAttachedOnlyWhileOnShow(t *testing.T) {
 	s.See("ECHO from the pane")
 	world.Expect("from the pane")
 
+	s.Click("ECHO from the pane") // text that is selected there is copied with Ctrl+C, which Claude must not get
+	s.Field().TypedRune('i')
 	s.Use(switchFocusKeys)
-	s.Type("in the composer")
+	s.terminal(t)
+	s.Use(switchFocusKeys)
+	s.Type("n the composer")
 	s.expectDrafts(t, drafts{session: "in the composer"})
 	for what, hide := range map[string]func(){
 		"another session": func() { s.run("other") },
@@ -66,6 +70,17 @@ func TestThePaneIsTheSameClaudeAndIsAttachedOnlyWhileOnShow(t *testing.T) {
 	s.Use(pane.ToggleKeys)
 	s.Type(" again")
 	s.expectDrafts(t, drafts{session: "in the composer again"})
+
+	t.Log("a pane that fills the view gives way to the composer, and has the keyboard after a change of language")
+	s.Use(pane.ToggleKeys)
+	s.place().pane.MoveTo(pane.Filling)
+	s.SeeNo("in the composer again")
+	s.Use(switchFocusKeys)
+	s.See("in the composer again")
+	s.Use(switchFocusKeys)
+	world.Kaiwu("config", "set", "language", "zh-CN")
+	s.See("新建会话")
+	s.awaitIn(s.terminal(t), "ECHO from the pane")
 
 	t.Log("a session with no terminal has the shell alone")
 	s.app.windows.show(other.ID)

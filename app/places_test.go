@@ -67,7 +67,7 @@ func TestTwoSessionsSideBySideEachKeepTheirTyping(t *testing.T) {
 	s.Type("l")
 	s.expectDrafts(t, drafts{left: "ll", right: "r"})
 	s.expectInFront(t, left, right)
-	if marked := s.Tinted(theme.Accent); marked == 0 || s.Tinted(theme.AccentWash) != 1 {
+	if s.Outlined(theme.Accent) != 1 || s.Tinted(theme.AccentWash) != 1 {
 		t.Error("not just one side is marked")
 	}
 
@@ -243,6 +243,13 @@ func TestASessionMovesToItsOwnWindowAndBack(t *testing.T) {
 	s.awaitWindow("stays")
 	if s.app.windows.main.sides.split() {
 		t.Error("its side is still there")
+	}
+	s.Window = main // a look at it, which does not bring it to the front
+	if s.Outlined(theme.Accent) != 0 {
+		t.Error("the composer in the window behind looks as if it had the keyboard")
+	}
+	if s.Window = s.desktop.Focused(); s.Outlined(theme.Accent) != 1 {
+		t.Error("the composer in front is not marked")
 	}
 	stays.Do("rm")
 	s.See("This session was removed")

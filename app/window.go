@@ -188,6 +188,10 @@ func (w *window) focus() {
 	default:
 		w.sides.active.focus()
 	}
+	// Fyne draws a control as focused even in a window that is behind another. It gets FocusGained again with its window.
+	if front, focused := w.app.windows.inFront, w.screen.Canvas.Focused(); front != nil && front != w && focused != nil {
+		focused.FocusLost()
+	}
 }
 
 // keepFocus calls focus unless the focus is somewhere that makes sense. Fyne leaves it on a control that is gone,

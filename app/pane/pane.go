@@ -169,6 +169,3 @@ func (p *Pane) AttachAgain() { p.attachment.again() }
 
 // Focus gives the terminal the keyboard.
 func (p *Pane) Focus() { p.screen.Canvas.Focus(p.view) }
-
-// IsTerminal reports whether an object is the pane's terminal.
-func (p *Pane) IsTerminal(object fyne.CanvasObject) bool { return object == fyne.CanvasObject(p.view) }

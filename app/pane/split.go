@@ -41,7 +41,9 @@ func (l Layout) side() Side {
 
 const (
 	usualShare   float32 = 0.55
-	dividerWidth float32 = 7
+	dividerWidth float32 = 9
+	// dividerLine is where the line is within the divider, which reaches a little way into the terminal's bar.
+	dividerLine float32 = 5
 )
 
 // The least that a terminal and a conversation can be used in.
@@ -110,10 +112,10 @@ func (s *split) arrange(_ []fyne.CanvasObject, size fyne.Size, place ui.Place) f
 	case !s.divider.Visible():
 	case s.isBeside(size):
 		talk.W, terminal.X, terminal.W = size.Width-extent, size.Width-extent, extent
-		place(s.divider, text.Rect{X: talk.W - dividerWidth + 1, W: dividerWidth, H: size.Height})
+		place(s.divider, text.Rect{X: talk.W - dividerLine - 1, W: dividerWidth, H: size.Height})
 	default:
 		talk.H, terminal.Y, terminal.H = size.Height-extent, size.Height-extent, extent
-		place(s.divider, text.Rect{Y: talk.H - dividerWidth + 1, W: size.Width, H: dividerWidth})
+		place(s.divider, text.Rect{Y: talk.H - dividerLine - 1, W: size.Width, H: dividerWidth})
 	}
 	if s.conversation.Visible() {
 		place(s.conversation, talk)
@@ -153,10 +155,10 @@ func newDivider(s *split) *divider {
 	d := &divider{split: s}
 	d.Extend(d, func(sheet *text.Sheet, size fyne.Size) {
 		const long, thick float32 = 32, 3
-		line := text.Rect{Y: size.Height - 2, W: size.Width, H: 1}
+		line := text.Rect{Y: dividerLine, W: size.Width, H: 1}
 		handle := text.Rect{X: (size.Width - long) / 2, Y: line.Y - 1, W: long, H: thick}
 		if size.Height > size.Width {
-			line = text.Rect{X: size.Width - 2, W: 1, H: size.Height}
+			line = text.Rect{X: dividerLine, W: 1, H: size.Height}
 			handle = text.Rect{X: line.X - 1, Y: (size.Height - long) / 2, W: thick, H: long}
 		}
 		sheet.Box(text.Box{Rect: line, Fill: theme.Border})

@@ -228,6 +228,16 @@ func (u *User) Tinted(color theme.Color) (count int) {
 	return count
 }
 
+// Outlined counts the boxes whose border has a colour.
+func (u *User) Outlined(color theme.Color) (count int) {
+	u.walk(func(object fyne.CanvasObject, _ fyne.Position) {
+		if box, ok := object.(*canvas.Rectangle); ok && box.StrokeWidth > 0 && box.StrokeColor == color.Value() {
+			count++
+		}
+	})
+	return count
+}
+
 // Use presses a shortcut, which goes where the desktop driver would send it.
 func (u *User) Use(keys ui.Keys) {
 	target, ok := u.Window.Canvas().Focused().(fyne.Shortcutable)
