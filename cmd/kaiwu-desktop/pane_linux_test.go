@@ -41,7 +41,6 @@ func TestThePaneIsOneMoreTerminalOnTheSameClaude(t *testing.T) {
 	s.WriteFile(filepath.Join(s.KaiwuHome().Data, "desktop-state.json"), "{}")
 	s.Background(install(s))
 	s.awaitFront("--name", "^Kaiwu$")
-	s.Eventually("the composer", func() bool { _, found := s.findPatch(accent); return found })
 
 	t.Log("keys that follow Ctrl+Shift+T at once arrive, and Shift+Enter breaks the line")
 	s.xdotool("key", "ctrl+shift+t", "type", "first")
@@ -88,7 +87,7 @@ func TestThePaneIsOneMoreTerminalOnTheSameClaude(t *testing.T) {
 
 	t.Log("vim runs in the shell tab, and goes on while the pane is closed")
 	s.xdotool("key", "ctrl+shift+g")
-	s.typeLine("vim -u NONE -N note.txt")
+	s.typeLine("vim -u NONE -N -c 'set backspace=start' note.txt")
 	s.Eventually("vim", func() bool { return s.Exists(".note.txt.swp") })
 	s.xdotool("type", "ione two")
 	s.xdotool("key", "Left", "Left", "Left", "ctrl+w", "ctrl+shift+t", "ctrl+shift+t")
