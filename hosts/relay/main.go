@@ -51,6 +51,9 @@ func (o *Options) Parse(flags *flag.FlagSet, args []string) bool {
 
 // Main is the relay's process, on the terminal of its standard input and output. It returns the exit status.
 func Main(args []string) int {
+	if asked, err := runHelper(args); asked {
+		return exitStatus(err)
+	}
 	var options Options
 	if !options.Parse(flag.NewFlagSet("kaiwu relay", flag.ContinueOnError), args) {
 		return 2
@@ -60,6 +63,10 @@ func Main(args []string) int {
 		err = options.Run(terminal)
 		terminal.Restore()
 	}
+	return exitStatus(err)
+}
+
+func exitStatus(err error) int {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "kaiwu relay:", err)
 		return 1

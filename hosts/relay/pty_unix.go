@@ -43,6 +43,9 @@ func (p *pty) Write(input []byte) (int, error) {
 	return n, err
 }
 
+// runHelper has nothing to run: only a console of Windows needs a helper.
+func runHelper([]string) (asked bool, err error) { return false, nil }
+
 func openPTY(cols, rows int) (*pty, error) {
 	master, slave, err := ptys.Open()
 	if err != nil {

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,6 +20,18 @@ type pty struct {
 	*conpty.Console
 	job     process.Job
 	program *exec.Cmd
+	keys    io.Writer
+}
+
+// keysRole, after the relay's own role, makes the executable the helper that conpty may need for input.
+const keysRole = "keys"
+
+// runHelper reports whether args ask for that helper, and then returns at its end.
+func runHelper(args []string) (asked bool, err error) {
+	if len(args) == 0 || args[0] != keysRole {
+		return false, nil
+	}
+	return true, conpty.KeysMain(args[1:])
 }
 
 func openPTY(cols, rows int) (*pty, error) {
@@ -30,8 +43,15 @@ func openPTY(cols, rows int) (*pty, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &pty{Console: console, job: job}, nil
+	keys, err := console.Keyboard(job, "relay", keysRole)
+	if err != nil {
+		_ = console.Close()
+		return nil, fmt.Errorf("start the helper for the console's input: %w", err)
+	}
+	return &pty{Console: console, job: job, keys: keys}, nil
 }
+
+func (p *pty) Write(input []byte) (int, error) { return p.keys.Write(input) }
 
 func (p *pty) resize(cols, rows int) { _ = p.Resize(cols, rows) }
 

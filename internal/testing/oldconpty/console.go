@@ -3,6 +3,7 @@
 // That console draws what the program writes into a buffer of its own, and paints the buffer's changes on its own clock.
 // The ConPTY of Windows 11 does the same up to version 1.21, but keeps dim text and passes on more modes.
 //
+// Input passes unchanged, as it does through the helper in package conpty.
 // Not imitated: background colours, scrolling (the rows are painted again), and the console's
 // habit of giving each code point of an emoji or accented letter a cell of its own.
 package oldconpty
