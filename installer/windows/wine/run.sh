@@ -12,6 +12,8 @@ trap 'exit 1' HUP INT TERM
 cp -al "$wine/prefix/." "$scratch"
 cp --remove-destination "$wine"/prefix/*.reg "$scratch"
 cp --remove-destination "$wine"/mends/* "$scratch/drive_c/windows/system32"
+# Our console behaves as that of Windows 11 does, and Kaiwu goes by the version to know what a console drops.
+sed -i '/^"CurrentBuild/s/19043/22000/' "$scratch/system.reg"
 
 shells=Z:$(printf %s "$wine" | tr / '\134')
 sh "$here/enter.sh" "$scratch" env WINEPATH="$shells\\powershell;$shells\\bash" CLAUDE_CODE_GIT_BASH_PATH="$shells\\bash\\bash.exe" wine "$@"
