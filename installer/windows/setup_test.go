@@ -1,10 +1,14 @@
 //go:build package && windows
 
-// Package windows tests the installer in dist/. It installs for the present user, so run it only under Wine or on a scratch machine.
+// These test the packages in dist/. They install for the present user, so run them only under Wine or on a scratch machine.
+
 package windows
 
 import (
+	"archive/zip"
+	"bytes"
 	"debug/pe"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,9 +21,13 @@ import (
 
 	"kaiwu"
 	"kaiwu/engine/homedir"
+	"kaiwu/internal/conpty"
 )
 
 const uninstallKey = `Software\Microsoft\Windows\CurrentVersion\Uninstall\Kaiwu`
+
+// appKey lists the app as a sender of notifications.
+const appKey = `Software\Classes\AppUserModelId\app.kaiwu.desktop`
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -87,6 +95,19 @@ func TestInstallUpgradeWhileRunningAndUninstall(t *testing.T) {
 		}
 		lock(t, program)
 	}
+	if library, host := conpty.Shipped(program); !exists(library) || !exists(host) || !exists(filepath.Join(folder, "kaiwu-licenses", "conpty", "LICENSE")) {
+		t.Error("ConPTY is not installed whole")
+	}
+	app := must(registry.OpenKey(registry.CURRENT_USER, appKey, registry.ALL_ACCESS))
+	name, _, _ := app.GetStringValue("DisplayName")
+	if icon, _, _ := app.GetStringValue("IconUri"); name != "Kaiwu" || !exists(icon) {
+		t.Errorf("notifications would come from %q, with the icon %q", name, icon)
+	}
+	// The app adds such a class when it starts.
+	const class = "{00000000-1111-2222-3333-444444444444}"
+	check(t, app.SetStringValue("CustomActivator", class))
+	_, _, err = registry.CreateKey(registry.CURRENT_USER, `Software\Classes\CLSID\`+class+`\LocalServer32`, registry.READ)
+	check(t, err)
 	if replaced := must(os.ReadDir(filepath.Join(folder, "replaced"))); len(replaced) != 1 {
 		t.Errorf("%d executables were set aside, not the one that ran", len(replaced))
 	}
@@ -107,7 +128,29 @@ func TestInstallUpgradeWhileRunningAndUninstall(t *testing.T) {
 		}
 	}
 	pathIs(longPath)
+	for _, key := range []string{appKey, `Software\Classes\CLSID\` + class} {
+		if _, err := registry.OpenKey(registry.CURRENT_USER, key, registry.READ); err == nil {
+			t.Errorf("%s is left", key)
+		}
+	}
 	if exists(folder) || exists(shortcut) || !exists(data) {
 		t.Errorf("afterwards there is the folder: %t, the Start menu entry: %t, the data: %t", exists(folder), exists(shortcut), exists(data))
+	}
+}
+
+func TestEachZipHasConPTYForItsOwnProcessor(t *testing.T) {
+	for suffix, machine := range map[string]uint16{"amd64": pe.IMAGE_FILE_MACHINE_AMD64, "arm64-cli": pe.IMAGE_FILE_MACHINE_ARM64} {
+		name := "kaiwu-" + kaiwu.Version() + "-windows-" + suffix
+		archive := must(zip.OpenReader("../../dist/" + name + ".zip"))
+		program := filepath.Join(name, "kaiwu.exe")
+		library, host := conpty.Shipped(program)
+		for _, path := range []string{program, library, host} {
+			content := must(fs.ReadFile(archive, filepath.ToSlash(path)))
+			if got := must(pe.NewFile(bytes.NewReader(content))).Machine; got != machine {
+				t.Errorf("%s is for processor %#x", path, got)
+			}
+		}
+		must(fs.Stat(archive, name+"/licenses/conpty/LICENSE"))
+		check(t, archive.Close())
 	}
 }
