@@ -22,4 +22,4 @@ exec bwrap --die-with-parent --unshare-pid --unshare-net --dev /dev --proc /proc
 	--bind /tmp /tmp --bind "$temp" "$temp" --ro-bind "$module" "$module" --ro-bind "$tools" "$tools" --bind "$prefix" /prefix \
 	--ro-bind-try "${XAUTHORITY:-/none}" "${XAUTHORITY:-/none}" \
 	env -i PATH=/usr/bin:/usr/lib/wine HOME=/run XDG_RUNTIME_DIR=/run LC_ALL=C.UTF-8 WINEPREFIX=/prefix WINEDEBUG="${WINEDEBUG:--all}" \
-	WINEDLLOVERRIDES='amsi,winedbg.exe,winemenubuilder.exe=;conhost.exe,bcryptprimitives=n' "$@"
+	WINEDLLOVERRIDES='winedbg.exe,winemenubuilder.exe=;conhost.exe,bcryptprimitives=n' "$@"

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -296,7 +297,7 @@ func TestContractClaudeDyingInMidTurn(t *testing.T) {
 func TestContractUntrustedFolderRunsNothingUntilItIsTrusted(t *testing.T) {
 	contract(t, func(t *testing.T, w *claudetest.World) {
 		dir := w.Folder("unknown")
-		w.WriteFile(dir+"/.claude/settings.json", `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch `+w.Path("ran")+`"}]}]}}`)
+		w.WriteFile(dir+"/.claude/settings.json", `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch `+filepath.ToSlash(w.Path("ran"))+`"}]}]}}`)
 		s := w.New(dir, "--prompt", "the first prompt")
 		s.Answer(s.Request(api.TrustRequest), api.Reject)
 		endsWith(t, s, api.TrustRejected)

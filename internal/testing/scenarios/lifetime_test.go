@@ -36,7 +36,11 @@ func TestCompatStopLeavesNothingBehind(t *testing.T) {
 	equal(t, "the process", stopped.PID, 0)
 	engine := w.Engine()
 	w.Eventually("only the engine to be left", func() bool {
-		return !slices.ContainsFunc(w.Processes(), func(p claudetest.Process) bool { return p.Pid != engine.Pid })
+		return !slices.ContainsFunc(w.Processes(), func(p claudetest.Process) bool {
+			parent, _ := p.Ppid()
+			isItsConsole := parent == engine.Pid && strings.Contains(p.CommandLine, "conhost.exe") // on Windows
+			return p.Pid != engine.Pid && !isItsConsole
+		})
 	})
 	for _, path := range filesUnder(w, w.KaiwuHome().SocketDir()) {
 		if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeSocket != 0 && path != w.KaiwuHome().EngineSocket() {

@@ -57,6 +57,7 @@ func shell(args []string) error {
 		if err != nil {
 			return err
 		}
+		syntax.Walk(program, plainRedirects)
 		return runner.Run(context.Background(), program)
 	}
 	err = run(source)
@@ -69,6 +70,14 @@ func shell(args []string) error {
 	case <-time.After(3 * time.Second):
 	}
 	return err
+}
+
+// plainRedirects turns >|, which Claude uses and the interpreter lacks, into >.
+func plainRedirects(node syntax.Node) bool {
+	if redirect, ok := node.(*syntax.Redirect); ok && redirect.Op == syntax.RdrClob {
+		redirect.Op = syntax.RdrOut
+	}
+	return true
 }
 
 var driveFolder = regexp.MustCompile(`^/([a-zA-Z])/`)
