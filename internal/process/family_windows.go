@@ -1,7 +1,6 @@
 package process
 
 import (
-	"context"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -20,6 +19,3 @@ func parentOf(pid int) (parent int) {
 	}
 	return parent
 }
-
-// Interrupt ends the process: Ctrl+C reaches only one that shares this one's console.
-func (id ID) Interrupt() { id.End(context.Background(), 0) }

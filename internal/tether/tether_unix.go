@@ -77,5 +77,8 @@ func (c *Child) Wait() int {
 // Interrupt is Ctrl+C for the program alone.
 func (c *Child) Interrupt() { c.id.Signal(syscall.SIGINT) }
 
+// InterruptDescendant is Ctrl+C for a process that the program has started.
+func (c *Child) InterruptDescendant(pid int) { process.Identify(pid).Interrupt() }
+
 // Cut begins to end the program and all that it started.
 func (c *Child) Cut() { _ = c.lifeline.Close() }

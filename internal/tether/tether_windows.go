@@ -2,6 +2,7 @@ package tether
 
 import (
 	"os/exec"
+	"strconv"
 	"sync"
 	"syscall"
 
@@ -16,13 +17,36 @@ type Child struct {
 	// Gone closes when the program has ended and Cut has ended all that it started.
 	Gone <-chan struct{}
 
+	keeper string
 	cmd    *exec.Cmd
 	exited chan struct{}
 	cut    func()
 }
 
-// Main is never reached on Windows.
-func Main([]string) int { return 2 }
+var kernel32 = windows.NewLazySystemDLL("kernel32.dll")
+
+// ignoreCtrlC applies to this process, and to those that it starts from now on.
+func ignoreCtrlC(ignore uintptr) { _, _, _ = kernel32.NewProc("SetConsoleCtrlHandler").Call(0, ignore) }
+
+// Main presses Ctrl+C on the console of the process with this id. That takes a process which can give up its own console.
+func Main(args []string) int {
+	if len(args) != 1 {
+		return 2
+	}
+	pid, err := strconv.ParseUint(args[0], 10, 32)
+	if err != nil {
+		return 2
+	}
+	_, _, _ = kernel32.NewProc("FreeConsole").Call()
+	if attached, _, _ := kernel32.NewProc("AttachConsole").Call(uintptr(pid)); attached == 0 {
+		return 1
+	}
+	ignoreCtrlC(1)
+	if windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0) != nil {
+		return 1
+	}
+	return 0
+}
 
 // Start returns once the program runs. Call Wait and Cut when done with it.
 func Start(program Program) (*Child, error) {
@@ -30,6 +54,7 @@ func Start(program Program) (*Child, error) {
 	if err != nil {
 		return nil, err
 	}
+	ignoreCtrlC(0) // a detached process ignores it
 	cmd := exec.Command(program.Argv[0], program.Argv[1:]...) //nolint:noctx // Cut ends it
 	cmd.Env, cmd.Dir = job.Environment(program.Env), program.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = program.Stdin, program.Stdout, program.Stderr
@@ -49,7 +74,7 @@ func Start(program Program) (*Child, error) {
 		_ = windows.CloseHandle(windows.Handle(job))
 		go func() { <-exited; close(gone) }()
 	})
-	return &Child{PID: cmd.Process.Pid, Gone: gone, cmd: cmd, exited: exited, cut: cut}, nil
+	return &Child{PID: cmd.Process.Pid, Gone: gone, keeper: program.Keeper, cmd: cmd, exited: exited, cut: cut}, nil
 }
 
 func resumeIn(job process.Job, pid int) error {
@@ -67,8 +92,17 @@ func (c *Child) Wait() int {
 	return c.cmd.ProcessState.ExitCode()
 }
 
-// Interrupt ends the program: Ctrl+C reaches only a process that shares this one's console.
-func (c *Child) Interrupt() { _ = c.cmd.Process.Kill() }
+// Interrupt is Ctrl+C on the program's console, which is its own. If that fails, it ends the program.
+func (c *Child) Interrupt() {
+	press := exec.Command(c.keeper, Role, strconv.Itoa(c.PID)) //nolint:noctx // it waits for nothing
+	press.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS}
+	if press.Run() != nil {
+		_ = c.cmd.Process.Kill()
+	}
+}
+
+// InterruptDescendant is Interrupt, since Ctrl+C reaches all on a console.
+func (c *Child) InterruptDescendant(int) { c.Interrupt() }
 
 // Cut begins to end the program and all that it started.
 func (c *Child) Cut() { c.cut() }

@@ -15,7 +15,6 @@ import (
 	"kaiwu/engine/claude/stream"
 	"kaiwu/engine/claude/transcript"
 	"kaiwu/engine/driver"
-	"kaiwu/internal/process"
 	"kaiwu/internal/tether"
 )
 
@@ -97,7 +96,7 @@ func (c *Claude) NextProcess() (conversation string, err error) {
 // Interrupt is Ctrl+C for Claude itself, to which a launcher script would not pass it on. It is called outside Update.
 func (p *Process) Interrupt() {
 	if found, ok := status.Of(p.claude.handle.ClaudeDir, p.PID, p.claude.handle.Started); ok {
-		process.Identify(found.PID).Interrupt()
+		p.InterruptDescendant(found.PID)
 	} else {
 		p.Child.Interrupt()
 	}
