@@ -65,7 +65,7 @@ func (e *Entry) previewSource() previewSource {
 
 func newPreview(of *Entry) *preview {
 	p := &preview{Entry: &Entry{}}
-	p.MultiLine, p.Wrapping, p.Password = of.MultiLine, of.Wrapping, of.Password
+	p.MultiLine, p.Wrapping, p.Password, p.TextStyle = of.MultiLine, of.Wrapping, of.Password, of.TextStyle
 	p.ExtendBaseWidget(p.Entry)
 	p.Text = of.Text
 	p.Entry.Entry.Resize(of.Size())

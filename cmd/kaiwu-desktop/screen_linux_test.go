@@ -32,9 +32,12 @@ func newBus(t testing.TB, world *claudetest.World) *screen {
 	return s
 }
 
-func newScreen(t testing.TB) *screen {
+func newScreen(t testing.TB) *screen { return newScreenOf(t, image.Pt(1280, 900)) }
+
+func newScreenOf(t testing.TB, size image.Point) *screen {
 	s := newBus(t, claudetest.NewWorld(t))
-	s.Setenv("DISPLAY", ":"+s.Serve("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset", "-fbdir", s.Root))
+	// With -ardelay, a key does not repeat when a busy machine is slow to let it go.
+	s.Setenv("DISPLAY", ":"+s.Serve("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y), "-nolisten", "tcp", "-noreset", "-ardelay", "60000", "-fbdir", s.Root))
 	s.Background(s.Command(t.Context(), "openbox"))
 	s.xdotool("mousemove", "0", "0") // a button under the pointer has another colour
 	s.Eventually("the window manager", func() bool { return s.Run("", "xdotool", "get_num_desktops").Stdout != "" })

@@ -9,6 +9,7 @@
 
 #include <langinfo.h>
 #include <locale.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -175,6 +176,14 @@ int __wrap_Xutf8LookupString(XIC builtIn, XKeyEvent *key, char *text, int size, 
 	return __real_Xutf8LookupString(client->context ? client->context : builtIn, key, text, size, symbol, status);
 }
 
+// An input method hands back one event, and the next only when that has been taken. Fyne looks for
+// events once a frame, so without this short wait for the next, fast typing would fall ever further behind.
+static void keepUp(void) {
+	const int milliseconds = 20;
+	if (!XPending(display) && poll(&(struct pollfd){ConnectionNumber(display), POLLIN}, 1, milliseconds) > 0)
+		XPending(display); // reads it into the queue that GLFW is emptying
+}
+
 static Bool writes(XKeyEvent *key) {
 	KeySym symbol = XLookupKeysym(key, 0);
 	return symbol > XK_space && symbol <= XK_asciitilde && !(key->state & (ControlMask | Mod1Mask | Mod4Mask));
@@ -203,6 +212,8 @@ static Bool filterKey(Client *client, XEvent *event) {
 	} else if (key.type == lastSent.type && key.keycode == lastSent.keycode && key.time == lastSent.time) {
 		awaited = False;
 		announceMove(client);
+	} else if (awaited) {
+		keepUp();
 	}
 	if (filtered && pressed)
 		event->type = 0; // no event has this type, so GLFW ignores it
