@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strings"
 
 	"github.com/go-text/render"
 	"github.com/go-text/typesetting/font"
@@ -16,6 +17,9 @@ import (
 
 // mostGlyphs bounds the memory that a flood of different characters can take.
 const mostGlyphs = 20_000
+
+// longestCharacter, in bytes, is above any emoji. Marks can be piled on a letter without end.
+const longestCharacter = 64
 
 // glyphs are the pictures of characters at one size. Like widgets, they belong to the UI thread.
 type glyphs struct {
@@ -58,6 +62,9 @@ func glyphsFor(size float32) *glyphs {
 }
 
 func (g *glyphs) of(key glyphKey) glyph {
+	if len(key.character) > longestCharacter {
+		key.character = strings.Clone(key.character[:longestCharacter])
+	}
 	found, ok := g.drawn[key]
 	if !ok {
 		if len(g.drawn) >= mostGlyphs {

@@ -18,6 +18,8 @@ const (
 	// so a key holds the frame up for as long as an echo usually takes, and at most once in a frame.
 	echoPatience = 8 * time.Millisecond
 	frame        = time.Second / 60
+	// typistsPause is the silence that ends a sentence.
+	typistsPause = time.Second
 )
 
 var namedKeys = map[fyne.KeyName]rune{
@@ -113,7 +115,19 @@ func (v *View) TypedRune(character rune) {
 
 // TypedKey implements fyne.Focusable. Any modifier but Shift makes a key a shortcut.
 func (v *View) TypedKey(key *fyne.KeyEvent) {
+	if namedKeys[key.Name] == uv.KeyEnter && v.isBlind() {
+		return
+	}
 	v.press(chord{key.Name, heldNow() & fyne.KeyModifierShift})
+}
+
+// isBlind reports whether an Enter now would act on a screen that the user has not seen. That is so for one
+// that is still held from sending a command, and for one that comes, with no text before it, ahead of the first picture.
+func (v *View) isBlind() (blind bool) {
+	if v.link != nil && !v.hasTyped {
+		v.link.with(func(display *grid.Display) { blind = !display.Begun() })
+	}
+	return blind || !v.hasTyped && v.lastDown == ""
 }
 
 // TypedShortcut implements fyne.Shortcutable.
@@ -156,8 +170,12 @@ func (v *View) press(c chord) {
 		}
 	case forApp:
 		if v.act(c) {
+			v.lastInput = time.Time{} // what follows is a new sentence
 			return
 		}
+	}
+	if v.Suspendable && c == (chord{fyne.KeyZ, fyne.KeyModifierControl}) {
+		return
 	}
 	if code := c.code(); code != 0 {
 		v.enter(input{encode: func(display *grid.Display) string { return display.Key(code, modifiers(c.held)) }})
@@ -184,7 +202,13 @@ func (v *View) paste() {
 
 // enter sends what the user typed, and shows the place where it goes.
 func (v *View) enter(in input) {
-	if v.OnInput(); v.link == nil {
+	now := v.screen.Now()
+	v.cutOff = v.cutOff && now.Sub(v.lastInput) < typistsPause
+	v.lastInput, v.hasTyped = now, true
+	if v.OnInput(); v.link == nil || v.link.isOver() {
+		v.cutOff = true
+	}
+	if v.cutOff {
 		return
 	}
 	v.back, v.pointer.selection = 0, selection{}
@@ -208,6 +232,7 @@ func (v *View) scroll(rows int) (hasHistory bool) {
 	if v.link != nil {
 		v.link.with(func(display *grid.Display) { hasHistory = display.History() > 0 })
 	}
+	v.look() // what has arrived so far must not count as scrolled past
 	v.back = max(v.back+rows, 0)
 	v.look()
 	return hasHistory

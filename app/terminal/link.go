@@ -19,6 +19,8 @@ const (
 
 	// leavePatience is how long an attach gets to pass on the last keys and end by itself.
 	leavePatience = 5 * time.Second
+	// escapeGap keeps an Esc and the next key from being read as Alt with that key. Claude Code waits 50 ms.
+	escapeGap = 60 * time.Millisecond
 	// mostAnswers bounds what waits for a program that asks questions and reads nothing.
 	mostAnswers = 64 << 10
 )
@@ -78,6 +80,11 @@ func (l *link) send(in input) {
 		}
 	})
 	signal(l.wake)
+}
+
+func (l *link) isOver() (over bool) {
+	l.with(func(*grid.Display) { over = l.over })
+	return over
 }
 
 func (l *link) resize(cols, rows int) {
@@ -171,6 +178,9 @@ func (l *link) write(terminal native.Terminal) {
 		for bytes, ok := l.next(); ok; bytes, ok = l.next() {
 			if _, err := terminal.Write([]byte(bytes)); err != nil {
 				return
+			}
+			if bytes == "\x1b" {
+				time.Sleep(escapeGap)
 			}
 		}
 	}

@@ -138,6 +138,11 @@ func (p *pointer) turn(event *fyne.ScrollEvent) {
 	}
 }
 
+// moveUp follows the text, which has scrolled up by some rows.
+func (p *pointer) moveUp(rows int) {
+	p.anchor.Y, p.selection.first.Y, p.selection.last.Y = p.anchor.Y-rows, p.selection.first.Y-rows, p.selection.last.Y-rows
+}
+
 // keepOnText drops a selection whose cells have changed, since it would mark other text than a copy gives.
 func (p *pointer) keepOnText(display *grid.Display) {
 	if p.selection.text != "" && !p.selecting && p.selection.read(display) != p.selection.text {

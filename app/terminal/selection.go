@@ -114,7 +114,7 @@ func addressAt(display *grid.Display, at image.Point) *url.URL {
 	if at.X > 0 && cells[at.X].Width == 0 {
 		at.X--
 	}
-	found := grid.Link(cells[at.X])
+	found := cells[at.X].Link.URL
 	if found == "" {
 		found = writtenAt(display, at)
 	}

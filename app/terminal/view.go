@@ -34,6 +34,8 @@ type View struct {
 	OnFocus func(focused bool)
 	// OnInput is told of each key and paste that is sent.
 	OnInput func()
+	// Suspendable says that Ctrl+Z would suspend the attach itself. Nothing here could bring it back, so that key is ignored.
+	Suspendable bool
 
 	screen  *ui.Screen
 	picture picture
@@ -49,7 +51,15 @@ type View struct {
 	// unfinishedSince is when a look first met a change that the program had not finished, or zero.
 	unfinishedSince time.Time
 	lastEchoWait    time.Time
-	lastDown        fyne.KeyName
+
+	// lastDown is the last key that went down here, and hasTyped says that something was sent. Both begin anew with the focus.
+	lastDown fyne.KeyName
+	hasTyped bool
+	// cutOff means that the terminal went away while the user was typing. The rest of the sentence is not for the next one.
+	cutOff    bool
+	lastInput time.Time
+	// history is how many rows of it there were at the last look.
+	history int
 }
 
 // New returns a view that is not attached.
@@ -77,6 +87,7 @@ func (v *View) Attach(command func(context.Context) (api.AttachCommand, error)) 
 			if unsent != "" {
 				err = notSent.With(api.Args{Value: unsent, Detail: v.explain(err)})
 			}
+			v.cutOff = true
 			v.look()
 			v.OnEnded(err)
 		})
@@ -94,7 +105,7 @@ func (v *View) explain(err error) string {
 func (v *View) Detach() {
 	if v.link != nil {
 		v.link.leave()
-		v.link, v.back, v.pointer.selection = nil, 0, selection{}
+		v.link, v.back, v.pointer.selection, v.cutOff = nil, 0, selection{}, true
 		v.look()
 	}
 }
@@ -130,7 +141,7 @@ func (v *View) look() {
 		if copied, hidden = display.TakeCopied(), v.hidesChange(display); hidden {
 			return
 		}
-		v.back = min(v.back, display.History())
+		v.stayInPlace(display)
 		v.pointer.keepOnText(display)
 		v.picture.show(&scene{display: display, back: v.back, focused: v.focused, selection: v.pointer.selection, composition: v.composition})
 	})
@@ -140,6 +151,17 @@ func (v *View) look() {
 	if v.focused && v.picture.cursor != before {
 		v.screen.CaretMoved()
 	}
+}
+
+// stayInPlace keeps a view that is scrolled up on the same text while more arrives.
+func (v *View) stayInPlace(display *grid.Display) {
+	if added := display.History() - v.history; v.back > 0 && added > 0 {
+		v.back += added
+		v.pointer.moveUp(added)
+	}
+	display.KeepMore(v.back > 0)
+	v.history = display.History()
+	v.back = min(v.back, v.history)
 }
 
 // hidesChange reports whether the program is in the middle of a change, and has not been for long.
@@ -170,6 +192,7 @@ func (v *View) FocusGained() { v.setFocused(true) }
 func (v *View) FocusLost() { v.setFocused(false) }
 
 func (v *View) setFocused(focused bool) {
+	v.lastDown, v.hasTyped, v.cutOff = "", false, false
 	if v.focused = focused; v.link != nil {
 		v.link.send(input{encode: func(display *grid.Display) string { return display.Focus(focused) }})
 	}

@@ -126,8 +126,36 @@ func TestKeysThatNeverArrivedAreShownAndNotReplayed(t *testing.T) {
 	s.heard += "-again"
 	s.view.Attach(s.running(`show new; listen`))
 	t.Cleanup(s.view.link.cut)
+	s.shows("new")
+	s.write(", and so is the rest of the sentence")
+	s.Wait(typistsPause)
 	s.write("x")
 	s.hears("x")
+}
+
+func TestAnEnterFromBeforeThePaneOpenedAnswersNothing(t *testing.T) {
+	s := sitAt(t, `show old; listen`)
+	start := make(chan struct{})
+	s.view.Attach(func(ctx context.Context) (api.AttachCommand, error) {
+		<-start
+		s.heard += "-again"
+		return s.running(`show 'Delete it?'; listen`)(ctx)
+	})
+	t.Cleanup(s.view.link.cut)
+	enter := &fyne.KeyEvent{Name: fyne.KeyReturn}
+	s.view.KeyDown(enter) // a second tap, ahead of the picture
+	s.view.TypedKey(enter)
+	close(start)
+	s.shows("Delete it?")
+	s.view.FocusGained()
+	s.view.TypedKey(enter) // the repeat of one that went down elsewhere
+
+	s.view.Suspendable = true
+	s.chord(fyne.KeyZ, fyne.KeyModifierControl)
+	s.view.KeyDown(enter)
+	s.view.TypedKey(enter)
+	s.write("x")
+	s.hears("\rx")
 }
 
 func TestAnAttachThatFailsSaysWhy(t *testing.T) {
@@ -206,14 +234,19 @@ func TestAProgramWithTheMouseGetsItUnlessShiftIsHeldAndOnlyThenMayCopy(t *testin
 }
 
 func TestTheWheelScrollsTheHistoryAndTypingComesBack(t *testing.T) {
-	s := sitAt(t, `show; seq -f 'line %g.' 100 | sed 's/$/\r/'; listen`)
+	s := sitAt(t, `lines() { seq -f 'line %g.' "$@" | sed 's/$/\r/'; }; show; lines 100; head -c 1 >/dev/null; lines 101 200; listen`)
 	s.shows("line 100.")
 	s.view.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: 1000 * notch}})
 	if !strings.HasPrefix(s.view.Text(), "line 1.\n") {
 		t.Errorf("the top shows %.30q", s.view.Text())
 	}
+	s.view.link.send(input{encode: func(*grid.Display) string { return "." }})
+	s.Await("more output", func() bool { return s.view.history > 100 })
+	if !strings.HasPrefix(s.view.Text(), "line 1.\n") {
+		t.Errorf("after more output the top shows %.30q", s.view.Text())
+	}
 	s.write("x")
-	s.shows("line 100.")
+	s.shows("line 200.")
 	s.hears("x")
 }
 

@@ -181,12 +181,12 @@ func (s *screen) fit() {
 
 // show sends a viewer its output, at its own pace.
 func (s *screen) show(v *viewer) {
-	defer func() { _ = v.conn.Close() }()
 	for output := s.next(v); len(output) > 0; output = s.next(v) {
 		if _, err := v.conn.Write(output); err != nil {
-			return
+			return // the viewer has left, but listen may have its last keys still to read
 		}
 	}
+	_ = v.conn.Close()
 }
 
 // next waits for a viewer's output, which is empty once there will be no more.

@@ -96,7 +96,8 @@ func serveShell(path, dir string, argv []string) error {
 
 	program := exec.Command(argv[0], argv[1:]...) //nolint:noctx // it ends with its terminal
 	program.Dir, program.Env = dir, relay.InOwnTerminal(os.Environ())
-	terminal, err := pty.Start(program, firstShellSize.Cols, firstShellSize.Rows)
+	self, _ := os.Executable() // if it is needed, the start says that it is missing
+	terminal, err := pty.Start(program, self, firstShellSize.Cols, firstShellSize.Rows)
 	if err != nil {
 		return err
 	}

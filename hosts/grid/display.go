@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image/color"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -63,9 +62,8 @@ func (d *Display) equip() {
 func (d *Display) command(text string) string {
 	switch number, argument, _ := strings.Cut(text, ";"); {
 	case number == "8":
-		// x/vt 0.1.1 would end the address at a semicolon, and the command inside some UTF-8.
 		_, address, _ := strings.Cut(argument, ";")
-		return ansi.SetHyperlink(url.QueryEscape(address))
+		return ansi.SetHyperlink(escaped(address))
 	case number == "10" && argument == "?":
 		d.answers.WriteString(ansi.SetForegroundColor(ansi.XRGBColor{Color: d.Ink}.String()))
 	case number == "11" && argument == "?":
@@ -80,10 +78,28 @@ func (d *Display) command(text string) string {
 	return ""
 }
 
-// Link returns the address that the program has given a cell, or "".
-func Link(cell uv.Cell) string {
-	address, _ := url.QueryUnescape(cell.Link.URL) // command has escaped it
-	return address
+// escaped returns an address in ASCII with no semicolon. x/vt 0.1.1 would end it at one, and the command inside some UTF-8.
+func escaped(address string) string {
+	var out strings.Builder
+	for _, b := range []byte(address) {
+		if b <= ' ' || b >= ansi.DEL || b == ';' {
+			fmt.Fprintf(&out, "%%%02X", b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
+}
+
+// KeepMore lets the history grow past its usual length, so that rows which somebody is reading keep their place in it.
+func (d *Display) KeepMore(more bool) {
+	lines := HistoryLines
+	if more {
+		lines *= 5
+	}
+	if d.term.Scrollback().MaxLines() != lines {
+		d.term.SetScrollbackSize(lines)
+	}
 }
 
 // Write takes output, cut anywhere. After an error the screen is empty and works again.

@@ -87,10 +87,11 @@ func TestQuestionsAreAnsweredButNeverAboutTheClipboardOrTitle(t *testing.T) {
 }
 
 func TestALinkKeepsItsWholeAddress(t *testing.T) {
-	const address = "https://example.com/本;a=b%20c"
-	cells := displayAfter("\x1b]8;id=1;"+address+"\x1b\\a\x1b]8;;\x1b\\b").Row(nil, 0)
-	if len(cells) != 2 || Link(cells[0]) != address || Link(cells[1]) != "" {
-		t.Errorf("the cells are %+v", cells)
+	first := displayAfter("\x1b]8;id=1;https://example.com/本;a=b%20c\x1b\\a\x1b]8;;\x1b\\b")
+	for _, d := range []*Display{first, displayAfter(first.Repaint())} {
+		if cells := d.Row(nil, 0); len(cells) != 2 || cells[0].Link.URL != "https://example.com/%E6%9C%AC%3Ba=b%20c" || cells[1].Link.URL != "" {
+			t.Errorf("the cells are %+v", cells)
+		}
 	}
 }
 

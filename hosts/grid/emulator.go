@@ -90,7 +90,9 @@ func (e *Emulator) draw(output []byte, textFrom int) {
 	if e.term.CursorPosition().X < e.lastColumn {
 		e.lastColumn = 0 // it wrapped
 	}
-	e.last = append(e.last[:0], last...)
+	if e.last = e.last[:0]; len(last) <= longestSequence { // marks can be piled on a letter without end
+		e.last = append(e.last, last...)
+	}
 }
 
 // print writes whole characters and sequences. Wide characters go one by one, to see where each lands.

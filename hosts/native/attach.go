@@ -16,5 +16,5 @@ type Terminal = pty.Terminal
 func StartInTerminal(argv, env, unset []string, cols, rows int) (Terminal, error) {
 	program := exec.Command(argv[0], argv[1:]...) //nolint:noctx // it ends with its terminal
 	program.Env = process.Setenv(process.Unsetenv(relay.InOwnTerminal(os.Environ()), unset...), env...)
-	return pty.Start(program, cols, rows)
+	return pty.Start(program, program.Path, cols, rows) // on Windows, whatever attaches is kaiwu
 }

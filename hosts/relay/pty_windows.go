@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/windows"
 
 	"kaiwu/internal/conpty"
 	"kaiwu/internal/process"
@@ -23,12 +22,9 @@ type pty struct {
 	keys    io.Writer
 }
 
-// keysRole, after the relay's own role, makes the executable the helper that conpty may need for input.
-const keysRole = "keys"
-
-// runHelper reports whether args ask for that helper, and then returns at its end.
+// runHelper reports whether args ask for the helper that conpty may need for input, and then returns at its end.
 func runHelper(args []string) (asked bool, err error) {
-	if len(args) == 0 || args[0] != keysRole {
+	if len(args) == 0 || args[0] != conpty.KeysRole {
 		return false, nil
 	}
 	return true, conpty.KeysMain(args[1:])
@@ -43,7 +39,8 @@ func openPTY(cols, rows int) (*pty, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := console.Keyboard(job, "relay", keysRole)
+	self, _ := os.Executable() // without it a helper fails to start, and says so
+	keys, err := console.Keyboard(job, self, "relay", conpty.KeysRole)
 	if err != nil {
 		_ = console.Close()
 		return nil, fmt.Errorf("start the helper for the console's input: %w", err)
@@ -63,8 +60,6 @@ func (p *pty) start(executable string, program Program) (int, error) {
 	if !strings.EqualFold(filepath.Ext(executable), ".exe") {
 		return 0, fmt.Errorf("%s is not an .exe file", executable)
 	}
-	// A detached process ignores Ctrl+C, and its children would inherit that.
-	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
 	p.program = &exec.Cmd{Path: executable, Args: program.Argv, Dir: program.Dir, Env: p.job.Environment(program.Env)}
 	if err := p.Start(p.program, p.job); err != nil {
 		return 0, err

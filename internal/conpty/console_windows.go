@@ -76,6 +76,8 @@ func (c *Console) Start(cmd *exec.Cmd, job process.Job) error {
 	if cmd.Err != nil {
 		return cmd.Err
 	}
+	// A detached process ignores Ctrl+C, and its children would inherit that.
+	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetConsoleCtrlHandler").Call(0, 0)
 	started, err := c.createSuspended(cmd)
 	if err != nil {
 		return &os.PathError{Op: "start", Path: cmd.Path, Err: err}

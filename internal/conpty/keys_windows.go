@@ -24,6 +24,9 @@ import (
 
 const firstWindows11 = 22000
 
+// KeysRole, after the relay's own role, makes kaiwu that helper.
+const KeysRole = "keys"
+
 // keyEvent is an INPUT_RECORD that holds a KEY_EVENT_RECORD.
 type keyEvent struct {
 	kind, _          uint16
@@ -36,25 +39,21 @@ type keyEvent struct {
 var writeConsoleInput = windows.NewLazySystemDLL("kernel32.dll").NewProc("WriteConsoleInputW")
 
 // Keyboard returns the way to give the console's programs input with nothing dropped. Where
-// that takes a helper, it starts this executable in job with the given arguments, which must lead to KeysMain.
-func (c *Console) Keyboard(job process.Job, args ...string) (io.Writer, error) {
+// that takes a helper, it runs the given command in job, which must lead to KeysMain.
+func (c *Console) Keyboard(job process.Job, command ...string) (io.Writer, error) {
 	if system, _ := systemLibrary(); c.library != system || windows.RtlGetVersion().BuildNumber >= firstWindows11 {
 		return c, nil
 	}
-	return c.startHelper(job, args)
+	return c.startHelper(job, command)
 }
 
-func (c *Console) startHelper(job process.Job, args []string) (io.Writer, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
+func (c *Console) startHelper(job process.Job, command []string) (io.Writer, error) {
 	var theirs, ours windows.Handle
 	if err := windows.CreatePipe(&theirs, &ours, nil, 0); err != nil {
 		return nil, err
 	}
 	// A program on a pseudoconsole inherits no handle, so the helper takes its end out of this process.
-	helper := &exec.Cmd{Path: self, Args: slices.Concat([]string{self}, args, []string{strconv.Itoa(os.Getpid()), fmt.Sprint(uint64(theirs))})}
+	helper := &exec.Cmd{Path: command[0], Args: slices.Concat(command, []string{strconv.Itoa(os.Getpid()), fmt.Sprint(uint64(theirs))})}
 	if err := c.Start(helper, job); err != nil {
 		_, _ = windows.CloseHandle(theirs), windows.CloseHandle(ours)
 		return nil, err

@@ -59,7 +59,7 @@ func TestInputArrivesWholeThroughTheHelper(t *testing.T) {
 	defer job.Kill()
 	self, err := os.Executable()
 	check(err)
-	keys, err := console.startHelper(job, []string{"keys"})
+	keys, err := console.startHelper(job, []string{self, "keys"})
 	check(err)
 	check(console.Start(exec.Command(self, "read"), job))
 

@@ -27,8 +27,8 @@ type terminal struct {
 	exited  chan struct{}
 }
 
-// Start is program.Start on a new terminal.
-func Start(program *exec.Cmd, cols, rows int) (Terminal, error) {
+// Start is program.Start on a new terminal. Only Windows needs the kaiwu executable for that.
+func Start(program *exec.Cmd, _ string, cols, rows int) (Terminal, error) {
 	blocking, err := pty.StartWithSize(program, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
 	if err != nil {
 		return nil, err

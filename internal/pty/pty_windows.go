@@ -1,6 +1,7 @@
 package pty
 
 import (
+	"io"
 	"os/exec"
 	"time"
 
@@ -12,22 +13,27 @@ const hangUpGrace = 2 * time.Second
 
 type terminal struct {
 	*conpty.Console
+	keys    io.Writer
 	program *exec.Cmd
 	exited  chan struct{}
 	status  int // set once exited has closed
 }
 
-// Start is program.Start on a new terminal.
-func Start(program *exec.Cmd, cols, rows int) (Terminal, error) {
+// Start is program.Start on a new terminal. Windows 10 needs the kaiwu executable as a helper for input.
+func Start(program *exec.Cmd, kaiwu string, cols, rows int) (Terminal, error) {
 	console, err := conpty.Open(cols, rows)
 	if err != nil {
 		return nil, err
 	}
-	if err := console.Start(program, 0); err != nil {
+	keys, err := console.Keyboard(0, kaiwu, "relay", conpty.KeysRole)
+	if err == nil {
+		err = console.Start(program, 0)
+	}
+	if err != nil {
 		_ = console.Close()
 		return nil, err
 	}
-	t := &terminal{Console: console, program: program, exited: make(chan struct{})}
+	t := &terminal{Console: console, keys: keys, program: program, exited: make(chan struct{})}
 	go func() {
 		state, _ := program.Process.Wait()
 		t.status = state.ExitCode()
@@ -36,6 +42,8 @@ func Start(program *exec.Cmd, cols, rows int) (Terminal, error) {
 	}()
 	return t, nil
 }
+
+func (t *terminal) Write(input []byte) (int, error) { return t.keys.Write(input) }
 
 func (t *terminal) Resize(cols, rows int) { _ = t.Console.Resize(cols, rows) }
 
