@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"runtime"
 
 	"fyne.io/fyne/v2"
 
@@ -54,6 +55,7 @@ func (a *attachment) follow(session api.Session, tab Tab, online bool) {
 
 func (a *attachment) attach() {
 	a.view.Detach()
+	a.view.Suspendable = a.tab == Claude && runtime.GOOS != "windows"
 	a.ended, a.failure, a.notice.Objects = false, nil, nil
 	if session, tab := a.session.ID, a.tab; session != "" {
 		a.view.Attach(func(ctx context.Context) (api.AttachCommand, error) {
