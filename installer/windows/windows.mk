@@ -16,7 +16,7 @@ test-windows: test-windows-parts test-windows-scenarios test-windows-app
 
 test-windows-parts: wine
 	@$(INSTALL) test-desktop
-	$(WINE_TEST) ./hosts ./hosts/relay ./hosts/grid ./internal/socket ./internal/process
+	$(WINE_TEST) ./hosts ./hosts/relay ./hosts/grid ./internal/conpty ./internal/socket ./internal/process
 	$(WITH_SCREEN) $(WINE_TEST) -tags ci ./app/clipboard ./app/inputmethod/... ./app/system ./tray ./tray/banners
 	$(WITH_SCREEN) $(WINE_TEST) -tags ci -run 'Console|Drive' ./hosts/native ./app/ui
 

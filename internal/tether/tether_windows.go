@@ -54,7 +54,7 @@ func Start(program Program) (*Child, error) {
 	if err != nil {
 		return nil, err
 	}
-	ignoreCtrlC(0) // a detached process ignores it
+	ignoreCtrlC(0)                                            // a detached process ignores it
 	cmd := exec.Command(program.Argv[0], program.Argv[1:]...) //nolint:noctx // Cut ends it
 	cmd.Env, cmd.Dir = job.Environment(program.Env), program.Dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = program.Stdin, program.Stdout, program.Stderr
