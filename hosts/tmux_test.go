@@ -41,6 +41,12 @@ func TestScrollingAndSplittingDivertNothing(t *testing.T) {
 	s.probe.Reads("split")
 }
 
+func TestATerminalThatTmuxDoesNotKnowCanAttach(t *testing.T) {
+	s := open(t, hosts.Tmux)
+	s.attach("TERM=xterm-from-next-year").Type("a")
+	s.probe.Reads("a")
+}
+
 func TestUsersTmuxIsLeftAlone(t *testing.T) {
 	home := ht.Dir(t)
 	config, socket := filepath.Join(home, ".tmux.conf"), filepath.Join(home, "own")

@@ -39,7 +39,7 @@ type screen struct {
 	keys    *io.PipeWriter
 	resized chan os.Signal
 	// end is what a viewer's End does, if anything.
-	end     func()
+	end func()
 
 	mu       sync.Mutex
 	size     size

@@ -29,7 +29,9 @@ type Server struct {
 // attachScript is constant: paths reach it as variables. With -N tmux starts no server if ours has ended.
 // tmux 3.3 does not take COLORTERM as the sign of true colour, as Claude Code does.
 // It also takes a graphics query for the pane's title, which the servers of Kaiwu 0.1.0 would pass on to the window.
-const attachScript = `exec "$KAIWU_TMUX" -u -N -f /dev/null -S "$KAIWU_TMUX_SOCKET" -T "256${COLORTERM:+,RGB}" set -g set-titles off \; attach-session`
+// tmux refuses a terminal that its terminfo lacks, as it may kitty and Ghostty. It complains of that on any command, and is then given a common one.
+const attachScript = `[ -z "$("$KAIWU_TMUX" -N -f /dev/null -S "$KAIWU_TMUX_SOCKET" has-session 2>&1)" ] || export TERM=xterm-256color; ` +
+	`exec "$KAIWU_TMUX" -u -N -f /dev/null -S "$KAIWU_TMUX_SOCKET" -T "256${COLORTERM:+,RGB}" set -g set-titles off \; attach-session`
 
 // Attach returns the command that attaches, and the variables that it needs.
 func (s Server) Attach() (argv, env []string) {
