@@ -66,6 +66,12 @@ func (v *views) takeOver(class objc.Class) {
 		return former
 	}
 
+	// Otherwise Cocoa keeps Ctrl+Q, to quote the next key, and that would look like a key that the input method took.
+	cocoa.Pooled(func() {
+		unbound := cocoa.Send(cocoa.Class("NSDictionary"), "dictionaryWithObject:forKey:", cocoa.String(""), cocoa.String("NSQuotedKeystrokeBinding"))
+		cocoa.Send(cocoa.Send(cocoa.Class("NSUserDefaults"), "standardUserDefaults"), "registerDefaults:", unbound)
+	})
+
 	// GLFW's keyDown: reports the key and then calls interpretKeyEvents:. With that emptied, it only reports.
 	purego.RegisterFunc(&v.interpretKeys, replace("interpretKeyEvents:", objc.NewIMP(func(objc.ID, objc.SEL, objc.ID) {})))
 	purego.RegisterFunc(&v.reportKey, replace("keyDown:", objc.NewIMP(v.keyDown)))
