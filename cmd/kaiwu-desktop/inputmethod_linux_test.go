@@ -5,8 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"image"
-	"image/color"
-	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,13 +12,13 @@ import (
 	"strings"
 	"testing"
 
+	"kaiwu/engine/api"
 	"kaiwu/internal/testing/claudetest"
 )
 
 var (
-	prompts     = flag.Int("prompts", len(typings), "how many prompts to type through each input method")
-	scale       = flag.Int("scale", 1, "how much the app is enlarged in the tests of input methods")
-	screenshots = flag.String("screenshots", "", "a folder for pictures of the candidates")
+	prompts = flag.Int("prompts", len(typings), "how many prompts to type through each input method")
+	scale   = flag.Int("scale", 1, "how much the app is enlarged in the tests of input methods")
 )
 
 // inputMethod is a real one, set up for pinyin.
@@ -74,6 +72,7 @@ func newWriter(t *testing.T, method inputMethod, scale int) *writer {
 	for name, content := range method.files {
 		w.WriteFile(filepath.Join(w.Home, ".config", name), content)
 	}
+	w.Kaiwu("config", "set", api.KeyTerminalApp, api.TerminalCustom) // so the first page of the settings has a field
 	w.session = w.Start()
 	w.Background(install(w.screen))
 	w.awaitFront("--name", "^Kaiwu$")
@@ -190,22 +189,11 @@ func (w *writer) expectCandidatesAtCaret(where string, settled func(foot image.P
 }
 
 func (w *writer) saveScreenshot(name string) {
-	if *screenshots == "" {
+	if *pictures == "" {
 		return
 	}
-	size, colour := w.pixels()
-	picture := image.NewRGBA(image.Rectangle{Max: size})
-	for y := range size.Y {
-		for x := range size.X {
-			rgb := colour(x, y)
-			picture.SetRGBA(x, y, color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff})
-		}
-	}
-	w.Check(os.MkdirAll(*screenshots, 0o755))
-	file, err := os.Create(filepath.Join(*screenshots, fmt.Sprintf("%s-%dx-%s.png", w.method.name, w.scale, name)))
-	w.Check(err)
-	defer file.Close()
-	w.Check(png.Encode(file, picture))
+	w.Check(os.MkdirAll(*pictures, 0o755))
+	w.writePicture(filepath.Join(*pictures, fmt.Sprintf("%s-%dx-%s.png", w.method.name, w.scale, name)))
 }
 
 // typings has the keys of each kind of prompt, and what they write. Each goes on with a number and Enter.
@@ -281,14 +269,8 @@ func TestTypingThroughAnInputMethod(t *testing.T) {
 			t.Log("another window has candidates of its own")
 			w.write("<ctrl+comma>")
 			w.awaitFront("--name", "^Kaiwu Settings$")
-			w.write("<Tab><Tab> <shift+Tab>") // the page about Claude ends with a field
-			w.Eventually("the field to be scrolled into view", func() bool {
-				_, found := w.caret()
-				if !found { // the page was not laid out yet
-					w.write("<Tab><shift+Tab>")
-				}
-				return found
-			})
+			w.write("<shift+Tab><shift+Tab><shift+Tab>") // back to the terminal's command
+			w.awaitCaret(anywhere)
 			w.write("zhongwen")
 			w.expectCandidatesAtCaret("settings", anywhere)
 			w.write("<Escape><ctrl+w>")

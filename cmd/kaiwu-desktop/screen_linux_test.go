@@ -2,8 +2,11 @@ package main
 
 import (
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"image"
+	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -14,6 +17,8 @@ import (
 
 	"kaiwu/internal/testing/claudetest"
 )
+
+var pictures = flag.String("pictures", "", "a folder for pictures of the screen")
 
 // screen is a real X server with a window manager and a private bus, used with mouse and keyboard.
 type screen struct {
@@ -71,6 +76,21 @@ func (s *screen) pixels() (size image.Point, at func(x, y int) uint32) {
 	field := func(n int) int { return int(binary.BigEndian.Uint32(dump[4*n:])) }
 	stride, pixels := field(12), dump[field(0)+12*field(19):]
 	return image.Pt(field(4), field(5)), func(x, y int) uint32 { return binary.LittleEndian.Uint32(pixels[y*stride+4*x:]) & 0xffffff }
+}
+
+func (s *screen) writePicture(file string) {
+	size, colour := s.pixels()
+	picture := image.NewRGBA(image.Rectangle{Max: size})
+	for row := range size.Y {
+		for column := range size.X {
+			rgb := colour(column, row)
+			picture.Set(column, row, color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff})
+		}
+	}
+	out, err := os.Create(file)
+	s.Check(err)
+	defer out.Close()
+	s.Check(png.Encode(out, picture))
 }
 
 // findPatch returns a point in the lowest button-sized patch of this colour.
