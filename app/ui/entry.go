@@ -91,7 +91,7 @@ func (e *Entry) Complete(typed, whole string) {
 		e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyBackspace})
 	}
 	for _, r := range whole {
-		e.Entry.TypedRune(r)
+		e.TypedRune(r)
 	}
 	e.OnChanged = changed
 	changed(e.Text)
