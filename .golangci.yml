@@ -40,7 +40,7 @@ linters:
         clients:
           list-mode: lax
           files: ["**/app/**", "**/tray/**", "!$test"]
-          allow: [kaiwu/app, kaiwu/assets, kaiwu/engine/api, kaiwu/engine/client, kaiwu/engine/homedir, kaiwu/hosts/grid, kaiwu/hosts/native]
+          allow: [kaiwu/app, kaiwu/tray, kaiwu/assets, kaiwu/engine/api, kaiwu/engine/client, kaiwu/engine/homedir, kaiwu/hosts/grid, kaiwu/hosts/native]
           deny: [{ pkg: kaiwu/, desc: the desktop is one more client of the engine }]
         assets:
           list-mode: lax

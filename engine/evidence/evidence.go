@@ -125,6 +125,8 @@ type Submitted struct{ UpTo time.Time }
 type BackInBox struct {
 	Message string
 	Keys    uint64
+	// Aborted means that Kaiwu has interrupted the turn, which explains it.
+	Aborted bool
 }
 
 // CommandScreen says that Claude shows the screen of a command, whose record comes only when that closes.

@@ -18,7 +18,8 @@ const (
 	hookPatience = time.Minute
 	// recordPatience is how long after Claude has come to rest a record may still be written.
 	recordPatience = 10 * time.Second
-	// backPatience takes its place for a message that is in the input box again.
+	// backPatience takes its place for a message that is in the input box again after an interrupt.
+	// With no interrupt a hook has sent it back, and only the record says why.
 	backPatience = 2 * time.Second
 )
 
@@ -42,7 +43,7 @@ func (p planner) review() {
 func (p planner) reviewHanded(m *message) {
 	a := &m.attempt
 	patience := recordPatience
-	if a.back != nil {
+	if a.back != nil && (a.back.Aborted || a.back.Keys != a.given.Keys) {
 		patience = backPatience
 	}
 	switch resting := p.memory.restingSince; {

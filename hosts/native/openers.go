@@ -13,13 +13,12 @@ type opening struct {
 	script string
 }
 
+// commandKind is 0 for a terminal app, which may run until its window closes.
 type commandKind int
 
 const (
-	// runsWindow is a terminal app, which may run until its window closes.
-	runsWindow commandKind = iota
 	// asksApp asks an app for the window, and ends with the answer.
-	asksApp
+	asksApp commandKind = iota + 1
 	// getsConsole is the job itself, to which Windows gives a window.
 	getsConsole
 )

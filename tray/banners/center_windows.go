@@ -3,6 +3,8 @@ package banners
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"unsafe"
@@ -105,3 +107,6 @@ func (n center) Withdraw(id string) error {
 	c.method(c.own(history), removeGroupedTagWithID, c.text(toastTag(id)), c.text(group), c.text(n.appID))
 	return c.end()
 }
+
+// toastTag fits an id into the sixteen characters by which Windows finds a notification again.
+func toastTag(id string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))) }

@@ -1,9 +1,7 @@
 package banners
 
 import (
-	"crypto/sha256"
 	"encoding/xml"
-	"fmt"
 	"strings"
 )
 
@@ -32,6 +30,3 @@ func literal(line string) string {
 	}
 	return line
 }
-
-// toastTag fits an id into the sixteen characters by which Windows finds a notification again.
-func toastTag(id string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(id))) }

@@ -152,6 +152,6 @@ func (s *submissions) follow() {
 	case last.left || last.heard && s.clock.Overdue(last.at.Add(stuckTime)):
 		last.back = true
 		s.box.littered = s.box.littered || last.inTurn
-		s.reporter.Add(evidence.BackInBox{Message: last.message.ID, Keys: s.display.keys()})
+		s.reporter.Add(evidence.BackInBox{Message: last.message.ID, Keys: s.display.keys(), Aborted: s.box.aborted})
 	}
 }
