@@ -239,6 +239,28 @@ func (w *writer) followTheCaret() {
 	w.write("<Escape><ctrl+a><BackSpace>")
 }
 
+func (w *writer) writeInThePane() {
+	w.t.Log("in the pane, the candidates follow Claude's cursor")
+	w.write("<ctrl+shift+t>1")
+	w.awaitOnClaudesScreen(w.session, "❯\u00a01")
+	w.write("nihao")
+	var first image.Point
+	w.Eventually("the candidates", func() (shown bool) { first, shown = w.candidates(); return shown })
+	w.write(" shijie ")
+	w.awaitOnClaudesScreen(w.session, "1你好世界")
+	w.write("zhongwen")
+	const cell = 8 // pixels
+	w.Eventually("the candidates to be eight cells further", func() bool {
+		corner, shown := w.candidates()
+		return shown && corner == first.Add(image.Pt(8*cell*w.scale, 0))
+	})
+	w.saveScreenshot("pane")
+	w.write("<Escape>git<Return><Return>")
+	w.Expect("1你好世界git")
+	w.session.Idle()
+	w.write("<ctrl+shift+t>")
+}
+
 func TestTypingThroughAnInputMethod(t *testing.T) {
 	for _, method := range []inputMethod{fcitx5, ibus} {
 		t.Run(method.name, func(t *testing.T) {
@@ -265,6 +287,8 @@ func TestTypingThroughAnInputMethod(t *testing.T) {
 			w.write(" <Return>")
 			w.Expect("谢谢")
 			w.session.Idle()
+
+			w.writeInThePane()
 
 			t.Log("another window has candidates of its own")
 			w.write("<ctrl+comma>")
