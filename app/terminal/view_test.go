@@ -33,7 +33,7 @@ type seat struct {
 }
 
 // prelude makes the terminal raw, as an attach does. `show` draws from the top, and `listen` records up to the detach key.
-const prelude = `stty raw -echo; show() { printf "\033[H$1"; }; listen() { exec cat >"$HEARD"; }; `
+const prelude = `stty raw -echo; show() { printf "\033[?25h\033[H$1"; }; listen() { exec cat >"$HEARD"; }; `
 
 func sitAt(t *testing.T, script string) *seat {
 	s := &seat{User: uitest.New(t), t: t, heard: filepath.Join(t.TempDir(), "heard")}

@@ -239,20 +239,41 @@ func (w *writer) followTheCaret() {
 	w.write("<Escape><ctrl+a><BackSpace>")
 }
 
+// blockCursor finds the foot of the cursor that Claude draws: a cell that is filled with ink.
+func (w *writer) blockCursor() (foot image.Point, found bool) {
+	const ink = 0x1d2226
+	size, colour := w.pixels()
+	for x := range size.X - 8*w.scale {
+		for y, run := 0, 0; y < size.Y; y++ {
+			if colour(x, y) == ink && colour(x+7*w.scale, y) == ink {
+				run++
+			} else if run >= 16*w.scale {
+				return image.Pt(x, y), true
+			} else {
+				run = 0
+			}
+		}
+	}
+	return foot, false
+}
+
 func (w *writer) writeInThePane() {
 	w.t.Log("in the pane, the candidates follow Claude's cursor")
 	w.write("<ctrl+shift+t>1")
 	w.awaitOnClaudesScreen(w.session, "❯\u00a01")
-	w.write("nihao")
-	var first image.Point
-	w.Eventually("the candidates", func() (shown bool) { first, shown = w.candidates(); return shown })
-	w.write(" shijie ")
+	w.write("nihao shijie ")
 	w.awaitOnClaudesScreen(w.session, "1你好世界")
-	w.write("zhongwen")
-	const cell = 8 // pixels
-	w.Eventually("the candidates to be eight cells further", func() bool {
-		corner, shown := w.candidates()
-		return shown && corner == first.Add(image.Pt(8*cell*w.scale, 0))
+	w.Eventually("the candidates to be at the cursor", func() bool { // the pane may show the cursor later than the engine knows of it
+		foot, found := w.blockCursor()
+		w.write("zhongwen")
+		var corner image.Point
+		w.Eventually("the candidates", func() (shown bool) { corner, shown = w.candidates(); return shown })
+		if found && corner.Sub(foot).In(image.Rect(-3, -3, 4, 13)) {
+			return true
+		}
+		w.write("<Escape>")
+		w.awaitNoCandidates()
+		return false
 	})
 	w.saveScreenshot("pane")
 	w.write("<Escape>git<Return><Return>")

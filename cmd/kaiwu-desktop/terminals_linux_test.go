@@ -4,11 +4,7 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
-	"image"
-	"image/color"
-	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,8 +16,6 @@ import (
 	"kaiwu/engine/homedir"
 	"kaiwu/internal/testing/claudetest"
 )
-
-var screenshots = flag.String("screenshots", "", "a folder for a picture of each window")
 
 // awkwardName is that of the project, of the folder that Kaiwu is installed in, and of its data folder.
 const awkwardName = "我的 项目 it's $HOME"
@@ -65,9 +59,9 @@ func (s sharedSession) converse(window string) {
 	s.Expect(line)
 	s.Idle()
 	s.Ask("中文完好")
-	if *screenshots != "" {
-		s.Check(os.MkdirAll(*screenshots, 0o755))
-		s.screenshot(filepath.Join(*screenshots, window+".png"))
+	if *pictures != "" {
+		s.Check(os.MkdirAll(*pictures, 0o755))
+		s.writePicture(filepath.Join(*pictures, window+".png"))
 	}
 }
 
@@ -118,21 +112,6 @@ func TestRealDesktopOnWayland(t *testing.T) {
 type x11 struct{ *screen }
 
 func (x x11) awaitWindow(class string) { x.awaitFront("--class", class) }
-
-func (s *screen) screenshot(file string) {
-	size, colour := s.pixels()
-	picture := image.NewRGBA(image.Rectangle{Max: size})
-	for row := range size.Y {
-		for column := range size.X {
-			rgb := colour(column, row)
-			picture.Set(column, row, color.RGBA{uint8(rgb >> 16), uint8(rgb >> 8), uint8(rgb), 0xff})
-		}
-	}
-	out, err := os.Create(file)
-	s.Check(err)
-	defer out.Close()
-	s.Check(png.Encode(out, picture))
-}
 
 // sway is a Wayland compositor, with Xwayland in it. It runs in a window of the screen, which gives it an ordinary keyboard.
 type sway struct {

@@ -24,7 +24,8 @@ type Display struct {
 
 	answers strings.Builder
 	copied  string
-	placed  bool
+	// placed and styled say that the program has moved the cursor, and that it has shown or hidden it.
+	placed, styled bool
 }
 
 // NewDisplay returns an empty screen.
@@ -46,6 +47,9 @@ func (d *Display) equip() {
 		})
 	}
 	on(0, 'H', func(int) { d.placed = true })
+	for _, final := range []byte{'h', 'l'} {
+		on('?', final, func(mode int) { d.styled = d.styled || ansi.DECMode(mode) == ansi.ModeTextCursorEnable })
+	}
 	on(0, 'c', func(int) { d.answers.WriteString("\x1b[?62;22c") })
 	on('>', 'c', func(int) { d.answers.WriteString("\x1b[>1;10;0c") })
 	on(0, 'n', func(question int) {
@@ -135,8 +139,9 @@ func (d *Display) TakeCopied() (text string) {
 	return text
 }
 
-// Begun reports whether the program has placed the cursor. One that draws a screen has set its terminal up by then.
-func (d *Display) Begun() bool { return d.placed }
+// Begun reports whether the program has drawn a frame, and so has set its terminal up and takes keys. Placing the cursor
+// alone does not show that: zellij does so for a notice, and then throws its input away for half a second.
+func (d *Display) Begun() bool { return d.placed && d.styled }
 
 // Size returns the screen's.
 func (d *Display) Size() (cols, rows int) { return d.term.Width(), d.term.Height() }

@@ -86,6 +86,13 @@ func TestQuestionsAreAnsweredButNeverAboutTheClipboardOrTitle(t *testing.T) {
 	}
 }
 
+func TestANoticeBeforeTheFirstFrameIsNoBeginning(t *testing.T) {
+	const notice = "\x1b[?2004h\x1b[1m\x1b[HLoading Zellij"
+	if displayAfter(notice).Begun() || !displayAfter(notice+"\x1b[?25l\x1b[1;1H").Begun() {
+		t.Error("keys would be sent too early, or never")
+	}
+}
+
 func TestALinkKeepsItsWholeAddress(t *testing.T) {
 	first := displayAfter("\x1b]8;id=1;https://example.com/本;a=b%20c\x1b\\a\x1b]8;;\x1b\\b")
 	for _, d := range []*Display{first, displayAfter(first.Repaint())} {

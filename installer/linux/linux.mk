@@ -37,10 +37,10 @@ test-install: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) fyne font gio
 	$(GO_TEST) -count 1 -tags install ./installer
 
-# With SCREENSHOTS=FOLDER it leaves a picture of each window there.
+# With PICTURES=FOLDER it leaves a picture of each window there.
 test-terminals: $(CLAUDE) $(ZELLIJ)
 	@$(INSTALL) tmux fyne font test-desktop terminals
-	$(GO_TEST) -count 1 -tags terminals ./cmd/kaiwu-desktop -run RealDesktop -args -screenshots "$(abspath $(SCREENSHOTS))"
+	$(GO_TEST) -count 1 -tags terminals ./cmd/kaiwu-desktop -run RealDesktop -args -pictures "$(abspath $(PICTURES))"
 
 test-tmux: $(CLAUDE) $(ZELLIJ) $(TMUXES)
 	@failed=0; for version in $(TMUX_VERSIONS); do \
