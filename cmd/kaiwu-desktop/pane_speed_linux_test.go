@@ -63,6 +63,7 @@ func (p paneBench) open(size image.Point, title, program string, args ...string)
 	command.Env = p.installed.Env
 	ended := p.Background(command)
 	p.awaitFront("--name", title)
+	time.Sleep(time.Second) // Fyne sizes and centres a window just after it shows
 	p.xdotool("getactivewindow", "windowmove", "10", "10", "windowsize", fmt.Sprint(size.X), fmt.Sprint(size.Y))
 	time.Sleep(settle)
 	return command.Process.Pid, func() {
@@ -103,7 +104,7 @@ func (p paneBench) lowestChange(key byte) int {
 
 func (p paneBench) until(done func() bool) {
 	for start := time.Now(); !done(); time.Sleep(200 * time.Microsecond) {
-		if time.Since(start) > 5*time.Minute {
+		if time.Since(start) > 2*time.Minute {
 			p.t.Fatal("the screen did not change")
 		}
 	}
@@ -141,7 +142,7 @@ func BenchmarkPaneKey(b *testing.B) {
 		b.ReportMetric(p.latency(y), "ms")
 
 		p.xdotool("key", "ctrl+u")
-		p.session.Begin(strings.Repeat("@say 一行正在输出的回答 and some more of it\n@sleep 50\n", 400))
+		p.session.Begin(strings.Repeat("@say 一行正在输出的回答 and some more of it\n@sleep 80\n", 200) + "@gate never")
 		time.Sleep(time.Second)
 		p.press(keyX)
 		p.press(keyX)
@@ -166,7 +167,7 @@ func BenchmarkPaneFullRedraw(b *testing.B) {
 	for b.Loop() {
 		b.ReportMetric(p.floor(usualWindow), "floor-ms")
 		b.ReportMetric(p.floor(window), "same-size-floor-ms")
-		_, end := p.openPane(window, "filling", "ctrl+g")
+		_, end := p.openPane(window, "filling", "ctrl+shift+g")
 		p.typeLine(`stty size >size; p=("$(<page0)" "$(<page1)"); stty raw -echo; while read -rN1; do printf %s "${p[++n%2]}"; done`)
 		time.Sleep(time.Second)
 		var height, width int
@@ -189,7 +190,7 @@ func BenchmarkPaneFlood(b *testing.B) {
 	p.WriteFile(p.Path("big"), text.String())
 	// The end is when the screen has taken a colour that is printed after the file.
 	seconds := func() float64 {
-		p.xdotool("type", `cat big; printf '\e[48;2;1;2;3m\e[2J'; read`)
+		p.xdotool("type", `cat big; printf '\e[48;2;1;2;3m%9000s' .; read`)
 		start := time.Now()
 		p.press(keyReturn)
 		p.until(func() bool { return bytes.Contains(p.row(usualWindow.Y-100), []byte{3, 2, 1}) })
@@ -199,7 +200,7 @@ func BenchmarkPaneFlood(b *testing.B) {
 		_, end := p.open(image.Pt(800, 660), "^xterm$", "env", "LANG=C.UTF-8", "xterm", "-T", "xterm", "-fa", "Monospace", "-fs", "10", "-e", "bash", "--norc")
 		b.ReportMetric(seconds(), "xterm-s")
 		end()
-		_, end = p.openPane(usualWindow, "filling", "ctrl+g")
+		_, end = p.openPane(usualWindow, "filling", "ctrl+shift+g")
 		b.ReportMetric(seconds(), "s")
 		end()
 	}
