@@ -39,6 +39,8 @@ func NewDisplay(cols, rows int) *Display {
 func (d *Display) equip() {
 	d.term.SetScrollbackSize(HistoryLines)
 	d.filter.command = d.command
+	// x/vt 0.1.1 erases in the present background colour only when it erases a part of the screen.
+	d.filter.completions = map[string]string{ansi.EraseEntireScreen: ansi.EraseScreenBelow + ansi.EraseScreenAbove}
 	on := func(prefix, final byte, act func(parameter int)) {
 		d.term.RegisterCsiHandler(ansi.Command(prefix, 0, final), func(params ansi.Params) bool {
 			first, _, _ := params.Param(0, 0)

@@ -93,6 +93,15 @@ func TestANoticeBeforeTheFirstFrameIsNoBeginning(t *testing.T) {
 	}
 }
 
+func TestAnErasedScreenHasTheBackgroundColour(t *testing.T) {
+	d := displayAfter("a\r\nb\x1b[44m\x1b[2J")
+	for y := range 4 {
+		if cells := d.Row(nil, y); len(cells) != 20 || cells[0].Style.Bg != ansi.Blue || cells[0].Content != " " {
+			t.Errorf("row %d is %+v", y, cells)
+		}
+	}
+}
+
 func TestALinkKeepsItsWholeAddress(t *testing.T) {
 	first := displayAfter("\x1b]8;id=1;https://example.com/本;a=b%20c\x1b\\a\x1b]8;;\x1b\\b")
 	for _, d := range []*Display{first, displayAfter(first.Repaint())} {

@@ -18,6 +18,8 @@ type filter struct {
 	out     []byte
 	// command, if set, is given the text of each OSC, and returns what the emulator sees in its place.
 	command func(text string) string
+	// completions has, for a sequence that x/vt carries out only in part, what does the rest.
+	completions map[string]string
 	marks   marks
 }
 
@@ -106,7 +108,7 @@ func (f *filter) control(b byte) bool {
 	case first && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
 		f.state, f.pending = inString, f.pending[:0]
 	case b >= '@' || f.state == inEscape && b >= '0':
-		f.out = append(f.out, f.pending...)
+		f.out = append(append(f.out, f.pending...), f.completions[string(f.pending)]...)
 		f.marks.follow(f.pending)
 		f.state, f.pending = inText, f.pending[:0]
 		return true
