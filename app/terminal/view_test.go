@@ -48,9 +48,8 @@ func sitAt(t *testing.T, script string) *seat {
 }
 
 func (s *seat) running(script string) func(context.Context) (api.AttachCommand, error) {
-	return func(context.Context) (api.AttachCommand, error) {
-		return api.AttachCommand{Argv: []string{"sh", "-c", prelude + script}, Env: []string{"HEARD=" + s.heard}}, nil
-	}
+	command := api.AttachCommand{Argv: []string{"sh", "-c", prelude + script}, Env: []string{"HEARD=" + s.heard}}
+	return func(context.Context) (api.AttachCommand, error) { return command, nil }
 }
 
 func (s *seat) shows(text string) {
@@ -135,11 +134,11 @@ func TestKeysThatNeverArrivedAreShownAndNotReplayed(t *testing.T) {
 
 func TestAnEnterFromBeforeThePaneOpenedAnswersNothing(t *testing.T) {
 	s := sitAt(t, `show old; listen`)
-	start := make(chan struct{})
+	s.heard += "-again"
+	start, asking := make(chan struct{}), s.running(`show 'Delete it?'; listen`)
 	s.view.Attach(func(ctx context.Context) (api.AttachCommand, error) {
 		<-start
-		s.heard += "-again"
-		return s.running(`show 'Delete it?'; listen`)(ctx)
+		return asking(ctx)
 	})
 	t.Cleanup(s.view.link.cut)
 	enter := &fyne.KeyEvent{Name: fyne.KeyReturn}
