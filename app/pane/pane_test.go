@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -57,7 +58,7 @@ func (b *bench) AttachCommand(_ context.Context, session string, tab Tab) (api.A
 	if b.refuses.Load() {
 		return api.AttachCommand{}, api.NoTerminal.With(api.Args{Name: session})
 	}
-	return api.AttachCommand{Argv: []string{"sh", "-c", `printf "\033[Hthis is $0"; read line`, string(tab)}}, nil
+	return api.AttachCommand{Argv: []string{"sh", "-c", `printf "\033[?25h\033[Hthis is $0"; read line`, string(tab)}}, nil
 }
 
 func (b *bench) OpenTerminal(string)                 {}
@@ -147,6 +148,8 @@ func TestAnEndedTerminalSaysWhyAndKeepsTheKeyboard(t *testing.T) {
 	end := func() {
 		t.Helper()
 		b.expectAttached(Claude)
+		b.Wait(time.Second) // after a pause, keys are for the new terminal
+		b.pane.view.KeyDown(&fyne.KeyEvent{Name: fyne.KeyReturn})
 		b.Press(fyne.KeyReturn)
 		if b.See("goes nowhere"); b.Window.Canvas().Focused() != b.pane.view {
 			t.Fatal("the keyboard has left the pane")
