@@ -150,8 +150,11 @@ func (m *Model) withoutHistory(position string, texts []string, fails bool) []st
 	if fails && slices.Equal(texts, earlier) {
 		return nil
 	}
-	if len(texts) > len(earlier) && slices.Equal(texts[:len(earlier)], earlier) {
-		return texts[len(earlier):]
+	// The last of the earlier ones may be missing: Claude takes back a message whose turn is interrupted before a reply.
+	for _, history := range [][]string{earlier, earlier[:max(len(earlier)-1, 0)]} {
+		if len(texts) > len(history) && slices.Equal(texts[:len(history)], history) && !slices.Equal(texts, earlier) {
+			return texts[len(history):]
+		}
 	}
 	return texts
 }
