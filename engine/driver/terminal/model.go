@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 
 // switchReportTime is how long to wait for the hook that gives the new model's id. Older versions have no such hook.
 const switchReportTime = 300 * time.Millisecond
+
+// errOtherRow says that the picker has applied something else than it showed.
+var errOtherRow = fmt.Errorf("%w: another choice is in force", errNoEcho)
 
 // modelSwitch changes the model and the effort. It uses the model picker's "this session only"
 // key, which also leaves a draft alone. The commands /model and /effort would rewrite the user's defaults.
@@ -40,7 +44,12 @@ func (m *modelSwitch) set(ctx context.Context, model string, effort api.Effort) 
 		if err := h.need(keymap.OpenPicker, keymap.Dismiss, keymap.SessionOnly); err != nil {
 			return err
 		}
-		return picking{h, m.controls, m.dialogs}.pick(model, effort)
+		p := picking{h, m.controls, m.dialogs}
+		err := p.pick(model, effort, 0)
+		if errors.Is(err, errOtherRow) { // for a moment after it has drawn the focus, 2.1.200 still acts on the row before
+			err = p.pick(model, effort, dialogSettles)
+		}
+		return err
 	})
 	if errors.Is(err, errNoEcho) {
 		return api.RestartRequired.Err()
@@ -57,7 +66,8 @@ type picking struct {
 
 func (p picking) closePicker() []byte { return []byte(p.keymap[keymap.Dismiss]) }
 
-func (p picking) pick(model string, effort api.Effort) error {
+// pick pauses for settle before it applies the choice.
+func (p picking) pick(model string, effort api.Effort, settle time.Duration) error {
 	reportedBefore := look(p.guard, func() string { return p.controls.inForce.Model })
 	picker, err := p.openPicker()
 	if err == nil && model != "" {
@@ -67,6 +77,7 @@ func (p picking) pick(model string, effort api.Effort) error {
 		picker, err = p.adjustEffort(picker, effort)
 	}
 	if err == nil {
+		_ = p.awaitFor(settle, func() bool { return settle == 0 })
 		err = p.applyForSession(picker)
 	}
 	if err != nil {
@@ -81,7 +92,7 @@ func (p picking) pick(model string, effort api.Effort) error {
 		return err
 	}
 	if now := focused(picker); !now.Current || now.Label != chosen.Label || (effort != "" && picker.Effort != effort) {
-		return errNoEcho
+		return errOtherRow
 	}
 	reported := chosen.Current || p.awaitFor(switchReportTime, func() bool { return p.controls.inForce.Model != reportedBefore }) == nil
 	p.guard.update(func() {
