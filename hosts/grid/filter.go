@@ -20,7 +20,7 @@ type filter struct {
 	command func(text string) string
 	// completions has, for a sequence that x/vt carries out only in part, what does the rest.
 	completions map[string]string
-	marks   marks
+	marks       marks
 }
 
 type filterState int
