@@ -38,6 +38,7 @@ func newPaneBench(b *testing.B, size image.Point) paneBench {
 	s := newScreenOf(b, size)
 	p := paneBench{bench: bench{s, install(s)}, size: size, session: s.Start()}
 	s.Check(os.Link(p.installed.Path, filepath.Join(s.Bin, emptyApp)))
+	s.WriteFile(filepath.Join(s.Home, ".config", "fyne", "settings.json"), `{"no_animations": true}`) // as the app is built: the caret does not blink
 	var err error
 	xgb.Logger = log.New(io.Discard, "", 0) // it remarks on a server that asks for no password
 	p.x, err = xgb.NewConnDisplay(s.Getenv("DISPLAY"))
